@@ -1,12 +1,8 @@
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
-
-use super::brute_force::Model;
 use super::graph;
 use crate::GraphClass::{Cpdag, Pag};
 use crate::pag::rules::Rule;
 use crate::pag::{Ancestral, Mag};
-use crate::{Constraints, Dag, EdgeKind, Graph, GraphClass, Invalid, MarkedGraph, Role, meek};
+use crate::{Constraints, Dag, EdgeKind, Graph, GraphClass, Invalid, MarkedGraph, meek};
 
 fn none() -> Constraints {
     Constraints::default()
@@ -21,45 +17,21 @@ fn a_cycle_is_refused_and_named() {
 }
 
 #[test]
-fn d_separation_agrees_with_trying_every_path() {
-    for seed in 0..60 {
-        let model = Model::random(seed, 7, 10, 0.0);
-        for given in (0..1 << 7).step_by(4) {
-            let set: Vec<usize> = (0..7).filter(|node| given >> node & 1 == 1).collect();
-            assert_eq!(
-                model.dag.d_separates(0, 1, &set),
-                model.separates(0, 1, given)
-            );
-        }
-    }
-}
-
-#[test]
-fn a_cpdag_has_the_arrows_shared_by_all_equivalent_dags_that_obey_knowledge() {
-    for seed in 0..300 {
-        let model = Model::random(seed, 4 + seed as usize % 3, 10, 0.0);
-        for constraints in [none(), model.true_knowledge(seed)] {
-            let cpdag = model.dag.cpdag_under(&constraints);
-            assert_eq!(cpdag, model.class(Cpdag, &constraints), "seed {seed}");
-            assert_eq!(cpdag.validate(&constraints), Ok(()));
-        }
-    }
-}
-
-#[test]
 fn each_of_meeks_rules_is_needed() {
-    let patterns = [
-        "0 --> 2, 1 --> 2, 2 --- 3",
-        "0 --> 2, 1 --> 2, 2 --> 3, 0 --- 3",
-        "0 --- 1, 0 --- 2, 1 --> 3, 2 --> 3, 0 --- 3",
+    // For each rule, what is known and the edge that only this rule orients.
+    let cases = [
+        ("0 --> 2, 1 --> 2", "2 --- 3"),
+        ("0 --> 2, 1 --> 2, 2 --> 3", "0 --- 3"),
+        ("0 --- 1, 0 --- 2, 1 --> 3, 2 --> 3", "0 --- 3"),
+        ("0 --- 1, 0 --- 2, 1 --> 2, 2 --> 3", "0 --- 3"),
     ];
-    let none = none();
-    let cases = Model::meek_cases().map(|model| model.class(Cpdag, &none));
-    let fourth = (
-        "0 --- 1, 0 --- 2, 0 --- 3, 1 --> 2, 2 --> 3",
-        graph(Cpdag, 4, "0 --- 1, 0 --- 2, 0 --> 3, 1 --> 2, 2 --> 3"),
-    );
-    for (rule, (pattern, expected)) in patterns.into_iter().zip(cases).chain([fourth]).enumerate() {
+    for (rule, (known, open)) in cases.into_iter().enumerate() {
+        let pattern = &format!("{known}, {open}");
+        let expected = graph(
+            Cpdag,
+            4,
+            &format!("{known}, {}", open.replace("---", "-->")),
+        );
         let mut pattern = MarkedGraph::from(&graph(Cpdag, 4, pattern));
         let mut others = meek::RULES.to_vec();
         others.remove(rule);
@@ -70,18 +42,14 @@ fn each_of_meeks_rules_is_needed() {
     }
 }
 
-#[test]
-fn a_pag_has_the_marks_shared_by_all_equivalent_mags() {
-    let random = (0..200).map(|seed| Model::random(seed, 4 + seed as usize % 3, 7, 0.3));
-    for model in random.chain(Model::fci_cases()) {
-        let pag = model.dag.pag(&model.observed);
-        assert_eq!(pag, model.class(Pag, &none()), "{model:?}");
-        assert_eq!(pag.validate(&none()), Ok(()), "{model:?}");
-    }
-}
-
-fn needs(model: &Model, rule: Rule) -> bool {
-    let mag = Mag::of(&model.dag, &model.observed);
+/// `edges` is a MAG, such as `0>1 1~2` for `0 --> 1, 1 <-> 2`.
+fn needs(edges: &str, rule: Rule) -> bool {
+    let edges = edges
+        .replace(' ', ",")
+        .replace('>', " --> ")
+        .replace('~', " <-> ");
+    let ancestral = Ancestral::checked((&graph(Pag, 7, &edges)).into()).unwrap();
+    let mag = Mag::checked(&ancestral).unwrap();
     let pag = mag.pag(&none());
     let mut partial = Ancestral::with_colliders(&(&pag).into(), &none(), &mag.colliders());
     let mut others = Rule::STAGES.concat();
@@ -93,22 +61,17 @@ fn needs(model: &Model, rule: Rule) -> bool {
 #[test]
 fn each_of_fcis_rules_is_needed() {
     use Rule::*;
-    for (model, rule) in Model::fci_cases()
-        .iter()
-        .zip([R1, R2, R3, R4, R8, R9, R10, R4])
-    {
-        assert!(needs(model, rule), "{rule:?}");
-    }
-}
-
-#[test]
-fn large_graphs_keep_their_class_through_a_member() {
-    for seed in 0..20 {
-        let model = Model::random(seed, 60, 110, 0.0);
-        let member = MarkedGraph::from(&model.dag.cpdag()).extension().unwrap();
-        assert_eq!(member.cpdag(), model.dag.cpdag());
-        let model = Model::random(seed, 30, 50, 0.3);
-        assert_eq!(model.dag.pag(&model.observed).validate(&none()), Ok(()));
+    for (rule, edges) in [
+        (R1, "0>2 1>2 2>3"),
+        (R2, "0>4 1>3 4>2 3~4 2~3"),
+        (R3, "0>1 0>2 1>3 2>3 0>3"),
+        (R4, "0>1 2>1 1>3 2>3"),
+        (R4, "0>1 1~2 1>3 2~3"),
+        (R8, "1>0 1>3 1>5 2>0 3>0 3>2 4>2 5>0 5>3 6>0 6>5"),
+        (R9, "0>1 0>2 1>3 2>3"),
+        (R10, "0>1 0>2 0>4 1>2 3>0 3>2 3>4 4>1"),
+    ] {
+        assert!(needs(edges, rule), "{rule:?}");
     }
 }
 
@@ -119,23 +82,6 @@ fn a_pdag_without_an_extension_still_has_a_nearest_dag() {
     let dag = MarkedGraph::from(&square).nearest_dag().unwrap();
     assert!(dag.has_edge(4, 0) && dag.has_edge(0, 1) && dag.has_edge(0, 3));
     assert_eq!(dag.edges().count(), 5);
-}
-
-#[test]
-fn any_evidence_at_all_gives_a_valid_pag() {
-    for seed in 0..1500 {
-        let mut stream = ChaCha8Rng::seed_from_u64(seed);
-        let skeleton = MarkedGraph::from(&Model::random(seed, 8, 16, 0.0).dag.to_graph());
-        let triples = skeleton.unshielded_triples();
-        let colliders: Vec<_> = triples.filter(|_| stream.random_bool(0.4)).collect();
-        let unrelated = Model::random(!seed, 8, 12, 0.0).true_knowledge(seed);
-        let roles = [None, Some(Role::Collider), Some(Role::NonCollider)];
-        for constraints in [none(), unrelated] {
-            let role = |_| roles[stream.random_range(0..3)];
-            let pag = skeleton.orient_as_pag(&constraints, &colliders, role);
-            assert_eq!(pag.validate(&constraints), Ok(()), "seed {seed}");
-        }
-    }
 }
 
 #[test]

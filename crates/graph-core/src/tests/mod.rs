@@ -1,12 +1,9 @@
-mod brute_force;
 mod classes;
 mod comparison;
 mod formats;
 mod knowledge;
 
-use rand_chacha::ChaCha8Rng as Stream;
-
-use crate::{Constraints, Dag, EdgeKind, Graph, GraphClass, Mark, format};
+use crate::{Graph, GraphClass, format};
 
 /// From edges between digits, such as `0 --> 1, 1 o-o 2`.
 fn graph(class: GraphClass, nodes: usize, edges: &str) -> Graph {

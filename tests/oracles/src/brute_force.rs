@@ -1,10 +1,15 @@
 //! Small causal models, and their equivalence classes found from the definitions alone: by trying
-//! every orientation and every path. The searches' tests include this file too.
+//! every orientation and every path.
 
+use graph_core::Mark::{Arrow, Circle, Tail};
+use graph_core::{Constraints, Dag, EdgeKind, Graph, GraphClass, Mark};
 use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng as Stream;
 
-use super::Mark::{Arrow, Circle, Tail};
-use super::{Constraints, Dag, EdgeKind, Graph, GraphClass, Mark, Stream};
+/// No knowledge.
+pub(crate) fn none() -> Constraints {
+    Constraints::default()
+}
 
 /// A DAG whose first nodes are observed.
 #[derive(Debug)]

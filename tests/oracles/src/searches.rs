@@ -1,23 +1,15 @@
 //! PC, FCI and GFCI with a test that never errs, against classes found from their definitions.
-//!
-//! The models are `graph-core`'s, so this file is left out of the package.
-
-#[path = "../../graph-core/src/tests/brute_force.rs"]
-mod brute_force;
 
 use std::sync::LazyLock;
 
-use brute_force::Model;
-use graph_core::{Constraints, Dag, EdgeKind, Graph, GraphClass, Mark};
+use graph_core::{Constraints, Dag, Graph, GraphClass, Mark};
 use learners::graph::independence::{DSeparation, IndependenceTest};
 use learners::graph::sample::{GraphData, Transform};
 use learners::graph::{Fci, Gfci, GraphLearner, Pc};
 use learners::settings::{Overrides, Settings};
-use resample::{Cancel, Context, Failure, Seed, Stream};
+use resample::{Cancel, Context, Failure, Seed};
 
-fn none() -> Constraints {
-    Constraints::default()
-}
+use crate::brute_force::{Model, none};
 
 fn context() -> Context {
     Context::lone(Seed(1), Cancel::default())
