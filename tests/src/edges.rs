@@ -32,6 +32,46 @@ fn edges_have_a_signed_weight_and_a_frequency() {
 }
 
 #[test]
+fn a_result_compares_alike_in_every_format() {
+    let shell = Shell::new();
+    shell.ok("simulate dag --rows 400 --variables 9 --degree 1.5 --latents 2 --out data.csv --truth truth.txt");
+    for learner in ["boss", "fci", "mb", "fci --set alpha=1e-200"] {
+        let [json, others @ ..] = ["json", "csv", "tetrad"].map(|format| {
+            shell.ok(&format!(
+                "learn data.csv --learner {learner} --out graph.{format}"
+            ));
+            shell.ok(&format!("compare graph.{format} truth.txt"))
+        });
+        assert_eq!(others, [json.clone(), json], "{learner}");
+    }
+}
+
+#[test]
+fn every_csv_table_guards_a_name_alike() {
+    let shell = Shell::with_data();
+    shell.write(
+        "data.csv",
+        &shell.read("graph.csv").replacen("X1,X2", "-1,=a b", 1),
+    );
+    for table in ["edges", "frequencies"] {
+        let csv = shell.ok(&format!("edges data.csv --subsamples 4 --table {table}"));
+        let cells: Vec<&str> = csv.split(['\n', ',']).collect();
+        assert!(cells.contains(&"-1") && cells.contains(&"'=a b"), "{csv}");
+    }
+    for format in ["csv", "tetrad"] {
+        shell.ok(&format!("learn data.csv --out result.{format}"));
+        let names = stabsel::read_graph(&shell.path(&format!("result.{format}")))
+            .unwrap()
+            .names;
+        assert!(
+            ["-1", "=a b"]
+                .iter()
+                .all(|name| names.contains(&name.to_string()))
+        );
+    }
+}
+
+#[test]
 fn shares_by_kind_add_up_and_the_consensus_follows_the_threshold() {
     let outcome = run(
         json!({"command": "edges", "threshold": 0.8}),

@@ -61,6 +61,20 @@ fn results_open_whole_and_render() {
 }
 
 #[test]
+fn a_result_opens_as_windows_saves_it() {
+    let shell = Shell::new();
+    let marked = format!("\u{feff}{}", sample("fit.json").replace('\n', "\r\n"));
+    let utf16 = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [utf16, marked.into_bytes()] {
+        fs::write(shell.path("fit.json"), bytes).unwrap();
+        assert_whole(
+            &Outcome::load(&shell.path("fit.json")).unwrap().to_json(),
+            "fit.json",
+        );
+    }
+}
+
+#[test]
 fn checkpoints_and_shards_open_whole() {
     for name in ["checkpoint.json", "shard.json"] {
         assert_whole(&Partial::from_json(&sample(name)).unwrap().to_json(), name);

@@ -80,10 +80,7 @@ pub fn compare(estimate: &Graph, truth: &Graph) -> Comparison {
 
 /// What a perfect learner of graphs like `estimate` would return.
 fn as_learnable(truth: &Graph, estimate: &Graph) -> Graph {
-    let class = match estimate.class() {
-        GraphClass::Mixed => GraphClass::suggested_by(estimate),
-        class => class,
-    };
+    let class = estimate.compared_as();
     let may_be_dag = matches!(truth.class(), GraphClass::Dag | GraphClass::Mixed);
     match (class, Dag::from_graph(truth).filter(|_| may_be_dag)) {
         (GraphClass::Cpdag, Some(dag)) => dag.cpdag(),

@@ -41,6 +41,12 @@ impl GraphClass {
         }
     }
 
+    /// The class with this [name](Self::name), in any case.
+    pub(crate) fn parse(name: &str) -> Option<Self> {
+        let mut classes = Self::ALL.into_iter();
+        classes.find(|class| class.name().eq_ignore_ascii_case(name.trim()))
+    }
+
     /// Whether a member of the class can have an edge of this kind.
     pub fn admits(self, kind: EdgeKind) -> bool {
         match self {
@@ -125,6 +131,14 @@ impl Graph {
     pub fn renumbered(&self, nodes: usize, number: impl Fn(usize) -> usize) -> Self {
         let edges = self.edges().map(|e| (number(e.from), e.kind, number(e.to)));
         Self::from_edges(self.class, nodes, edges)
+    }
+
+    /// The class whose form a truth takes when this graph is compared with it.
+    pub(crate) fn compared_as(&self) -> GraphClass {
+        match self.class {
+            GraphClass::Mixed => GraphClass::suggested_by(self),
+            class => class,
+        }
     }
 
     /// The directed edges alone.

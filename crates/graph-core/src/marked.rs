@@ -172,7 +172,7 @@ impl MarkedGraph {
     }
 
     /// The same adjacencies, with `mark` at every end.
-    pub fn with_marks(&self, mark: Mark) -> Self {
+    pub(crate) fn with_marks(&self, mark: Mark) -> Self {
         let mut graph = self.clone();
         for link in graph.links.iter_mut().flatten() {
             (link.near, link.far) = (mark, mark);

@@ -89,7 +89,7 @@ impl GraphSource {
                 let none = || Error::Data("this result holds no graph".to_owned());
                 outcome.get().0.graph.as_ref().ok_or_else(none)?.to_named()
             }
-            Self::Text(text) => format::read(&text).map_err(|error| Error::Data(error.to_string())),
+            Self::Text(text) => stabsel::parse_graph(&text),
             Self::File(path) => stabsel::read_graph(&path),
         }
     }

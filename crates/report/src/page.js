@@ -12,7 +12,7 @@ function sortBy(heading) {
 
   const rows = Array.from(body.rows, (row) => {
     const text = row.cells[heading.cellIndex].textContent;
-    const number = parseFloat(text.replace("inf", "Infinity"));
+    const number = parseFloat(text.replace("inf", "Infinity").replace("<", ""));
     return { row, text, number, empty: numeric ? Number.isNaN(number) : text === "" };
   });
   const order = (a, b) => (numeric ? a.number - b.number || 0 : collator.compare(a.text, b.text));

@@ -8,6 +8,9 @@ use crate::{Picture, Width, text};
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
+/// A headline with more characters is set smaller.
+const LONG_HEADLINE: usize = 130;
+
 /// A page that needs no other file.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Page {
@@ -94,7 +97,7 @@ impl Page {
                 body {
                     header {
                         p.title { (self.title) }
-                        h1 { (self.headline) }
+                        h1.long[self.headline.chars().count() > LONG_HEADLINE] { (self.headline) }
                         @for text in &self.summary { (paragraph(text)) }
                         nav {
                             @for (number, section) in sections.clone() {

@@ -151,6 +151,16 @@ fn a_long_name_keeps_both_of_its_ends() {
 }
 
 #[test]
+fn both_names_of_a_pair_keep_their_ends() {
+    let short = text::shorten(
+        "pressure_at_the_first_visit_1 – weight_at_the_second_visit_2",
+        200.0,
+    );
+    assert!(short.starts_with("pres") && short.contains("_1 – wei") && short.ends_with("_2"));
+    assert!(text::width(&short) <= 200.0);
+}
+
+#[test]
 fn ticks_are_labelled_without_rounding_error() {
     let label = |value| Scale::Fitted.label(value, &(-1.0..1.0));
     assert_eq!(

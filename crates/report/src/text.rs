@@ -23,9 +23,20 @@ pub(crate) fn widest(texts: impl IntoIterator<Item = impl AsRef<str>>, most: f64
     widths.fold(0.0, f64::max).min(most)
 }
 
-/// `text` within `room` pixels. The middle goes, since long names often differ only at one end.
+/// `text` within `room` pixels. The middle goes, since long names often differ only at one end. The
+/// two names of a pair, `a – b`, are shortened apart.
 pub(crate) fn shorten(text: &str, room: f64) -> String {
-    if width(text) <= room + 0.5 {
+    const PAIR: &str = " – ";
+    let Some((first, second)) = text.split_once(PAIR) else {
+        return elide(text, room);
+    };
+    let room = room - width(PAIR);
+    let first = elide(first, (room - width(second)).max(room / 2.0));
+    format!("{first}{PAIR}{}", elide(second, room - width(&first)))
+}
+
+fn elide(text: &str, room: f64) -> String {
+    if width(text) <= room.max(0.0) + 0.5 {
         return text.to_owned();
     }
     let fitting = |characters: &mut dyn Iterator<Item = char>| -> usize {
@@ -46,10 +57,12 @@ pub(crate) fn wrap(name: &str) -> Vec<String> {
     let words = WordSeparator::Custom(|line| {
         Box::new(line.split_inclusive([' ', '_', '-', '…']).map(Word::from))
     });
-    let options = Options::new(16)
+    let name = elide(&name.replace('\n', " "), 480.0);
+    // A name that is a little too long stays whole, rather than leave a letter on its own line.
+    let columns = if display_width(&name) <= 20 { 20 } else { 16 };
+    let options = Options::new(columns)
         .word_separator(words)
         .word_splitter(WordSplitter::NoHyphenation);
-    let name = shorten(&name.replace('\n', " "), 330.0);
     let lines = textwrap::wrap(&name, options);
     lines.into_iter().map(String::from).collect()
 }

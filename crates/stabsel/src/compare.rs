@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use graph_core::{Accuracy, Comparison, NamedGraph};
+use graph_core::{Accuracy, Comparison, NamedGraph, format};
 use serde::Serialize;
 
 use crate::render::layout::{page, table};
@@ -11,17 +11,17 @@ use crate::{Error, Header, Outcome, stored};
 
 /// Reads a graph from a result file, Tetrad's text or a CSV edge list.
 pub fn read_graph(path: &Path) -> Result<NamedGraph, Error> {
-    let text = dataset::read_text(path)?;
-    let read = || {
-        if !text.trim_start().starts_with('{') {
-            return graph_core::format::read(&text).map_err(Error::data);
-        }
-        let graph = Outcome::from_json(&text)?.graph;
-        let none =
-            || Error::data("this result holds no graph; give one of `learn`, `stars` or `edges`");
-        graph.ok_or_else(none)?.to_named()
-    };
-    read().map_err(|error| Error::in_file(path, error))
+    parse_graph(&dataset::read_text(path)?).map_err(|error| Error::in_file(path, error))
+}
+
+/// Like [`read_graph`], from the file's text.
+pub fn parse_graph(text: &str) -> Result<NamedGraph, Error> {
+    if !text.trim_start().starts_with('{') {
+        return format::read_guarded(text, dataset::spreadsheet_text).map_err(Error::data);
+    }
+    let none =
+        || Error::data("this result holds no graph; give one of `learn`, `stars` or `edges`");
+    Outcome::from_json(text)?.graph.ok_or_else(none)?.to_named()
 }
 
 /// The result of [`compare`].

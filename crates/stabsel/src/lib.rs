@@ -32,13 +32,14 @@ mod rows;
 mod run;
 mod stored;
 mod terms;
+mod writing;
 
 pub use {
     confidence, dataset, gamlss, graph_core, learners, report, resample, selectboost, simulate,
     stars,
 };
 
-pub use compare::{Compared, compare, read_graph};
+pub use compare::{Compared, compare, parse_graph, read_graph};
 pub use demo::{Demo, demo};
 pub use error::Error;
 pub use job::{GraphSpec, Job, Resampled, Task, read_knowledge};
@@ -48,5 +49,6 @@ pub use partial::Partial;
 pub use render::{Format, Records, path_table};
 pub use rows::Rows;
 pub use run::{Hooks, merge, run, run_shard};
-pub use stored::{Fingerprint, Header, check_writable, write_file};
+pub use stored::{Fingerprint, Header};
 pub use terms::Selection;
+pub use writing::{check_writable, write_file};

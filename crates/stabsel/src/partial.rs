@@ -5,12 +5,10 @@ use std::path::Path;
 use resample::{Ledger, Shard};
 use serde::{Deserialize, Serialize};
 
+use crate::render::layout::some_of;
 use crate::{Error, Fingerprint, Header, Job, stored};
 
 const WHAT: &str = "checkpoint or shard";
-
-/// The most missing shards that an error lists.
-const MOST_LISTED: usize = 20;
 
 /// The counts of some replicates of a job.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -49,7 +47,7 @@ impl Partial {
 
     /// Reads what [`Partial::to_json`] wrote.
     pub fn from_json(json: &str) -> Result<Self, Error> {
-        stored::parse(WHAT, json.as_bytes())
+        stored::parse(WHAT, json)
     }
 
     /// The contents of its file.
@@ -122,14 +120,9 @@ impl Partial {
             .map(|(index, _)| format!("{index}/{total}"))
             .collect();
         if !missing.is_empty() {
-            let listed = missing[..missing.len().min(MOST_LISTED)].join(", ");
-            let more = if missing.len() > MOST_LISTED {
-                ", …"
-            } else {
-                ""
-            };
+            let listed = some_of(&missing);
             return Err(Error::Data(format!(
-                "shards are missing: {listed}{more}; run them and merge again"
+                "shards are missing: {listed}; run them and merge again"
             )));
         }
         Ok(whole)

@@ -1,8 +1,7 @@
 //! The JSON files that users keep: results, checkpoints and shards.
 
-use std::io::Write;
+use std::fs;
 use std::path::Path;
-use std::{fs, io};
 
 use dataset::Data;
 use serde::de::DeserializeOwned;
@@ -56,62 +55,29 @@ impl Fingerprint {
 }
 
 /// Reads the JSON of a stored file. `what` says what it should be, such as "result".
-pub(crate) fn parse<T: DeserializeOwned>(what: &str, json: &[u8]) -> Result<T, Error> {
+pub(crate) fn parse<T: DeserializeOwned>(what: &str, json: &str) -> Result<T, Error> {
     let describe = |error: serde_json::Error| {
         Error::Data(match error.is_eof() {
             true => format!("this {what} is cut short; copy or compute it again"),
             false => format!("this is not a stabsel {what} ({error})"),
         })
     };
-    let header: Header = serde_json::from_slice(json).map_err(describe)?;
+    let header: Header = serde_json::from_str(json).map_err(describe)?;
     if header.format_version > FORMAT_VERSION {
         let version = header.version;
         return Err(Error::Data(format!(
             "this {what} is from the newer stabsel {version}; upgrade to read it"
         )));
     }
-    serde_json::from_slice(json).map_err(describe)
+    serde_json::from_str(json).map_err(describe)
 }
 
 pub(crate) fn load<T: DeserializeOwned>(what: &str, path: &Path) -> Result<T, Error> {
     let unreadable = |error| Error::in_file(path, format!("{error}; check the path"));
-    let json = fs::read(path).map_err(unreadable)?;
+    let bytes = fs::read(path).map_err(unreadable)?;
+    // Editors add a byte-order mark, and PowerShell's `>` writes UTF-16.
+    let (json, ..) = encoding_rs::UTF_8.decode(&bytes);
     parse(what, &json).map_err(|error| Error::in_file(path, error))
-}
-
-/// Writes a file whole or not at all, by renaming a finished copy over it.
-pub fn write_file(path: &Path, contents: &[u8]) -> Result<(), Error> {
-    let write = || {
-        // A device or a pipe must not be replaced, and a link is followed to its file.
-        if path.metadata().is_ok_and(|target| !target.is_file()) {
-            return fs::write(path, contents);
-        }
-        let mut file = atomic_write_file::AtomicWriteFile::open(resolved(path))?;
-        file.write_all(contents)?;
-        file.commit()
-    };
-    write().map_err(|error| unwritable(path, error))
-}
-
-/// Fails now if [`write_file`] would fail later for want of a folder or of permission.
-pub fn check_writable(path: &Path) -> Result<(), Error> {
-    let probe = || match path.metadata() {
-        Ok(target) if target.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-        Ok(target) if !target.is_file() => Ok(()),
-        _ => atomic_write_file::AtomicWriteFile::open(resolved(path))?.discard(),
-    };
-    probe().map_err(|error| unwritable(path, error))
-}
-
-fn resolved(path: &Path) -> std::path::PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
-}
-
-fn unwritable(path: &Path, error: io::Error) -> Error {
-    Error::Data(format!(
-        "cannot write {}: {error}; choose another path",
-        path.display()
-    ))
 }
 
 pub(crate) fn pretty(value: &impl Serialize) -> String {

@@ -7,12 +7,12 @@ use crate::text::quoted;
 use crate::{GraphClass, Mark};
 
 pub(super) fn write(export: &Export, out: &mut fmt::Formatter) -> fmt::Result {
-    let (keyword, joint) = match export.class {
+    let (keyword, joint) = match export.graph.class() {
         GraphClass::Undirected => ("graph", "--"),
         _ => ("digraph", "->"),
     };
     let names: Vec<String> = export.names.iter().map(|name| quoted(name)).collect();
-    writeln!(out, "{keyword} {} {{", export.class.name())?;
+    writeln!(out, "{keyword} {} {{", export.graph.class().name())?;
     for name in &names {
         writeln!(out, "  {name};")?;
     }

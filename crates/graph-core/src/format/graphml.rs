@@ -16,13 +16,13 @@ const PROLOGUE: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 
 /// Common readers refuse a mix of directed and undirected edges, so `kind` carries the marks.
 pub(super) fn write(export: &Export, out: &mut fmt::Formatter) -> fmt::Result {
-    let default = match export.class {
+    let default = match export.graph.class() {
         GraphClass::Undirected => "undirected",
         _ => "directed",
     };
     let data = |key: &str, value: &str| format!(r#"<data key="{key}">{}</data>"#, escaped(value));
     writeln!(out, "{PROLOGUE}\n  <graph edgedefault=\"{default}\">")?;
-    writeln!(out, "    {}", data("class", export.class.name()))?;
+    writeln!(out, "    {}", data("class", export.graph.class().name()))?;
     for name in &export.names {
         writeln!(
             out,

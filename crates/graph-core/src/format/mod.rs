@@ -5,16 +5,17 @@ mod edge_list;
 mod graphml;
 mod tetrad;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
 
-#[cfg(test)]
-pub(crate) use edge_list::escape_cell;
-
 use crate::{Edge, EdgeKind, Graph, GraphClass, NamedGraph, ParseError, text};
 
+/// Spells a name as a CSV cell. It may put a `'` before what a spreadsheet would run as a formula.
+pub type Guard = fn(&str) -> Cow<'_, str>;
+
 /// A format in which a graph can be written.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy)]
 pub enum Format {
     /// Tetrad's text.
     Tetrad,
@@ -22,8 +23,8 @@ pub enum Format {
     Dot,
     /// GraphML.
     GraphMl,
-    /// A CSV edge list.
-    Csv,
+    /// A CSV edge list, whose names go through this guard.
+    Csv(Guard),
 }
 
 /// What a file says about an edge besides its nodes and kind.
@@ -64,17 +65,17 @@ pub fn write(
     mut annotate: impl FnMut(Edge) -> Annotation,
 ) -> String {
     let export = Export {
-        class: graph.class(),
+        graph,
         names: names.iter().map(AsRef::as_ref).collect(),
         edges: graph.edges().map(|edge| (edge, annotate(edge))).collect(),
     };
-    let write = match format {
-        Format::Tetrad => tetrad::write,
-        Format::Dot => dot::write,
-        Format::GraphMl => graphml::write,
-        Format::Csv => edge_list::write,
+    let write = |out: &mut fmt::Formatter| match format {
+        Format::Tetrad => tetrad::write(&export, out),
+        Format::Dot => dot::write(&export, out),
+        Format::GraphMl => graphml::write(&export, out),
+        Format::Csv(guard) => edge_list::write(&export, guard, out),
     };
-    fmt::from_fn(|out| write(&export, out)).to_string()
+    fmt::from_fn(write).to_string()
 }
 
 /// Reads a graph in Tetrad's text or a CSV edge list, whichever `text` holds.
@@ -82,13 +83,18 @@ pub fn write(
 /// Unless the file states a class, it is the narrowest that the edges suggest. It is not checked:
 /// see [`Graph::validate`].
 pub fn read(text: &str) -> Result<NamedGraph, ParseError> {
+    read_guarded(text, |name| name.into())
+}
+
+/// Like [`read`], but takes off the `'` that `guard` puts before a name in an edge list.
+pub fn read_guarded(text: &str, guard: Guard) -> Result<NamedGraph, ParseError> {
     let text = text::normalized(text);
-    edge_list::read(&text).unwrap_or_else(|| tetrad::read(&text))
+    edge_list::read(&text, guard).unwrap_or_else(|| tetrad::read(&text))
 }
 
 /// All that a writer needs.
 struct Export<'a> {
-    class: GraphClass,
+    graph: &'a Graph,
     names: Vec<&'a str>,
     edges: Vec<(Edge, Annotation)>,
 }

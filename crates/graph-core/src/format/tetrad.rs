@@ -1,5 +1,6 @@
 //! Tetrad's graph text.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use super::{Draft, Export, Symbol};
@@ -7,16 +8,25 @@ use crate::limits::MAX_WORDS_IN_NAME;
 use crate::text::{Word, quoted, words};
 use crate::{GraphClass, NamedGraph, ParseError};
 
-/// The class and the annotations follow in sections of their own, so that the edge lines stay as
-/// Tetrad writes them.
+/// Tetrad reads the nodes and the edges, each up to a blank line, and skips all else. So what its
+/// format cannot hold follows in sections of its own.
 pub(super) fn write(export: &Export, out: &mut fmt::Formatter) -> fmt::Result {
-    let names: Vec<String> = export.names.iter().map(|name| spell(name)).collect();
+    let names = stand_ins(&export.names);
     writeln!(out, "Graph Nodes:\n{}\n\nGraph Edges:", names.join(";"))?;
     for (number, (edge, _)) in (1..).zip(&export.edges) {
         let (from, to) = (&names[edge.from], &names[edge.to]);
         writeln!(out, "{number}. {from} {} {to}", edge.kind.symbol())?;
     }
-    writeln!(out, "\nGraph Attributes:\nClass: {}", export.class.name())?;
+    writeln!(
+        out,
+        "\nGraph Attributes:\nClass: {}",
+        export.graph.class().name()
+    )?;
+    let mut heading = "\nNode Names:\n";
+    for (stand_in, name) in names.iter().zip(&export.names).filter(|(a, b)| a != *b) {
+        let heading = std::mem::take(&mut heading);
+        writeln!(out, "{heading}{stand_in} = {}", quoted(name))?;
+    }
     let mut heading = "\nEdge Attributes:\n";
     for (number, (_, annotation)) in (1..).zip(&export.edges) {
         let entries = annotation
@@ -34,15 +44,21 @@ pub(super) fn write(export: &Export, out: &mut fmt::Formatter) -> fmt::Result {
     Ok(())
 }
 
-/// `name`, in quotes if it would not read back without them.
-fn spell(name: &str) -> String {
-    let is_one_word = words(name, &[';', ',']) == Ok(vec![Word::Bare(name.to_owned())]);
-    let is_plain = is_one_word && Symbol::parse(name).is_none() && unbracketed(name) == name;
-    if is_plain {
-        name.to_owned()
-    } else {
-        quoted(name)
-    }
+/// Distinct names that Tetrad can read. It has no quoting, and splits at spaces, `,` and `;`.
+fn stand_ins(names: &[&str]) -> Vec<String> {
+    let splits = |c: char| c.is_whitespace() || c.is_control() || ",;\"".contains(c);
+    let mut taken: HashSet<String> = names.iter().map(ToString::to_string).collect();
+    let stand_in = |name: &&str| {
+        let mut word = name.replace(splits, "_").replace("//", "__");
+        if word.is_empty() || Symbol::parse(&word).is_some() || unbracketed(&word) != word {
+            word.push('_');
+        }
+        while word != *name && !taken.insert(word.clone()) {
+            word.push('_');
+        }
+        word
+    };
+    names.iter().map(stand_in).collect()
 }
 
 enum Section {
@@ -78,7 +94,8 @@ pub(super) fn read(text: &str) -> Result<NamedGraph, ParseError> {
             }
             (Section::Edges, ..) => read_edge(line, number, &mut draft),
             (Section::Trailer, ..) => {
-                class = class.or_else(|| read_class(line));
+                class = class.or_else(|| GraphClass::parse(after_heading(line, "class")?));
+                restore_name(line, &mut draft);
                 Ok(())
             }
         };
@@ -110,10 +127,17 @@ fn is_heading(line: &str) -> bool {
     line.trim_end().ends_with(':') && line.trim_start().starts_with(char::is_alphabetic) && !is_edge
 }
 
-fn read_class(line: &str) -> Option<GraphClass> {
-    let name = after_heading(line, "class")?.trim();
-    let mut classes = GraphClass::ALL.into_iter();
-    classes.find(|class| class.name().eq_ignore_ascii_case(name))
+/// Follows a line such as `body_mass = "body mass"`, unless the name is taken.
+fn restore_name(line: &str, draft: &mut Draft) {
+    if let Ok([Word::Bare(stand_in), Word::Bare(sign), Word::Quoted(name)]) =
+        words(line, &[]).as_deref()
+        && sign == "="
+        && !draft.numbers.contains_key(name)
+        && let Some(node) = draft.numbers.remove(stand_in)
+    {
+        draft.numbers.insert(name.clone(), node);
+        draft.names[node].clone_from(name);
+    }
 }
 
 fn read_nodes(line: &str, draft: &mut Draft) -> Result<(), String> {
@@ -136,10 +160,11 @@ fn read_nodes(line: &str, draft: &mut Draft) -> Result<(), String> {
     Ok(())
 }
 
-/// Tetrad lists a latent node in brackets, and names it without them in edges.
+/// Tetrad lists a latent node in round brackets and a selection node in square ones, and names them
+/// without in edges.
 fn unbracketed(name: &str) -> &str {
-    let inside = name.strip_prefix('(').and_then(|n| n.strip_suffix(')'));
-    inside.unwrap_or(name)
+    let inside = |open, close| name.strip_prefix(open)?.strip_suffix(close);
+    inside('(', ')').or(inside('[', ']')).unwrap_or(name)
 }
 
 fn read_edge(line: &str, number: usize, draft: &mut Draft) -> Result<(), String> {

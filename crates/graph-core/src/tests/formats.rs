@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use rand::seq::IndexedRandom;
@@ -5,10 +6,10 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::graph;
-use crate::format::{self, Annotation, Format, escape_cell};
+use crate::format::{self, Annotation, Format};
 use crate::{Edge, EdgeKind, Graph, GraphClass, Knowledge, NamedGraph};
 
-const PIECES: [&str; 34] = [
+const PIECES: [&str; 37] = [
     "a",
     "B",
     "é",
@@ -28,6 +29,9 @@ const PIECES: [&str; 34] = [
     "*",
     "(",
     ")",
+    "[",
+    "]",
+    "_",
     "//",
     "-->",
     "o-o",
@@ -79,6 +83,13 @@ fn annotate(edge: Edge) -> Annotation {
     }
 }
 
+fn guard(name: &str) -> Cow<'_, str> {
+    match name.trim_start_matches('\'').starts_with('=') {
+        true => format!("'{name}").into(),
+        false => name.into(),
+    }
+}
+
 #[test]
 fn what_is_written_reads_back() {
     for seed in 0..2000 {
@@ -90,7 +101,7 @@ fn what_is_written_reads_back() {
             "seed {seed}"
         );
 
-        let list = format::read(&write(Format::Csv)).unwrap();
+        let list = format::read_guarded(&write(Format::Csv(guard)), guard).unwrap();
         let number = |v: usize| {
             named
                 .names
@@ -99,11 +110,73 @@ fn what_is_written_reads_back() {
                 .unwrap()
         };
         let graph = list.graph.renumbered(named.names.len(), number);
+        assert_eq!(graph, named.graph, "seed {seed}");
+    }
+}
+
+/// Tetrad's reader splits the line after `Graph Nodes:` at `,` and `;`, takes brackets for a node's
+/// type, and splits each line from `Graph Edges:` to the next blank one at spaces.
+#[test]
+fn tetrad_can_read_any_names() {
+    for seed in 0..2000 {
+        let named = random_graph(&mut ChaCha8Rng::seed_from_u64(seed));
+        let text = format::write(Format::Tetrad, &named.names, &named.graph, annotate);
+        let section = |heading| {
+            let rest = text
+                .lines()
+                .map(str::trim)
+                .skip_while(move |line| *line != heading);
+            rest.skip(1).take_while(|line| !line.is_empty())
+        };
+        let nodes = section("Graph Nodes:").flat_map(|line| line.split([',', ';']));
+        let nodes: Vec<&str> = nodes.collect();
         assert_eq!(
-            graph.with_class(named.graph.class()),
-            named.graph,
-            "seed {seed}"
+            BTreeSet::from_iter(&nodes).len(),
+            named.names.len(),
+            "{text}"
         );
+        let is_in = |node: &str, open, close| node.starts_with(open) && node.ends_with(close);
+        assert!(
+            !nodes
+                .iter()
+                .any(|n| is_in(n, '(', ')') || is_in(n, '[', ']')),
+            "{text}"
+        );
+
+        let found =
+            section("Graph Edges:").map(|line| Vec::from_iter(line.split_whitespace().skip(1)));
+        let expected = named
+            .graph
+            .edges()
+            .map(|e| vec![nodes[e.from], e.kind.symbol(), nodes[e.to]]);
+        assert!(found.eq(expected), "{text}");
+    }
+}
+
+#[test]
+fn an_edge_list_compares_as_its_graph_does() {
+    let names = ["0", "1", "2", "3", "4", "latent"].map(String::from);
+    let truth = graph(
+        GraphClass::Dag,
+        6,
+        "0 --> 1, 5 --> 1, 5 --> 2, 3 --> 2, 4 --> 0",
+    );
+    let truth = NamedGraph::new(names.into(), truth);
+    for class in GraphClass::ALL {
+        for edges in ["", "0 --> 1", "0 --- 1", "0 o-> 1, 1 <-> 2, 3 o-> 2"] {
+            let graph = graph(class, 5, edges);
+            if graph.edges().all(|edge| class.admits(edge.kind)) {
+                let estimate = NamedGraph::new(truth.names[..5].to_vec(), graph);
+                let csv = format::write(
+                    Format::Csv(guard),
+                    &estimate.names,
+                    &estimate.graph,
+                    annotate,
+                );
+                let list = format::read(&csv).unwrap();
+                assert_eq!(list.compare(&truth), estimate.compare(&truth), "{csv}");
+            }
+        }
     }
 }
 
@@ -190,13 +263,14 @@ fn faults_are_reported_with_their_line() {
 fn names_stay_text_in_every_format() {
     let names = ["=1+1", "a \"b\"", "<script>&"];
     let pag = graph(GraphClass::Pag, 3, "0 --> 1, 2 o-> 1");
-    let formats = [Format::Tetrad, Format::Dot, Format::GraphMl, Format::Csv];
+    let formats = [
+        Format::Tetrad,
+        Format::Dot,
+        Format::GraphMl,
+        Format::Csv(guard),
+    ];
     let files = formats.map(|format| format::write(format, &names, &pag, annotate));
     insta::assert_snapshot!(files.join("\n"));
-    assert_eq!(
-        ["@a", "a=b", "'=a"].map(escape_cell),
-        ["'@a", "a=b", "''=a"]
-    );
 }
 
 #[test]

@@ -180,7 +180,7 @@ impl Outcome {
 
     /// Reads the contents of a result file.
     pub fn from_json(json: &str) -> Result<Self, Error> {
-        stored::parse("result", json.as_bytes())
+        stored::parse("result", json)
     }
 
     /// The contents of the result file.

@@ -2,7 +2,7 @@
 
 use report::{Axis, Block, Chart, Layer, Picture, Ranking, Row, Scale, Shape, Tone, Width};
 
-use super::{choice, left_out, threshold_label};
+use super::{choice, left_out, plain, threshold_label};
 use crate::Outcome;
 use crate::outcome::{Confidence, CurvePoint, Subject};
 
@@ -44,13 +44,28 @@ fn curves(
             lines[rank].extend(run.iter().map(|point| [point.c0, point.proportion]));
         }
     }
-    let rest = lines.split_off(lines.len().min(Tone::SERIES));
+    // Equal curves would hide each other, so they share a line and its name.
+    let mut distinct: Vec<(Vec<[f64; 2]>, &Subject, usize)> = Vec::new();
+    for (line, item) in lines.into_iter().zip(shown) {
+        match distinct.iter_mut().find(|(known, ..)| *known == line) {
+            Some((.., others)) => *others += 1,
+            None => distinct.push((line, &item.subject, 0)),
+        }
+    }
+    let rest = distinct.split_off(distinct.len().min(Tone::SERIES));
     let faint = rest
         .into_iter()
-        .map(|line| Layer::new(Shape::Line(line), Tone::Faint));
-    let named = lines.into_iter().enumerate().map(|(rank, line)| {
-        Layer::new(Shape::Line(line), Tone::Series(rank)).label(shown[rank].subject.to_string())
-    });
+        .map(|(line, ..)| Layer::new(Shape::Line(line), Tone::Faint));
+    let named = distinct
+        .into_iter()
+        .zip(0..)
+        .map(|((line, subject, others), rank)| {
+            let label = match others {
+                0 => name(subject),
+                _ => format!("{} (and {others} alike)", name(subject)),
+            };
+            Layer::new(Shape::Line(line), Tone::Series(rank)).label(label)
+        });
     let threshold =
         Layer::new(Shape::Horizontal(threshold), Tone::Ink).label(threshold_label(threshold));
     let chosen = c0.map(|c0| choice(c0, format_args!("c0 {c0}")));
@@ -66,14 +81,18 @@ fn curves(
     };
     chart.draw("Selection as correlated columns are redrawn").caption(format!(
         "A curve that stays high towards the left owes little to the columns that it is correlated with. \
-         The best are named, and equal curves hide each other.{}",
+         The best are named.{}",
         left_out(shown.len(), ranked.len(), "ever selected, the best")
     ))
 }
 
+fn name(subject: &Subject) -> String {
+    plain(&subject.to_string())
+}
+
 fn ranking(ranked: &[&Confidence]) -> Picture {
     let row = |item: &&Confidence| Row {
-        label: item.subject.to_string(),
+        label: name(&item.subject),
         value: item.functionals.area,
         tone: match item.functionals.cover {
             1.0.. => Tone::Blue,

@@ -17,16 +17,20 @@ use crate::render::layout::count;
 use crate::{Outcome, Task};
 
 impl Outcome {
-    /// The result as one self-contained HTML page: the answer, pictures, tables, warnings and
+    /// The result as one self-contained HTML page: the answer, warnings, pictures, tables and
     /// settings. Long lists are cut, and the page says where.
     pub fn to_html(&self) -> String {
         let (headline, summary) = self.opening();
         let warnings = self.warnings.iter();
         let sections = vec![
-            Section::new("Tuning", path::pictures(self).unwrap_or_default()),
-            Section::new("Configurations", terms::scores(self)),
+            Section::new(
+                count(warnings.len(), "warning"),
+                warnings.map(|warning| Block::Warning(warning.message.clone())),
+            ),
             Section::new("Graph", graph::pictures(self).unwrap_or_default()),
             Section::new("Terms", terms::pictures(self).unwrap_or_default()),
+            Section::new("Tuning", path::pictures(self).unwrap_or_default()),
+            Section::new("Configurations", terms::scores(self)),
             Section::new("Confidence", confidence::pictures(self).unwrap_or_default()),
             Section::new(
                 "Predictions",
@@ -37,10 +41,6 @@ impl Outcome {
                 self.fitted().map(model::pictures).unwrap_or_default(),
             ),
             Section::new("Tables", tables::all(self)),
-            Section::new(
-                count(warnings.len(), "warning"),
-                warnings.map(|warning| Block::Warning(warning.message.clone())),
-            ),
             Section::new("Settings", settings::blocks(self)),
         ];
         let title = format!(
@@ -67,7 +67,7 @@ impl Outcome {
             return (predictions::answer(self).unwrap_or_default(), prose);
         };
         let (answer, rest) = first.split_once('\n').unwrap_or((first, ""));
-        let answer = answer.to_owned();
+        let answer = plain(answer);
         *first = rest.to_owned();
         (answer, prose)
     }
@@ -89,6 +89,11 @@ impl Outcome {
     }
 }
 
+/// Terms without the backticks that only a formula needs.
+fn plain(terms: &str) -> String {
+    terms.replace('`', "")
+}
+
 /// A threshold's name in a legend.
 fn threshold_label(threshold: f64) -> String {
     format!("threshold {}", (threshold * 1000.0).round() / 1000.0)
@@ -105,15 +110,5 @@ fn left_out(shown: usize, all: usize, which: &str) -> String {
         format!(" Shown: {shown} of {all} {which}.")
     } else {
         String::new()
-    }
-}
-
-/// `a, b and 3 more`.
-fn some_of(names: &[impl AsRef<str>]) -> String {
-    const MOST_NAMED: usize = 8;
-    let named: Vec<&str> = names.iter().take(MOST_NAMED).map(AsRef::as_ref).collect();
-    match names.len() - named.len() {
-        0 => named.join(", "),
-        more => format!("{} and {more} more", named.join(", ")),
     }
 }

@@ -4,8 +4,8 @@ use dataset::{Column, Factor, Table, Values};
 use gamlss::{Effect, Model, Parameter};
 use report::{Axis, Block, Chart, Layer, Picture, Ranking, Row, Shape, Tone, Width};
 
-use super::{left_out, some_of};
-use crate::render::layout::significant;
+use super::{left_out, plain};
+use crate::render::layout::{significant, some_of};
 
 /// For each parameter.
 const MOST_EFFECTS: usize = 8;
@@ -66,7 +66,10 @@ fn partial_effect(model: &Model, effect: &Effect) -> Picture {
         .map(|link| format!(" ({link} link)"));
     let scale = Axis::fitted(format!("effect on {parameter}{}", link.unwrap_or_default()));
     let title = format!("{parameter}: {}", effect.column);
-    let terms = format!("From {}.", effect.terms.join(" + "));
+    let terms = match plain(&effect.terms.join(" + ")) {
+        terms if terms == effect.column => String::new(),
+        terms => format!("From {terms}."),
+    };
     let values = effect.estimates.iter().zip(&effect.margins);
     match &effect.axis {
         gamlss::Axis::Numbers(grid) => {
@@ -208,7 +211,7 @@ pub(super) fn response(model: &Model) -> String {
     let response = formula
         .split_once(" ~ ")
         .map_or("response", |sides| sides.0);
-    response.replace('`', "")
+    plain(response)
 }
 
 fn worm(model: &Model) -> Picture {

@@ -1,28 +1,56 @@
-//! A result's tables, with their numbers rounded for reading.
+//! A result's tables, trimmed and rounded for reading.
 
 use report::{Block, Column, Table};
 use serde_json::Value;
 
-use super::left_out;
-use crate::render::layout::significant;
+use super::{left_out, plain};
+use crate::render::layout::{p_value, significant};
 use crate::{Outcome, Records};
 
 const MOST_ROWS: usize = 500;
 
+/// Each kind of edge, as files and as pages write it.
+const ARROWS: [(&str, &str); 7] = [
+    ("-->", "→"),
+    ("<--", "←"),
+    ("---", "—"),
+    ("<->", "↔"),
+    ("o->", "○→"),
+    ("<-o", "←○"),
+    ("o-o", "○–○"),
+];
+
+/// The columns of `confidence` that only a program would want.
+const MINOR_FUNCTIONALS: [&str; 8] = [
+    "max_count",
+    "max_proportion",
+    "w_area",
+    "sup",
+    "inf",
+    "quantiles_1",
+    "quantiles_2",
+    "quantiles_3",
+];
+
 /// Every table that has rows, but for the curves, which are only the points of their picture.
 pub(super) fn all(outcome: &Outcome) -> Vec<Block> {
-    let names = outcome
-        .table_names()
-        .into_iter()
-        .filter(|&name| name != "curves");
-    let tables = names.filter_map(|name| Some((name, outcome.table(name).ok()?)));
+    let hidden: &[&str] = match outcome.selection() {
+        // These take no account of the selection.
+        Some(_) => &["lower", "upper", "p_value"],
+        None => &[],
+    };
+    let hidden = [hidden, &MINOR_FUNCTIONALS].concat();
+    let names = outcome.table_names().into_iter();
+    let tables = names
+        .filter(|&name| name != "curves")
+        .filter_map(|name| Some((name, outcome.table(name).ok()?)));
     tables
         .filter(|(_, records)| !records.rows.is_empty())
-        .map(|(name, records)| Block::Table(table(name, records)))
+        .map(|(name, records)| Block::Table(table(name, records, &hidden)))
         .collect()
 }
 
-fn table(name: &str, mut records: Records) -> Table {
+fn table(name: &str, mut records: Records, hidden: &[&str]) -> Table {
     let position = |name: &str| records.columns.iter().position(|column| column == name);
     let keys = ["proportion", "frequency", "weight"].map(position);
     let rank =
@@ -32,76 +60,107 @@ fn table(name: &str, mut records: Records) -> Table {
         .sort_by_cached_key(|row| std::cmp::Reverse(rank(row)));
 
     let shown = &records.rows[..records.rows.len().min(MOST_ROWS)];
-    let mut caption = left_out(shown.len(), records.rows.len(), "rows");
-    if !caption.is_empty() {
-        caption +=
-            &format!(" Run with --format csv --table {name} for all, or see the result file.");
+    let mut cut = left_out(shown.len(), records.rows.len(), "rows");
+    if !cut.is_empty() {
+        cut += &format!(" Run with --format csv --table {name} for all, or see the result file.");
     }
-    // Graphs have columns for kinds of edge, and for knowledge, that most runs never use.
-    let is_blank = |cell: &&Value| {
-        cell.is_null()
-            || (matches!(name, "edges" | "frequencies") && (**cell == 0.0 || **cell == false))
-    };
     let numbers = (name == "predictions").then(|| Column {
         name: "row".to_owned(),
         numeric: true,
         cells: (1..=shown.len()).map(|row| row.to_string()).collect(),
     });
-    let columns = records
-        .columns
-        .iter()
-        .enumerate()
-        .filter_map(|(position, heading)| {
-            let cells: Vec<&Value> = shown
-                .iter()
-                .map(|row| row.get(position).unwrap_or(&Value::Null))
-                .collect();
-            (!cells.iter().all(is_blank)).then(|| column(name, heading, &cells))
-        });
+    let is_blank = |cell: &&Value| {
+        cell.is_null() || **cell == false || (name == "frequencies" && **cell == 0.0)
+    };
+    let columns = (0..).zip(&records.columns).filter_map(|(at, heading)| {
+        let cells = shown
+            .iter()
+            .map(|row| row.get::<usize>(at).unwrap_or(&Value::Null));
+        let cells: Vec<&Value> = cells.collect();
+        let is_wanted = !hidden.contains(&heading.as_str()) && !cells.iter().all(is_blank);
+        is_wanted.then(|| column(name, heading, &cells))
+    });
+    let (title, explanation) = describe(name);
     Table {
-        title: title(name).to_owned(),
-        caption,
+        title: format!("{title} ({})", records.rows.len()),
+        caption: format!("{explanation}{cut}"),
         columns: numbers.into_iter().chain(columns).collect(),
     }
 }
 
-fn title(table: &str) -> &str {
+/// A table's title, and what its headings don't say.
+fn describe(table: &str) -> (&str, &str) {
     match table {
-        "edges" => "Edges",
-        "path" => "The path",
-        "frequencies" => "Pairs that were ever adjacent, by kind of edge",
-        "confidence" => "Confidence over c0",
-        "terms" => "Terms",
-        "clusters" => "Clusters of interchangeable terms",
-        "coefficients" => "Coefficients",
-        "c0_scores" => "Scores of c0",
-        "scores" => "Scores of the configurations",
-        "predictions" => "Predictions",
-        other => other,
+        "edges" => (
+            "Edges",
+            "The weight is the partial correlation on all rows.",
+        ),
+        "path" => ("Points of the path", ""),
+        "frequencies" => (
+            "Pairs that were ever adjacent",
+            "The share of the subsamples with any edge, and with each kind.",
+        ),
+        "confidence" => (
+            "Confidence over c0",
+            "The area is the mean share over c0, and area pos its part above the threshold. \
+             The cover is the share of the grid that reaches the threshold. The index is 1 less \
+             the lowest c0 down to which the share stays at 0.95 or more.",
+        ),
+        "terms" => (
+            "Terms",
+            "The positive share is that of the selections with a positive coefficient.",
+        ),
+        "clusters" => (
+            "Clusters of interchangeable terms",
+            "The proportion is the share of the subsamples that selected any member.",
+        ),
+        "coefficients" => ("Coefficients", "On the scale of each parameter's link."),
+        "c0_scores" => (
+            "Scores of c0",
+            "The score adds up how far the stable terms exceed the threshold.",
+        ),
+        "scores" => ("Scores of the configurations", ""),
+        "predictions" => ("Predictions", ""),
+        other => (other, ""),
     }
 }
 
-/// A column with as few decimals as show all its numbers exactly, or else with rounded ones.
 fn column(table: &str, heading: &str, cells: &[&Value]) -> Column {
-    let numbers = cells.iter().filter_map(|cell| cell.as_f64());
-    let is_exact = |&decimals: &usize| {
-        numbers
-            .clone()
-            .all(|x| x.abs() < 1e9 && format!("{x:.decimals$}").parse() == Ok(x))
-    };
+    let numbers: Vec<f64> = cells.iter().filter_map(|cell| cell.as_f64()).collect();
     let has_any_scale = matches!(table, "coefficients" | "predictions" | "path" | "scores");
-    let decimals = (0..3).find(is_exact).or((!has_any_scale).then_some(3));
+    let is_exact = |&decimals: &usize| {
+        let is_exact = |&x: &f64| x.abs() < 1e9 && format!("{x:.decimals$}").parse() == Ok(x);
+        numbers.iter().all(is_exact)
+    };
+    // As few decimals as show every number exactly, but shares always have two.
+    let are_counts = cells.iter().all(|cell| !cell.is_f64());
+    let fewest = if has_any_scale || are_counts { 0 } else { 2 };
+    let decimals = (fewest..4).find(is_exact).or((!has_any_scale).then_some(3));
     let text = |cell: &&Value| match (cell, cell.as_f64(), decimals) {
+        (_, Some(x), _) if heading == "p_value" => p_value(x),
         (_, Some(x), Some(decimals)) => format!("{x:.decimals$}"),
         (_, Some(x), None) if table == "scores" && x.abs() >= 1.0 => format!("{x:.3}"),
         (_, Some(x), None) => significant(x),
         (Value::Bool(true), ..) => "yes".to_owned(),
-        (Value::String(text), ..) => text.clone(),
+        (Value::String(text), ..) => match heading {
+            "kind" => arrow(text).to_owned(),
+            "term" | "terms" | "name" => plain(text),
+            _ => text.clone(),
+        },
         _ => String::new(),
     };
+    let name = match heading {
+        "lower" | "upper" => format!("95% {heading}"),
+        _ => arrow(heading).replace('_', " "),
+    };
     Column {
-        name: heading.replace('_', " "),
-        numeric: numbers.clone().next().is_some(),
+        name,
+        numeric: !numbers.is_empty(),
         cells: cells.iter().map(text).collect(),
     }
+}
+
+fn arrow(text: &str) -> &str {
+    let found = ARROWS.into_iter().find(|&(marks, _)| marks == text);
+    found.map_or(text, |(_, arrow)| arrow)
 }

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use report::{Axis, Block, Picture, Ranking, Row, Scale, Tone, Width};
 use selectboost::{Cluster, Metric, Score, TermFrequency};
 
-use super::{left_out, some_of, threshold_label};
-use crate::render::layout::values;
+use super::{left_out, plain, threshold_label};
+use crate::render::layout::{some_of, values};
 use crate::{Outcome, Task};
 
 /// The rows to fill with entries that are stable, that were ever selected, and that never were.
@@ -88,7 +88,7 @@ fn proportions(title: &str, entries: &[Entry], base: &[&TermFrequency], threshol
     }
     if !base.is_empty() {
         let base: Vec<&String> = base.iter().map(|term| &term.term).collect();
-        caption += &format!(" Always in the model: {}.", some_of(&base));
+        caption += &format!(" Always in the model: {}.", plain(&some_of(&base)));
     }
     let candidates = entries.iter().map(|entry| entry.terms.len()).sum();
     let ranking = Ranking {
@@ -139,7 +139,7 @@ fn term_row(term: &TermFrequency) -> Row {
         _ => "",
     };
     Row {
-        label: term.term.clone(),
+        label: plain(&term.term),
         value: term.proportion,
         tone: match (term.stable, term.stand_in) {
             (true, _) => Tone::Blue,

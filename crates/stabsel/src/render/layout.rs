@@ -57,6 +57,16 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// `a, b and 3 more`.
+pub(crate) fn some_of(names: &[impl AsRef<str>]) -> String {
+    const MOST_NAMED: usize = 10;
+    let named: Vec<&str> = names.iter().take(MOST_NAMED).map(AsRef::as_ref).collect();
+    match names.len() - named.len() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    }
+}
+
 /// `20 subsamples of 50% of the rows`.
 pub(crate) fn subsamples(sampling: Sampling, group: &Option<String>) -> String {
     let percent = (1000.0 * sampling.fraction.unwrap_or_default()).round() / 10.0;
@@ -81,6 +91,14 @@ pub(crate) fn significant(x: f64) -> String {
         }
         0.0 => "0".to_owned(),
         _ => format!("{x:.3e}"),
+    }
+}
+
+/// Four decimals, or `<0.0001`.
+pub(crate) fn p_value(p: f64) -> String {
+    match p {
+        ..1e-4 => "<0.0001".to_owned(),
+        _ => format!("{p:.4}"),
     }
 }
 

@@ -3,6 +3,7 @@
 mod graph_text;
 pub(crate) mod layout;
 mod model_text;
+mod records;
 mod tables;
 mod term_text;
 
@@ -10,11 +11,11 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::str::FromStr;
 
-use dataset::names;
+use dataset::{names, spreadsheet_text};
 use graph_core::format::{self, Annotation};
 
 pub use graph_text::path_table;
-pub use tables::Records;
+pub use records::Records;
 
 use crate::outcome::GraphRecord;
 use crate::{Error, Outcome, Task};
@@ -68,7 +69,7 @@ impl Format {
     pub fn of_graph(self) -> Option<format::Format> {
         match self {
             Self::Text | Self::Json => None,
-            Self::Csv => Some(format::Format::Csv),
+            Self::Csv => Some(format::Format::Csv(spreadsheet_text)),
             Self::Tetrad => Some(format::Format::Tetrad),
             Self::Dot => Some(format::Format::Dot),
             Self::GraphMl => Some(format::Format::GraphMl),

@@ -3,7 +3,7 @@
 use gamlss::{Coefficient, Model};
 use serde_json::Value;
 
-use super::layout::{count, short_table, significant, table};
+use super::layout::{count, p_value, short_table, significant, table};
 use crate::Outcome;
 
 pub(super) fn fit(outcome: &Outcome) -> Option<Vec<String>> {
@@ -16,13 +16,7 @@ pub(super) fn fit(outcome: &Outcome) -> Option<Vec<String>> {
     );
     let inference = |coefficient: &Coefficient| {
         let [low, high] = coefficient.interval?.map(|end| significant(end.0));
-        let p = coefficient.p_value?;
-        let p = if p < 1e-4 {
-            "<0.0001".to_owned()
-        } else {
-            format!("{p:.4}")
-        };
-        Some(vec![low, high, p])
+        Some(vec![low, high, p_value(coefficient.p_value?)])
     };
     let coefficients = coefficients(model, &["95% from", "to", "p"], inference);
     Some(vec![

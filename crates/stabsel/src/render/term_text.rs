@@ -3,7 +3,7 @@
 use selectboost::{Cluster, Metric, Options, Score, TermFrequency, TermSpec};
 
 use super::graph_text::confidence_table;
-use super::layout::{count, short_table, subsamples, values};
+use super::layout::{count, short_table, some_of, subsamples, values};
 use super::model_text;
 use crate::{Outcome, Task};
 
@@ -36,8 +36,7 @@ pub(super) fn selection(outcome: &Outcome) -> Option<Vec<String>> {
 }
 
 /// The stable terms, in a sentence.
-pub(super) fn answer(outcome: &Outcome) -> Option<String> {
-    const MOST_NAMED: usize = 12;
+fn answer(outcome: &Outcome) -> Option<String> {
     let terms = outcome.terms.as_ref()?.iter();
     let candidates = terms.clone().filter(|term| !term.base).count();
     let kept: Vec<&TermFrequency> = terms
@@ -46,17 +45,8 @@ pub(super) fn answer(outcome: &Outcome) -> Option<String> {
     let by_parameter = kept
         .chunk_by(|a, b| a.parameter == b.parameter)
         .map(|terms| {
-            let named = terms.iter().take(MOST_NAMED).map(|term| term.term.as_str());
-            let more = if terms.len() > MOST_NAMED {
-                ", …"
-            } else {
-                ""
-            };
-            format!(
-                "{}{more} for {}",
-                named.collect::<Vec<_>>().join(", "),
-                terms[0].parameter
-            )
+            let names: Vec<&String> = terms.iter().map(|term| &term.term).collect();
+            format!("{} for {}", some_of(&names), terms[0].parameter)
         });
     let list = by_parameter.collect::<Vec<_>>().join("; ");
     Some(match kept.len() {
@@ -137,21 +127,16 @@ fn term_table(terms: &[TermFrequency]) -> String {
 
 /// The clusters that were ever selected, the most frequent first.
 fn cluster_table(clusters: &[Cluster]) -> String {
-    const MOST_NAMED: usize = 6;
     let mut clusters: Vec<&Cluster> = clusters
         .iter()
         .filter(|cluster| cluster.proportion > 0.0)
         .collect();
     clusters.sort_by(|a, b| b.proportion.total_cmp(&a.proportion));
     let row = |cluster: &Cluster| {
-        let mut members = cluster.terms[..cluster.terms.len().min(MOST_NAMED)].join(", ");
-        if cluster.terms.len() > MOST_NAMED {
-            members += &format!(" and {} more", cluster.terms.len() - MOST_NAMED);
-        }
         let verdict = if cluster.stable { "stable" } else { "" };
         vec![
             cluster.parameter.to_string(),
-            members,
+            some_of(&cluster.terms),
             format!("{:.2}", cluster.proportion),
             verdict.to_owned(),
         ]
