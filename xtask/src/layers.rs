@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
 
-use crate::process::{cargo, output, root};
+use crate::packages::{packages, short};
 
 /// What each crate may use, besides whatever those may use.
 const LAYERS: [(&str, &[&str]); 14] = [
@@ -28,36 +27,8 @@ const LAYERS: [(&str, &[&str]); 14] = [
 /// The libraries that only `numerics` may name.
 const BACK_ENDS: [&str; 3] = ["faer", "lax", "pulp"];
 
-#[derive(Deserialize)]
-struct Metadata {
-    packages: Vec<Package>,
-}
-
-#[derive(Deserialize)]
-struct Package {
-    name: String,
-    manifest_path: std::path::PathBuf,
-    dependencies: Vec<Dependency>,
-}
-
-#[derive(Deserialize)]
-struct Dependency {
-    name: String,
-    /// `dev` or `build`, or none for a normal one.
-    kind: Option<String>,
-}
-
 pub(crate) fn check() -> Result<()> {
-    let json = output(
-        cargo()
-            .args(["metadata", "--no-deps", "--format-version=1"])
-            .current_dir(root()),
-    )?;
-    let Metadata { packages } = serde_json::from_str(&json)?;
-    for package in packages
-        .iter()
-        .filter(|package| package.manifest_path.starts_with(root().join("crates")))
-    {
+    for package in packages()? {
         let name = short(&package.name);
         let allowed =
             reachable(name).with_context(|| format!("`{name}` has no place among the layers"))?;
@@ -79,10 +50,6 @@ pub(crate) fn check() -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn short(package: &str) -> &str {
-    package.strip_prefix("stabsel-").unwrap_or(package)
 }
 
 fn reachable(name: &str) -> Option<BTreeSet<&'static str>> {

@@ -4,9 +4,11 @@ mod bench;
 mod calibrate;
 mod chores;
 mod layers;
+mod packages;
 mod parity;
 mod peers;
 mod process;
+mod release;
 mod verdict;
 
 use std::path::PathBuf;
@@ -23,6 +25,8 @@ enum Task {
     Calibrate(calibrate::Options),
     /// Checks the crates' layers, formatting, lints, docs and the LAPACK back end
     Ci,
+    /// Installs and uses the committed code and its packages outside the checkout
+    ReleaseCheck,
     /// Rewrites the snapshots of what people read, and shows what changed
     Snapshots,
     /// Compares results with those of Tetrad and R's gamlss
@@ -40,6 +44,7 @@ fn main() -> Result<()> {
         Task::Bench(options) => bench::run(options),
         Task::Calibrate(options) => calibrate::run(&options),
         Task::Ci => chores::ci(),
+        Task::ReleaseCheck => release::check(),
         Task::Snapshots => chores::snapshots(),
         Task::Parity { folder, only } => parity::run(&folder, only),
     }
