@@ -1,6 +1,11 @@
 //! Fitting and predicting through the command line.
 
+use serde_json::json;
+use stabsel::dataset::{Column, Table};
+use stabsel::{Error, Hooks};
+
 use crate::shell::Shell;
+use crate::support::try_run;
 
 #[test]
 fn a_dot_leaves_out_excluded_columns_that_another_formula_names() {
@@ -34,4 +39,50 @@ fn a_table_has_the_columns_of_all_its_rows() {
         "tune terms.csv --response y --subsamples 4 --try engine=stepwise,lasso --try alpha=0.5,1";
     let csv = Shell::with_data().ok(&format!("{line} --table scores"));
     assert!(csv.lines().next().unwrap().contains("alpha"), "{csv}");
+}
+
+#[test]
+fn predictions_line_up_with_a_file_that_has_empty_lines() {
+    let shell = Shell::new();
+    shell.write("data.csv", "y,x\n1,0\n-1,0\n11,5\n9,5\n");
+    shell.run("fit data.csv --mu 'y ~ x' --out model.json");
+    for new in ["x\n\n1\n\"\"\n3\n\n", "x,note\n,\n1,a\n\n3,b\n"] {
+        shell.write("new.csv", new);
+        let result = shell.json("predict model.json new.csv");
+        let rows = result["predictions"]["rows"].as_array().unwrap().iter();
+        let means: Vec<_> = rows.map(|row| row[0].as_f64().map(f64::round)).collect();
+        assert_eq!(means, [None, Some(2.0), None, Some(6.0)], "{new}");
+    }
+}
+
+#[test]
+fn groups_and_strata_that_are_one_number_stay_apart() {
+    let shell = Shell::new();
+    let results = |label: fn(usize) -> String| {
+        let row = |i: usize| format!("{},{},{}\n", i * i % 17 + i % 7, i % 7, label(i % 12));
+        shell.write(
+            "data.csv",
+            &("y,x,g\n".to_owned() + &(0..96).map(row).collect::<String>()),
+        );
+        [
+            shell.json("fit data.csv --mu 'y ~ x' --group g")["model"]["coefficients"].take(),
+            shell.json("edges data.csv --group g")["frequencies"].take(),
+            shell.json("select data.csv --response y --strata g --exclude g")["terms"].take(),
+        ]
+    };
+    let expected = results(|group| format!("g{group}"));
+    assert_eq!(results(|group| format!("1.{group}")), expected);
+    assert_eq!(
+        results(|group| format!("1000000000000000{group:02}")),
+        expected
+    );
+}
+
+#[test]
+fn a_lone_fit_is_cancelled() {
+    let table = Table::new(vec![Column::numeric("y", vec![3.0, 1.0, 4.0])]).unwrap();
+    let hooks = Hooks::default();
+    hooks.cancel.cancel();
+    let job = json!({"command": "fit", "formulas": {"mu": "y ~ 1"}});
+    assert_eq!(try_run(job, &table, &hooks), Err(Error::Cancelled));
 }

@@ -74,6 +74,11 @@ pub(crate) fn plain_number(cell: &[u8]) -> Option<f64> {
         .filter(|x: &f64| x.is_finite())
 }
 
+/// Whether `x` is so large that neighbouring whole numbers round to it.
+pub(crate) fn is_long_code(x: f64) -> bool {
+    x.abs() >= 2_f64.powi(53)
+}
+
 /// Whether `cell` is a number with either decimal mark.
 pub(crate) fn is_number(cell: &str) -> bool {
     DecimalMark::Point.parse(cell).is_some() || DecimalMark::Comma.parse(cell).is_some()

@@ -164,6 +164,13 @@ impl Column {
         (0..self.rows()).all(|row| self.is_missing(row))
     }
 
+    pub(crate) fn truncate(&mut self, rows: usize) {
+        match &mut self.values {
+            Values::Numeric(numbers) => numbers.truncate(rows),
+            Values::Categorical(factor) => factor.codes.truncate(rows),
+        }
+    }
+
     /// The given rows, in the given order. A factor keeps all its levels.
     pub fn take(&self, rows: &[u32]) -> Self {
         fn pick<T: Copy>(cells: &[T], rows: &[u32]) -> Vec<T> {

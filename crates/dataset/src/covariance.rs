@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, ArrayView2, Axis};
 
-use crate::options::Keep;
+use crate::options::{Keep, Kind};
 use crate::screen::{LeftOut, Remarks};
 use crate::wording::{count, quote};
 use crate::{Data, Error, Loaded, ReadOptions, names};
@@ -84,7 +84,7 @@ impl Covariance {
         mut remarks: Remarks,
     ) -> Result<Loaded, Error> {
         let roles = options.roles(&self.names.iter().map(String::as_str).collect::<Vec<_>>())?;
-        if roles.iter().any(|role| role.categorical) {
+        if roles.iter().any(|role| role.kind == Kind::Categories) {
             return Err(Error::Data(
                 "a covariance matrix has no categorical variables; drop --categorical".into(),
             ));

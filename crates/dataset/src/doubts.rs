@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::column::distinct;
 use crate::wording::{list, quote};
-use crate::{Column, Table};
+use crate::{Column, Table, cell};
 
 /// A note on the numeric columns that may well be codes for categories.
 pub(crate) fn few_integers(table: &Table) -> Option<String> {
@@ -27,10 +27,10 @@ pub(crate) fn few_integers(table: &Table) -> Option<String> {
 
 /// A warning if what may be codes for groups or levels are too long to be told apart as numbers.
 pub(crate) fn long_codes(column: &Column) -> Option<String> {
-    let is_inexact = |x: &f64| (2_f64.powi(53)..1e20).contains(x);
+    let is_inexact = |&x: &f64| cell::is_long_code(x) && (0.0..1e20).contains(&x);
     column.numbers()?.iter().any(is_inexact).then(|| {
         format!(
-            "column {} has numbers of 16 or more digits, which are rounded; if they are codes, put a letter before each",
+            "column {} has numbers of 16 or more digits, which are rounded; if they are codes, name it in --categorical, or give them as text",
             quote(&column.name)
         )
     })
@@ -41,8 +41,8 @@ pub(crate) fn levels_alike(column: &Column) -> Option<String> {
     let mut seen = FxHashMap::default();
     column.factor()?.levels.iter().find_map(|level| {
         let (key, how) = match level.parse::<f64>() {
-            Ok(number) => (number.to_string(), "spelling"),
-            Err(_) => (level.to_lowercase(), "case"),
+            Ok(number) if !cell::is_long_code(number) => (number.to_string(), "spelling"),
+            _ => (level.to_lowercase(), "case"),
         };
         let earlier = seen.insert(key, level)?;
         Some(format!(

@@ -31,13 +31,31 @@ pub struct ReadOptions {
     /// that matches no column is left for the job to report.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub wanted: Vec<String>,
+    /// Columns whose cells name groups of rows. They are numeric only if that keeps all their
+    /// labels apart. A name that matches no column is left for the job to report.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub labels: Vec<String>,
+    /// Whether an empty line or a comment below the header is a row of missing cells, so that the
+    /// rows line up with the file's. Blank lines at its end never are.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub keep_empty_rows: bool,
 }
 
 /// What the options say about one column.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Role {
     pub(crate) keep: Keep,
-    pub(crate) categorical: bool,
+    pub(crate) kind: Kind,
+}
+
+/// What a column is declared to hold, from the weakest claim to the strongest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Kind {
+    /// Whatever its cells show.
+    Any,
+    /// The names of groups, which may be numbers.
+    Labels,
+    Categories,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -63,7 +81,7 @@ impl ReadOptions {
         for (column, role) in &columns {
             if role.keep != Keep::No {
                 check_cells(column)?;
-                if !role.categorical {
+                if role.kind == Kind::Any {
                     check_words(column)?;
                 }
             }
@@ -82,8 +100,11 @@ impl ReadOptions {
         } else {
             Keep::No
         };
-        let categorical = self.categorical.iter().any(|pattern| all(pattern));
-        let mut roles = vec![Role { keep, categorical }; names.len()];
+        let kind = match self.categorical.iter().any(|pattern| all(pattern)) {
+            true => Kind::Categories,
+            false => Kind::Any,
+        };
+        let mut roles = vec![Role { keep, kind }; names.len()];
 
         for pattern in &self.columns {
             for column in matching(pattern)? {
@@ -96,7 +117,7 @@ impl ReadOptions {
         }
         for pattern in self.categorical.iter().filter(|pattern| !all(pattern)) {
             for column in matching(pattern)? {
-                roles[column].categorical = true;
+                roles[column].kind = Kind::Categories;
                 if is_spelt_out(pattern, column) && roles[column].keep == Keep::IfData {
                     roles[column].keep = Keep::Yes;
                 }
@@ -107,10 +128,12 @@ impl ReadOptions {
                 roles[column].keep = Keep::No;
             }
         }
-        for name in &self.wanted {
-            if let Ok(column) = names::find("column", name, names.iter().copied()) {
-                roles[column].keep = Keep::Yes;
-            }
+        let find = |name: &String| names::find("column", name, names.iter().copied()).ok();
+        for column in self.wanted.iter().filter_map(find) {
+            roles[column].keep = Keep::Yes;
+        }
+        for column in self.labels.iter().filter_map(find) {
+            roles[column].kind = roles[column].kind.max(Kind::Labels);
         }
         Ok(roles)
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::column::distinct;
-use crate::options::{Keep, Role};
+use crate::options::{Keep, Kind, Role};
 use crate::wording::{count, list, quote};
 use crate::{
     Column, Data, Error, Factor, Loaded, ReadOptions, Table, Values, cell, doubts, limits,
@@ -85,7 +85,7 @@ pub(crate) fn screen(
             Keep::IfData => not_data(&column),
             Keep::Yes => None,
         };
-        if role.categorical || role.keep == Keep::Yes {
+        if role.kind != Kind::Any || role.keep == Keep::Yes {
             remarks.warnings.extend(doubts::long_codes(&column));
         }
         match reason {
@@ -133,12 +133,13 @@ fn not_data(column: &Column) -> Option<LeftOut> {
 
 fn typed(mut column: Column, role: Role, max_categories: Option<usize>) -> Result<Column, Error> {
     if let Some(numbers) = column.numbers()
-        && (role.categorical
+        && (role.kind == Kind::Categories
             || max_categories.is_some_and(|most| distinct(numbers, most).is_some()))
     {
         column.values = Values::Categorical(Factor::from_numbers(numbers));
     }
-    match column.factor() {
+    // There may be nearly as many groups as rows.
+    match column.factor().filter(|_| role.kind != Kind::Labels) {
         Some(factor) if factor.levels.len() as u64 > limits::LEVELS => Err(Error::Data(format!(
             "column {} is over the limit of {} levels; leave it out with --exclude",
             quote(&column.name),

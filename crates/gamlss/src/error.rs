@@ -48,6 +48,9 @@ pub enum Error {
     /// The parts of a saved model contradict each other.
     #[error("the saved model is damaged; fit it again")]
     Damaged,
+    /// The caller gave up.
+    #[error("the fit was cancelled")]
+    Cancelled,
 }
 
 impl Error {

@@ -40,6 +40,6 @@ pub use family::{Family, Link, Parameter};
 pub use formula::Formula;
 pub use model::{
     Axis, Centile, Coefficient, Effect, Model, Prediction, Residuals, Smooth, WormPoint, fit,
-    fit_reserving,
+    fit_until,
 };
 pub use spec::Spec;

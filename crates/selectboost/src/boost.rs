@@ -102,7 +102,7 @@ pub fn boost(
     let scores: Vec<f64> = counts.iter().map(|at| run.stability(at)).collect();
     let best = grid.choose(&scores);
     let c0 = grid.values()[best];
-    let mut selected = Selected::new(&run, &counts[best])?;
+    let mut selected = Selected::new(&run, &counts[best], runner)?;
     selected.options.c0 = Some(c0);
     let elsewhere = failures.into_iter().filter(|(at, _)| *at != c0);
     let elsewhere = elsewhere.map(|(at, warning)| format!("At c0 = {at}, {warning}"));

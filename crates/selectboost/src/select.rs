@@ -88,11 +88,11 @@ pub(crate) fn select_in(
     let mut run = Run::new(study, study.rows(), options, DEFAULT_SUBSAMPLES)?;
     run.pilot(runner)?;
     let counts = run.count(options.c0.as_slice(), stage, runner)?;
-    Selected::new(&run, &counts[0])
+    Selected::new(&run, &counts[0], runner)
 }
 
 impl Selected {
-    pub(crate) fn new(run: &Run<'_>, counts: &Counts) -> Result<Self, Error> {
+    pub(crate) fn new(run: &Run<'_>, counts: &Counts, runner: &Runner<'_>) -> Result<Self, Error> {
         let (study, data) = (run.study, &run.study.data);
         let mut warnings = data.design().warnings.clone();
         warnings.extend(counts.check_failures()?);
@@ -104,7 +104,10 @@ impl Selected {
         let place = |term: usize| (data.terms()[term].parameter, data.terms()[term].position);
         let chosen: Vec<_> = run.chosen(counts).into_iter().map(place).collect();
         let is_chosen = |parameter, position| chosen.binary_search(&(parameter, position)).is_ok();
-        let model = data.design().refit(study.table, is_chosen)?;
+        let cancel = runner.lone_context().cancel;
+        let model = data
+            .design()
+            .refit(study.table, is_chosen, &|| cancel.check().is_err())?;
         warnings.extend(model.warnings.iter().cloned());
 
         let stand_ins = run.stand_ins(counts);

@@ -96,6 +96,7 @@ impl From<gamlss::Error> for Error {
         use gamlss::Error::*;
         match error {
             Family(gamlss::family::Error::Support { .. }) | Data(_) | Damaged => Self::data(error),
+            Cancelled => Self::Cancelled,
             Syntax { .. } | Name(_) | Family(_) | Term { .. } | Spec(_) | Limit { .. } => {
                 Self::usage(error)
             }

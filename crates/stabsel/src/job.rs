@@ -119,18 +119,11 @@ impl Job {
     /// The options with which to read the job's data: its own, and the columns that it names.
     pub fn read_options(&self) -> ReadOptions {
         let mut options = self.read.clone();
-        let named: Vec<&str> = match &self.task {
-            Task::Learn(_) => Vec::new(),
-            Task::Stars(Resampled { rows, .. }) | Task::Edges(Resampled { rows, .. }) => {
-                rows.columns().collect()
-            }
-            Task::Fit(spec) => models::columns(spec).collect(),
-            Task::Predict(spec) => models::columns(&spec.model.spec).collect(),
-            Task::Select(Selection { spec, .. })
-            | Task::Boost(Selection { spec, .. })
-            | Task::Tune(Selection { spec, .. }) => spec.columns().collect(),
-        };
+        options.wanted.extend(self.task.columns());
+        options.labels.extend(self.task.label_columns());
         if let Task::Predict(PredictSpec { model, .. }) = &self.task {
+            // Predictions are read beside the file that they are for.
+            options.keep_empty_rows = true;
             // New rows are typed as the model's were, and its other columns cannot get in the way.
             options
                 .categorical
@@ -143,7 +136,6 @@ impl Job {
                 .exclude
                 .extend(has_predictors.then(|| "*".to_owned()));
         }
-        options.wanted.extend(named.into_iter().map(str::to_owned));
         options
     }
 }
@@ -166,6 +158,35 @@ impl Task {
     /// Whether the task draws subsamples, and so can be cut into shards.
     pub fn draws_subsamples(&self) -> bool {
         !matches!(self, Self::Learn(_) | Self::Fit(_) | Self::Predict(_))
+    }
+
+    /// The columns that it names.
+    fn columns(&self) -> Vec<String> {
+        match self {
+            Self::Learn(_) | Self::Stars(_) | Self::Edges(_) => self.label_columns(),
+            Self::Fit(spec) => models::columns(spec).map(str::to_owned).collect(),
+            Self::Predict(spec) => models::columns(&spec.model.spec)
+                .map(str::to_owned)
+                .collect(),
+            Self::Select(Selection { spec, .. })
+            | Self::Boost(Selection { spec, .. })
+            | Self::Tune(Selection { spec, .. }) => spec.columns().map(str::to_owned).collect(),
+        }
+    }
+
+    /// Its columns of groups and of strata.
+    fn label_columns(&self) -> Vec<String> {
+        let names = match self {
+            Self::Learn(_) | Self::Predict(_) => [&None, &None],
+            Self::Stars(Resampled { rows, .. }) | Self::Edges(Resampled { rows, .. }) => {
+                [&rows.group, &rows.strata]
+            }
+            Self::Fit(spec) => [&spec.group, &None],
+            Self::Select(Selection { spec, .. })
+            | Self::Boost(Selection { spec, .. })
+            | Self::Tune(Selection { spec, .. }) => [&spec.base.group, &spec.strata],
+        };
+        names.into_iter().flatten().cloned().collect()
     }
 }
 

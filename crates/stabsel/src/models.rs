@@ -2,6 +2,7 @@
 
 use dataset::{ReadOptions, Table};
 use gamlss::{Model, Prediction, Spec};
+use resample::Cancel;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -44,9 +45,11 @@ pub(crate) fn fit(
     table: &Table,
     read: &ReadOptions,
     spec: &Spec,
+    cancel: &Cancel,
     outcome: &mut Outcome,
 ) -> Result<(), Error> {
-    let model = gamlss::fit_reserving(spec, table, names_where(false, table, read))?;
+    let reserved = names_where(false, table, read);
+    let model = gamlss::fit_until(spec, table, reserved, &|| cancel.check().is_err())?;
     outcome.warn(model.warnings.iter().cloned());
     outcome.settings.task = Task::Fit(model.spec.clone());
     outcome.model = Some(Box::new(model));

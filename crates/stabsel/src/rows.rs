@@ -17,13 +17,6 @@ pub struct Rows {
 }
 
 impl Rows {
-    pub(crate) fn columns(&self) -> impl Iterator<Item = &str> {
-        [&self.group, &self.strata]
-            .into_iter()
-            .flatten()
-            .map(String::as_str)
-    }
-
     pub(crate) fn population(&self, table: &Table) -> Result<Population, Error> {
         let column =
             |name: &Option<String>| name.as_ref().map(|name| table.column(name)).transpose();

@@ -131,7 +131,9 @@ fn execute(
         Task::Learn(spec) => graphs::learn(input(data), spec, runner, &mut outcome)?,
         Task::Stars(task) => graphs::stars(input(data), task, runner, &mut outcome)?,
         Task::Edges(task) => graphs::edges(input(data), task, runner, &mut outcome)?,
-        Task::Fit(spec) => models::fit(data.table()?, &job.read, spec, &mut outcome)?,
+        Task::Fit(spec) => {
+            models::fit(data.table()?, &job.read, spec, &hooks.cancel, &mut outcome)?
+        }
         Task::Predict(spec) => models::predict(data.table()?, spec, &mut outcome)?,
         Task::Select(task) => {
             terms::select((data.table()?, &job.read), task, runner, &mut outcome)?

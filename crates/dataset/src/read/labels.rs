@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::decimal::{self, Evidence};
+use crate::options::Kind;
 use crate::wording::quote;
 use crate::{DecimalMark, Error, Factor, Values, cell};
 
@@ -87,21 +88,20 @@ impl Labels {
     }
 
     /// Numbers if every label is one, or else categories. Words among numbers are an error, unless
-    /// the column was declared `categorical`.
+    /// the column's `kind` was declared.
     pub(super) fn finish(
         self,
         name: &str,
-        categorical: bool,
+        kind: Kind,
         mark: Option<DecimalMark>,
     ) -> Result<Values, Error> {
-        let respelt = self.respelt;
+        let (respelt, is_declared) = (self.respelt, kind != Kind::Any);
         let (mut factor, lines) = self.into_factor();
         if factor.levels.iter().all(|level| !cell::is_word(level)) {
             match numbers(&factor, mark, respelt) {
-                // As labels, 1.1 and 1.10 are two.
-                Ok(numbers) if categorical && merges_levels(&factor, &numbers) => {}
+                Ok(numbers) if is_declared && loses_labels(&factor, &numbers) => {}
                 Ok(numbers) => return Ok(Values::Numeric(numbers)),
-                Err(_) if categorical => {}
+                Err(_) if is_declared => {}
                 Err((level, mark)) => {
                     return Err(decimal::unclear(
                         lines[level],
@@ -111,7 +111,7 @@ impl Labels {
                     ));
                 }
             }
-        } else if let Some(level) = stray_word(&factor).filter(|_| !categorical) {
+        } else if let Some(level) = stray_word(&factor).filter(|_| !is_declared) {
             return Err(Error::at(
                 lines[level],
                 not_a_number(&factor.levels[level], name),
@@ -160,14 +160,16 @@ fn numbers(
     Ok(factor.codes.iter().map(number).collect())
 }
 
-/// Whether two levels of `factor` are one of its `numbers`.
-fn merges_levels(factor: &Factor, numbers: &[f64]) -> bool {
-    let mut codes = std::collections::HashMap::new();
+/// Whether `numbers` round a level of `factor`, or make one of two, such as 1.1 and 1.10.
+fn loses_labels(factor: &Factor, numbers: &[f64]) -> bool {
+    let mut codes = FxHashMap::default();
     let mut observed = numbers
         .iter()
         .zip(&factor.codes)
         .filter(|(x, _)| !x.is_nan());
-    observed.any(|(x, code)| *codes.entry((x + 0.0).to_bits()).or_insert(code) != code)
+    observed.any(|(&x, code)| {
+        cell::is_long_code(x) || *codes.entry((x + 0.0).to_bits()).or_insert(code) != code
+    })
 }
 
 /// The first word of a column that is mostly numbers, with or without units.

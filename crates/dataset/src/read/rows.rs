@@ -4,7 +4,7 @@ use super::decimal;
 use super::labels::Labels;
 use super::records::{Record, Records, Separator};
 use super::source::count;
-use crate::{DecimalMark, Error, cell, wording};
+use crate::{DecimalMark, Error, cell, limits, wording};
 
 /// How a column's cells are kept.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,6 +21,7 @@ pub(super) enum Mode {
 pub(super) struct Shape {
     pub(super) separator: Separator,
     pub(super) mark: Option<DecimalMark>,
+    pub(super) keep_empty_rows: bool,
     /// One for each column.
     pub(super) modes: Vec<Mode>,
 }
@@ -33,6 +34,8 @@ pub(super) struct Rows {
     pub(super) numbers: Vec<f64>,
     /// The columns that are kept as text instead, in ascending order.
     pub(super) labels: Vec<(usize, Labels)>,
+    /// How many of the last rows are blank lines.
+    pub(super) blank_end: usize,
 }
 
 impl Shape {
@@ -41,7 +44,7 @@ impl Shape {
             return Ok(Rows {
                 first_line,
                 numbers,
-                labels: Vec::new(),
+                ..Rows::default()
             });
         }
         let text = self.separator.tidy(text);
@@ -105,10 +108,13 @@ impl Shape {
         let mut labels: Vec<Labels> = modes.iter().map(|_| Labels::default()).collect();
         let mut is_whole = true;
         let mut records = Records::new(text, first_line, self.separator);
+        let mut next_line = first_line;
         while let Some(record) = records.next() {
             if !self.is_row(record)? {
                 continue;
             }
+            self.pass_over(record.line - next_line, modes, &mut numbers, &mut labels)?;
+            next_line = record.next_line;
             let is_first = numbers.is_empty();
             for ((cell, mode), labels) in record.cells().zip(&mut *modes).zip(&mut labels) {
                 let mut number = None;
@@ -126,6 +132,10 @@ impl Shape {
                 numbers.push(number.unwrap_or(f64::NAN));
             }
         }
+        let left = (first_line + count(b'\n', text.as_bytes())).saturating_sub(next_line);
+        let empty = self.pass_over(left, modes, &mut numbers, &mut labels)?;
+        let is_blank = |line: &&str| line.trim_matches(' ').is_empty();
+        let blank_end = text.lines().rev().take(empty).take_while(is_blank).count();
         let labels = labels
             .into_iter()
             .enumerate()
@@ -134,7 +144,32 @@ impl Shape {
             first_line,
             numbers,
             labels: labels.collect(),
+            blank_end,
         }))
+    }
+
+    /// Adds the rows that `lines` lines without cells stand for, and returns how many those are.
+    fn pass_over(
+        &self,
+        lines: usize,
+        modes: &[Mode],
+        numbers: &mut Vec<f64>,
+        labels: &mut [Labels],
+    ) -> Result<usize, Error> {
+        if !self.keep_empty_rows || lines == 0 {
+            return Ok(0);
+        }
+        let cells = numbers.len() + lines * modes.len();
+        limits::check(cells, limits::CELLS, "cells")?;
+        numbers.resize(cells, f64::NAN);
+        for (labels, _) in labels
+            .iter_mut()
+            .zip(modes)
+            .filter(|(_, mode)| **mode == Mode::Labels)
+        {
+            (0..lines).for_each(|_| labels.push("", 0));
+        }
+        Ok(lines)
     }
 
     /// Whether the record is a row, and not a comment. A ragged row is an error.
@@ -202,7 +237,7 @@ mod tests {
         ) {
             let line = |cells: &[String]| cells.join(&char::from(separator.byte()).to_string()) + "\n";
             let text: String = cells.chunks(2).map(line).collect();
-            let shape = Shape { separator, mark: None, modes: vec![Mode::Numbers; 2] };
+            let shape = Shape { separator, mark: None, keep_empty_rows: false, modes: vec![Mode::Numbers; 2] };
             let is_clean = cells.iter().all(|cell| cell::plain_number(cell.as_bytes()).is_some());
             let fast = shape.plain_numbers(&text);
             prop_assert!(fast.is_some() || !is_clean);

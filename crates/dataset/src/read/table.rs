@@ -10,7 +10,7 @@ use super::labels::Labels;
 use super::records::{Records, Separator};
 use super::rows::{Mode, Rows, Shape};
 use super::source::{Block, Blocks};
-use crate::options::{Keep, Role};
+use crate::options::{Keep, Kind, Role};
 use crate::screen::{LeftOut, Remarks, screen};
 use crate::wording::count;
 use crate::{Column, DecimalMark, Error, Loaded, ReadOptions, Values, limits, names};
@@ -55,7 +55,7 @@ pub(super) fn read(
             table.append(rows?)?;
         }
     }
-    if table.rows == 0 {
+    if table.rows == table.blank_end {
         return Err(Error::at(
             header.line,
             "there are no rows below this header; give a file with data",
@@ -104,6 +104,9 @@ enum Cells {
 struct Growing {
     columns: Vec<(String, Role, Cells)>,
     rows: usize,
+    /// How many of the last rows are blank lines.
+    blank_end: usize,
+    keep_empty_rows: bool,
     separator: Separator,
     mark: Option<DecimalMark>,
     header_line: usize,
@@ -133,14 +136,14 @@ impl Growing {
         let mut roles = options.roles(&named)?.into_iter();
         let unnamed = Role {
             keep: Keep::IfData,
-            categorical: false,
+            kind: Kind::Any,
         };
         let column = |(column, name): (usize, &str)| {
             let role = if name.is_empty() { None } else { roles.next() }.unwrap_or(unnamed);
             let cells = match role.keep {
                 Keep::No => Cells::Skipped(LeftOut::OnRequest),
                 Keep::IfData if row_names == Some(column) => Cells::Skipped(LeftOut::RowNames),
-                _ if role.categorical => Cells::Labels(Labels::default()),
+                _ if role.kind != Kind::Any => Cells::Labels(Labels::default()),
                 _ => Cells::Numbers(Vec::new()),
             };
             (name.to_owned(), role, cells)
@@ -149,6 +152,8 @@ impl Growing {
         Ok(Self {
             columns,
             rows: 0,
+            blank_end: 0,
+            keep_empty_rows: options.keep_empty_rows,
             separator: header.separator,
             mark,
             header_line: header.line,
@@ -164,6 +169,7 @@ impl Growing {
         Shape {
             separator: self.separator,
             mark: self.mark,
+            keep_empty_rows: self.keep_empty_rows,
             modes: self.columns.iter().map(mode).collect(),
         }
     }
@@ -172,6 +178,12 @@ impl Growing {
         let width = self.columns.len();
         let added = block.numbers.len() / width;
         self.rows += added;
+        self.blank_end = block.blank_end
+            + if block.blank_end == added {
+                self.blank_end
+            } else {
+                0
+            };
         let kept = self
             .columns
             .iter()
@@ -230,9 +242,10 @@ impl Growing {
                         .for_each(|x| *x = if x.is_nan() { f64::NAN } else { *x });
                     Values::Numeric(numbers)
                 }
-                Cells::Labels(labels) => labels.finish(&name, role.categorical, self.mark)?,
+                Cells::Labels(labels) => labels.finish(&name, role.kind, self.mark)?,
             };
-            let column = Column { name, values };
+            let mut column = Column { name, values };
+            column.truncate(self.rows - self.blank_end);
             if !column.name.is_empty() {
                 columns.push((column, role));
             } else if !column.is_all_missing() {

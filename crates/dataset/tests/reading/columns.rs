@@ -186,3 +186,28 @@ fn the_digest_is_fixed_and_sees_every_change() {
         assert_ne!(Table::new(columns).unwrap().digest(), clean().digest());
     }
 }
+
+#[test]
+fn labels_of_groups_are_numbers_only_if_that_loses_none() {
+    let options = ReadOptions {
+        labels: strings(&["G"]),
+        ..ReadOptions::default()
+    };
+    let read = |[a, b]: [&str; 2]| {
+        let text = format!("g,x\n{a},1\n{b},2\n{a},3\n");
+        dataset::read_from(text.as_bytes(), &options).unwrap()
+    };
+    for labels in [
+        ["1.1", "1.10"],
+        ["07", "7"],
+        ["12", "12b"],
+        ["9007199254740992", "9007199254740993"],
+    ] {
+        let loaded = read(labels);
+        let factor = loaded.data.table().unwrap().columns()[0].factor().unwrap();
+        assert_eq!(factor.levels, labels);
+        assert_eq!(factor.codes, [0, 1, 0]);
+    }
+    let table = read(["1.1", "1.2"]).data.into_table().unwrap();
+    assert_eq!(table.columns()[0].numbers().unwrap(), [1.1, 1.2, 1.1]);
+}

@@ -58,6 +58,32 @@ fn a_column_that_turns_to_words_late_keeps_its_levels() {
     assert!((0..ROWS).all(|i| factor.label(i) == Some(label(i).trim_end_matches(".0"))));
 }
 
+#[test]
+fn empty_rows_can_be_kept_in_place() {
+    let options = ReadOptions {
+        keep_empty_rows: true,
+        ..ReadOptions::default()
+    };
+    let gaps = ["\n", ",\n", "# a remark\n", "\"\",\"\"\n"];
+    let row = |i: usize| match i % 3 {
+        0 => gaps[i % 4].to_owned(),
+        _ => format!("{i},\"a\nb{}\"\n", i % 5),
+    };
+    let text = long("x,site\n", row) + ",\n" + &"\n".repeat(1_100_000);
+    let table = dataset::read_from(text.as_bytes(), &options)
+        .unwrap()
+        .data
+        .into_table()
+        .unwrap();
+    let [x, site] = table.columns() else { panic!() };
+    assert_eq!(table.rows(), ROWS + 1);
+    for i in 0..=ROWS {
+        let is_gap = i % 3 == 0 || i == ROWS;
+        assert_eq!([x.is_missing(i), site.is_missing(i)], [is_gap; 2]);
+        assert!(is_gap || x.numbers().unwrap()[i] == i as f64);
+    }
+}
+
 /// A stream that repeats its bytes for ever.
 struct Endless(Vec<u8>, usize);
 

@@ -210,11 +210,12 @@ impl Design {
     }
 
     /// Fits [`spec(chosen)`](Self::spec) to this design's rows of `table`, the table that it was
-    /// built from. The model does not repeat this design's warnings.
+    /// built from, unless it is `cancelled` first. The model does not repeat this design's warnings.
     pub fn refit(
         &self,
         table: &Table,
         chosen: impl Fn(Parameter, usize) -> bool,
+        cancelled: &dyn Fn() -> bool,
     ) -> Result<Model, Error> {
         let frame = || Frame::of_rows(table, self.rows.clone());
         let mut design = build::design(&self.spec(chosen), &Scope::default(), frame())?;
@@ -222,6 +223,6 @@ impl Design {
         design
             .warnings
             .retain(|warning| !self.warnings.contains(warning));
-        Model::fit(&design, &frame())
+        Model::fit(&design, &frame(), cancelled)
     }
 }

@@ -187,7 +187,7 @@ fn incomplete_rows_and_constant_candidates_are_left_out_once() {
             "Constant in the rows used, and so left out: `flat`, `pb(flat)`."
         ]
     );
-    let model = design.refit(&table, |_, _| false).unwrap();
+    let model = design.refit(&table, |_, _| false, &|| false).unwrap();
     assert_eq!((model.rows, &model.missing), (7, &design.missing));
 }
 

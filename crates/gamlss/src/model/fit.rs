@@ -12,7 +12,11 @@ use crate::fitter::{self, Failure, Fit, Fitter, Start};
 
 impl Model {
     /// Fits every term of `design`, whose rows of the table are `frame`.
-    pub(crate) fn fit(design: &Design, frame: &Frame) -> Result<Self, Error> {
+    pub(crate) fn fit(
+        design: &Design,
+        frame: &Frame,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Self, Error> {
         let links = design.spec.resolved_links()?;
         let likelihood = Likelihood::new(design.spec.family, &links, design.response())?;
         let columns = design
@@ -22,9 +26,11 @@ impl Model {
         let columns: Vec<fitter::Predictor> = columns.collect();
         let mut fitter = Fitter::default();
         fitter.threads = Threads::Pool;
-        let fit = fitter.fit(&likelihood, &columns, Start::Cold);
-        if let Some(failure @ Failure::NoStart) = fit.failure {
-            return Err(Error::Data(failure.to_string()));
+        let fit = fitter.fit_until(&likelihood, &columns, Start::Cold, cancelled);
+        match fit.failure {
+            Some(Failure::Cancelled) => return Err(Error::Cancelled),
+            Some(failure @ Failure::NoStart) => return Err(Error::Data(failure.to_string())),
+            _ => {}
         }
 
         let eta = linear_predictors(design, &columns, &fit);

@@ -32,17 +32,27 @@ const NORMAL_95: f64 = 1.959_963_984_540_054;
 /// A search that does not converge still gives a model, which says so in
 /// [`converged`](Model::converged) and in its warnings.
 pub fn fit(spec: &Spec, table: &Table) -> Result<Model, Error> {
-    fit_reserving(spec, table, Vec::new())
+    fit_until(spec, table, Vec::new(), &|| false)
 }
 
-/// Like [`fit`], where `.` does not stand for the `reserved` columns.
-pub fn fit_reserving(spec: &Spec, table: &Table, reserved: Vec<String>) -> Result<Model, Error> {
+/// Like [`fit`], where `.` does not stand for the `reserved` columns, and `cancelled` is asked
+/// before each step whether to give up.
+pub fn fit_until(
+    spec: &Spec,
+    table: &Table,
+    reserved: Vec<String>,
+    cancelled: &dyn Fn() -> bool,
+) -> Result<Model, Error> {
     let scope = Scope {
         reserved,
         ..Scope::default()
     };
     let design = Design::new(spec, &scope, table)?;
-    Model::fit(&design, &Frame::of_rows(table, design.rows.clone()))
+    Model::fit(
+        &design,
+        &Frame::of_rows(table, design.rows.clone()),
+        cancelled,
+    )
 }
 
 /// A fitted GAMLSS. Its JSON reads back exactly.

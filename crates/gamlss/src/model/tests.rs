@@ -399,3 +399,15 @@ fn a_wrong_family_is_refused_with_the_row_of_the_table() {
             .contains("no parameter sigma")
     );
 }
+
+#[test]
+fn a_fit_gives_up_at_the_step_at_which_it_is_cancelled() {
+    let table = table(|x, z, noise| x + z.exp() * noise);
+    let spec = spec("NO", "y ~ x").with(Parameter::Sigma, "~ z").unwrap();
+    let asked = std::cell::Cell::new(0);
+    let result = fit_until(&spec, &table, Vec::new(), &|| {
+        asked.replace(asked.get() + 1) == 1
+    });
+    assert!(matches!(result, Err(Error::Cancelled)));
+    assert_eq!(asked.get(), 2);
+}
