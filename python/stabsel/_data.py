@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -41,18 +41,23 @@ FEW_ROWS = 4096
 # What pandas infers for a column of Python numbers.
 NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
 
+# From here on, neighbouring whole numbers are one float.
+LONG_CODE = 2**53
 
-def source_of(data: Data) -> Source:
+
+def source_of(data: Data, labels: Iterable[str] = ()) -> Source:
+    """`labels` names the columns of groups and strata, whose whole numbers must not be rounded."""
+    exact = {name.lower() for name in labels}
     if isinstance(data, str | os.PathLike):
         return Path(data)
-    if type(data) is np.ndarray and data.ndim == 2 and data.dtype.kind in "fiu":
+    if type(data) is np.ndarray and data.ndim == 2 and data.dtype.kind in "fiu" and not exact:
         return _of_matrix(_numbered(data.shape[1]), data)
     if "polars" in sys.modules:
         import polars as pl
 
         if isinstance(data, pl.DataFrame):
-            return _of_polars(data)
-    return _of_pandas(_as_pandas(data))
+            return _of_polars(data, exact)
+    return _of_pandas(_as_pandas(data), exact)
 
 
 def _numbered(columns: int) -> list[str]:
@@ -78,12 +83,24 @@ def _as_pandas(data: Any) -> pd.DataFrame:
     )
 
 
-def _of_pandas(frame: pd.DataFrame) -> list[Column]:
+def _of_pandas(frame: pd.DataFrame, exact: Collection[str]) -> list[Column]:
     names = list(map(str, frame.columns.tolist()))
-    if len(frame) < FEW_ROWS and all(map(_is_plain_number, set(frame.dtypes.tolist()))):
+    is_small = len(frame) < FEW_ROWS and not exact
+    if is_small and all(map(_is_plain_number, set(frame.dtypes.tolist()))):
         return _of_matrix(names, frame.to_numpy(np.float64))
     columns = zip(names, frame.items(), strict=True)
-    return [(name, _pandas_cells(name, series)) for name, (_, series) in columns]
+    return [
+        (name, _pandas_cells(name, _pandas_unrounded(series) if name.lower() in exact else series))
+        for name, (_, series) in columns
+    ]
+
+
+def _pandas_unrounded(series: pd.Series[Any]) -> pd.Series[Any]:
+    import pandas as pd
+
+    is_whole = pd.api.types.infer_dtype(series) == "integer"
+    is_long = is_whole and (series.dropna().abs() >= LONG_CODE).any()
+    return series.astype("string") if is_long else series
 
 
 def _is_plain_number(dtype: object) -> bool:
@@ -110,11 +127,20 @@ def _pandas_cells(name: str, series: pd.Series[Any]) -> NDArray[np.float64] | La
     return Labels(distinct.astype(str).tolist(), codes.astype(np.int32))
 
 
-def _of_polars(frame: pl.DataFrame) -> list[Column]:
+def _of_polars(frame: pl.DataFrame, exact: Collection[str]) -> list[Column]:
     kinds = set(frame.dtypes)
-    if frame.height < FEW_ROWS and all(kind.is_float() or kind.is_integer() for kind in kinds):
+    is_small = frame.height < FEW_ROWS and not exact
+    if is_small and all(kind.is_float() or kind.is_integer() for kind in kinds):
         return _of_matrix(frame.columns, frame.to_numpy())
-    return [(series.name, _polars_cells(series)) for series in frame.iter_columns()]
+    return [
+        (name, _polars_cells(_polars_unrounded(series) if name.lower() in exact else series))
+        for name, series in frame.to_dict().items()
+    ]
+
+
+def _polars_unrounded(series: pl.Series) -> pl.Series:
+    is_long = series.dtype.is_integer() and (series.cast(float).abs() >= LONG_CODE).any()
+    return series.cast(str) if is_long else series
 
 
 def _polars_cells(series: pl.Series) -> NDArray[np.float64] | Labels:

@@ -19,14 +19,15 @@ def analyse(command: str, data: Data, options: Mapping[str, Any]) -> _native.Out
         job, hooks = _prepare(command, options, hooks)
         if client is None and shards is not None:
             raise UsageError("`shards` goes with `client`; for one part of a run, give shard='I/N'")
+        source = source_of(data, job.labels())
         if client is None:
-            return _native.run(job, source_of(data), hooks)
+            return _native.run(job, source, hooks)
         if hooks.checkpoint is not None:
             raise UsageError("a cluster repeats lost shards, and keeps no checkpoint; leave it out")
 
         from . import _cluster
 
-        source = _cluster.packed(source_of(data))
+        source = _cluster.packed(source)
         return _native.merge(_cluster.run_shards(client, job, source, hooks, shards), source, hooks)
 
     return _attend(options, work)
@@ -37,7 +38,7 @@ def run_shard(command: str, data: Data, shard: str, options: Mapping[str, Any]) 
         if options.keys() & {"client", "shards"}:
             raise UsageError("a cluster computes every shard; give `shard` or `client`, not both")
         job, hooks = _prepare(command, options, hooks)
-        return _native.run_shard(job, source_of(data), hooks, shard)
+        return _native.run_shard(job, source_of(data, job.labels()), hooks, shard)
 
     return _attend(options, work)
 
@@ -47,7 +48,8 @@ def merge(
 ) -> _native.Outcome:
     def work(options: dict[str, Any], hooks: Hooks) -> tuple[_native.Outcome, list[str]]:
         learner = Learner(settings_of(options)) if "learner" in options else None
-        return _native.merge(shards, source_of(data), _with_learner(hooks, learner))
+        labels = shards[0][1].job().labels() if shards else []
+        return _native.merge(shards, source_of(data, labels), _with_learner(hooks, learner))
 
     return _attend(options, work)
 

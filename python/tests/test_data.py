@@ -106,3 +106,14 @@ def test_dates_are_left_out_with_a_note(dag: stabsel.Simulated) -> None:
 def test_unfit_data_name_their_fault(data: Any, message: str) -> None:
     with pytest.raises(stabsel.DataError, match=message):
         stabsel.learn(data)
+
+
+def test_long_codes_of_groups_stay_apart(tmp_path: Path) -> None:
+    random, path = np.random.default_rng(1), tmp_path / "data.csv"
+    columns = {name: random.normal(size=120).round(3) for name in "xy"}
+    frame = pd.DataFrame(columns | {"subject": 10**18 + np.arange(120) // 4})
+    frame.to_csv(path, index=False)
+    expected = stabsel.edges(path, group="Subject")
+    for data in (frame, frame.convert_dtypes(), frame.astype(object), pl.read_csv(path)):
+        assert stabsel.edges(data, group="Subject") == expected
+    assert stabsel.merge(frame, [stabsel.edges(frame, group="Subject", shard="1/1")]) == expected

@@ -50,6 +50,11 @@ impl Job {
         }))
     }
 
+    /// The columns of groups and strata.
+    fn labels(&self) -> Vec<String> {
+        self.0.read_options().labels
+    }
+
     fn __getnewargs__(&self) -> (String,) {
         (json!(self.0).to_string(),)
     }

@@ -14,6 +14,11 @@ mod run;
 mod truth;
 mod worker;
 
+/// The process's own allocator is tuned by its host. Dask makes glibc return every large block to
+/// the system, and so does any thread that ends, after which each of its pages is faulted in again.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[pyo3::pymodule]
 mod _native {
     use std::ffi::OsString;

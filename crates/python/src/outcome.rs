@@ -7,6 +7,7 @@ use stabsel::Format;
 
 use crate::columns::{Cells, by_column};
 use crate::error::{raise, usage};
+use crate::job::Job;
 
 /// What a job found.
 #[pyclass(frozen, module = "stabsel._native")]
@@ -93,6 +94,10 @@ impl Partial {
     fn load(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
         let loaded = py.detach(|| stabsel::Partial::load(&path));
         loaded.map(Self).map_err(raise)
+    }
+
+    fn job(&self) -> Job {
+        Job(self.0.settings.clone())
     }
 
     /// `I/N`, unless this is the checkpoint of a whole run.

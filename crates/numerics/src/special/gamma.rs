@@ -89,11 +89,6 @@ pub fn chi_squared_tail(x: f64, df: f64) -> f64 {
     gamma_tails(0.5 * x, 0.5 * df).upper
 }
 
-/// The x with P(χ² ≤ x) = `p`.
-pub fn chi_squared_quantile(p: f64, df: f64) -> f64 {
-    2.0 * gamma_quantile(Tails::from_lower(p), 0.5 * df)
-}
-
 /// The x with P(χ² > x) = `alpha`: a test's critical value.
 pub fn chi_squared_tail_quantile(alpha: f64, df: f64) -> f64 {
     2.0 * gamma_quantile(Tails::from_upper(alpha), 0.5 * df)

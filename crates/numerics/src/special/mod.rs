@@ -11,9 +11,7 @@ mod tails;
 mod tests;
 
 pub use beta::{beta_quantile, beta_tails, student_quantile, student_tails, student_upper_tails};
-pub use gamma::{
-    chi_squared_quantile, chi_squared_tail, chi_squared_tail_quantile, gamma_quantile, gamma_tails,
-};
+pub use gamma::{chi_squared_tail, chi_squared_tail_quantile, gamma_quantile, gamma_tails};
 pub use normal::{
     LN_SQRT_2PI, ln_normal_cdf, normal_cdf, normal_quantile, normal_tail, normal_tails,
 };

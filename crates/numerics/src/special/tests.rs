@@ -15,6 +15,9 @@ fn normal_quantiles_invert_the_distribution_function_far_out() {
         let p = 10f64.powf(-0.3 * f64::from(power)) * 0.9;
         assert_close(normal_cdf(normal_quantile(p)), p, 2e-12);
     }
+    for p in (1..1000).map(|k| f64::from(k) / 1000.0) {
+        assert_close(normal_cdf(normal_quantile(p)), p, 1e-14);
+    }
     assert_eq!(normal_quantile(0.0), f64::NEG_INFINITY);
     assert!(normal_quantile(1.5).is_nan());
     assert_close(ln_normal_cdf(-37.2), normal_cdf(-37.2).ln(), 1e-14);
@@ -34,10 +37,10 @@ fn chi_squared_matches_r() {
         assert_close(chi_squared_tail(x, df), tail, 1e-9);
         assert_close(chi_squared_tail_quantile(tail, df), x, 1e-9);
     }
-    assert_close(chi_squared_quantile(0.5, 2.0), 4f64.ln(), 1e-13);
+    assert_close(chi_squared_tail_quantile(0.5, 2.0), 4f64.ln(), 1e-13);
     assert_eq!(chi_squared_tail(0.0, 3.0), 1.0);
-    assert_eq!(chi_squared_quantile(1.0, 3.0), f64::INFINITY);
-    assert!(chi_squared_quantile(0.5, 0.0).is_nan());
+    assert_eq!(chi_squared_tail_quantile(0.0, 3.0), f64::INFINITY);
+    assert!(chi_squared_tail_quantile(0.5, 0.0).is_nan());
 }
 
 #[test]
