@@ -4,6 +4,7 @@ mod covariance;
 mod decimal;
 mod header;
 mod labels;
+mod number;
 mod records;
 mod rows;
 mod source;

@@ -2,6 +2,7 @@
 
 use super::decimal;
 use super::labels::Labels;
+use super::number::Numbers;
 use super::records::{Record, Records, Separator};
 use super::source::count;
 use crate::{DecimalMark, Error, cell, limits, wording};
@@ -64,14 +65,14 @@ impl Shape {
         }
         let (bytes, separator, width) = (text.as_bytes(), self.separator.byte(), self.modes.len());
         let mut numbers = Vec::with_capacity((count(b'\n', bytes) * width).min(bytes.len()));
-        let mut at = 0;
+        let (mut reader, mut at) = (Numbers::default(), 0);
         while at < bytes.len() {
             let row_start = at;
             for column in 1..=width {
                 let end = if column == width { b'\n' } else { separator };
-                let (x, length) = match fast_float2::parse_partial::<f64, _>(&bytes[at..]) {
-                    Ok((x, length)) if x.is_finite() => (x, length),
-                    _ => (f64::NAN, self.missing_length(&text[at..], end)?),
+                let (x, length) = match reader.read(&bytes[at..]) {
+                    Some(number) => number,
+                    None => (f64::NAN, self.missing_length(&text[at..], end)?),
                 };
                 at += length + 1;
                 if bytes.get(at - 1) != Some(&end) {

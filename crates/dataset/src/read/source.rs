@@ -155,6 +155,8 @@ impl<'a> Blocks<'a> {
             }
             limits::check(bytes.len(), limits::LINE_BYTES, "bytes in a line")?;
         }
+        // With room for a last line end, a small file gives back the rest of its block.
+        bytes.shrink_to(bytes.len() + 1);
         Ok(bytes)
     }
 
