@@ -136,13 +136,22 @@ pub(crate) fn mean(x: &[f64]) -> f64 {
 
 /// The least and the greatest of `x`.
 pub(crate) fn range(x: &[f64]) -> [f64; 2] {
-    let widen = |[low, high]: [f64; 2], &x: &f64| {
-        [
-            if x < low { x } else { low },
-            if x > high { x } else { high },
-        ]
-    };
-    x.iter().fold([f64::INFINITY, f64::NEG_INFINITY], widen)
+    let lower = |a: f64, b: f64| if b < a { b } else { a };
+    let higher = |a: f64, b: f64| if b > a { b } else { a };
+    // Separate extremes for each place in a chunk can share a SIMD register.
+    let (mut lows, mut highs) = ([f64::INFINITY; 8], [f64::NEG_INFINITY; 8]);
+    let (chunks, rest) = x.as_chunks::<8>();
+    for chunk in chunks {
+        lows = std::array::from_fn(|lane| lower(lows[lane], chunk[lane]));
+        highs = std::array::from_fn(|lane| higher(highs[lane], chunk[lane]));
+    }
+    [
+        rest.iter().chain(&lows).copied().fold(f64::INFINITY, lower),
+        rest.iter()
+            .chain(&highs)
+            .copied()
+            .fold(f64::NEG_INFINITY, higher),
+    ]
 }
 
 /// The number of distinct values in `x`, counted no further than `most`.

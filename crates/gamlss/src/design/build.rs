@@ -6,13 +6,17 @@ use super::frame::{Frame, Missing};
 use super::plan::{Plan, PlannedPredictor, PlannedTerm};
 use super::response::ResponseCoding;
 use super::store::{Learnt, Standardize, Store};
-use super::{Curve, Design, Predictor, Role, Scope, Term, levels};
+use super::{Curve, Design, InPlace, Predictor, Role, Scope, Term, levels};
 use crate::basis::{Basis, Span};
 use crate::error::listed;
 use crate::formula::{Expr, Operator};
 use crate::{Error, Spec, limits};
 
-pub(super) fn design(spec: &Spec, scope: &Scope, mut frame: Frame) -> Result<Design, Error> {
+pub(super) fn design<'a>(
+    spec: &Spec,
+    scope: &Scope,
+    mut frame: Frame<'a>,
+) -> Result<InPlace<'a>, Error> {
     let links = spec.resolved_links()?;
     let mut plan = Plan::new(spec, scope, &frame)?;
 
@@ -135,11 +139,11 @@ fn groups(name: &str, frame: &Frame) -> Result<Vec<u32>, Error> {
     Ok(positions.into_iter().map(|group| group as u32).collect())
 }
 
-fn learn_variables(
+fn learn_variables<'a>(
     spec: &Spec,
     plan: &Plan,
-    store: &mut Store,
-    frame: &Frame,
+    store: &mut Store<'a>,
+    frame: &Frame<'a>,
 ) -> Result<Vec<Learnt>, Error> {
     store.check_room(plan.variables.len())?;
     let uncentrable = spec.standardize.then(|| plan.uncentrable());

@@ -73,7 +73,7 @@ impl Frame<'_> {
                 levels: vec![text.clone()],
                 codes: vec![0; rows],
             })),
-            Expr::Name(name) => Ok(match self.values(name)? {
+            Expr::Name(name) => Ok(match self.values(name)?.into_owned() {
                 Values::Numeric(numbers) => Value::Numbers(numbers),
                 Values::Categorical(factor) => Value::Categories(factor),
             }),
@@ -164,21 +164,16 @@ impl Value {
 
     /// As R's `factor`: numbers become levels in ascending order.
     pub(crate) fn into_factor(self) -> Factor {
-        let (numbers, label): (_, fn(&f64) -> String) = match self {
-            Self::Categories(factor) => return factor,
-            Self::Numbers(numbers) => (numbers, |x| (x + 0.0).to_string()),
-            Self::Truths(truths) => (truths, |&x| Expr::Bool(x != 0.0).to_string()),
-        };
-        let mut distinct: Vec<f64> = numbers.iter().copied().filter(|x| !x.is_nan()).collect();
-        distinct.sort_unstable_by(f64::total_cmp);
-        distinct.dedup();
-        let code = |&x: &f64| match x.is_nan() {
-            true => Factor::MISSING,
-            false => distinct.partition_point(|&level| level < x) as u32,
-        };
-        Factor {
-            codes: numbers.iter().map(code).collect(),
-            levels: distinct.iter().map(label).collect(),
+        match self {
+            Self::Categories(factor) => factor,
+            Self::Numbers(numbers) => Factor::from_numbers(&numbers),
+            Self::Truths(truths) => {
+                let mut factor = Factor::from_numbers(&truths);
+                for level in &mut factor.levels {
+                    *level = Expr::Bool(level != "0").to_string();
+                }
+                factor
+            }
         }
     }
 }

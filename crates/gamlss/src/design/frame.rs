@@ -1,5 +1,6 @@
 //! The rows of a table that a model uses, with its columns found by name.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use dataset::{Column, Table, Values};
@@ -55,12 +56,21 @@ impl<'a> Frame<'a> {
     }
 
     /// The cells of a column in the rows that are kept.
-    pub(crate) fn values(&self, name: &str) -> Result<Values, Error> {
+    pub(crate) fn values(&self, name: &str) -> Result<Cow<'a, Values>, Error> {
         let column = self.column(name)?;
-        if self.rows.len() == column.rows() {
-            return Ok(column.values.clone());
-        }
-        Ok(column.take(&self.rows).values)
+        Ok(match self.rows.len() == column.rows() {
+            true => Cow::Borrowed(&column.values),
+            false => Cow::Owned(column.take(&self.rows).values),
+        })
+    }
+
+    /// The table's own numbers, if `expr` only names them and all rows are kept.
+    pub(crate) fn whole_column(&self, expr: &Expr) -> Option<&'a [f64]> {
+        let Expr::Name(name) = expr else {
+            return None;
+        };
+        let numbers = self.column(name).ok()?.numbers()?;
+        (numbers.len() == self.rows.len()).then_some(numbers)
     }
 
     /// `expr` with each name spelt as in the table.
@@ -102,7 +112,9 @@ impl<'a> Frame<'a> {
                 missing.push(Missing { column, rows });
             }
         }
-        self.rows.retain(|&row| complete[row as usize]);
+        if !missing.is_empty() {
+            self.rows.retain(|&row| complete[row as usize]);
+        }
         Ok(missing)
     }
 

@@ -18,7 +18,7 @@ pub(super) fn is_factor_call(expr: &Expr) -> bool {
 /// The expression inside any calls of `factor` and `relevel`, and the levels that they give it.
 pub(super) fn learn(expr: &Expr, frame: &Frame) -> Result<(Expr, Vec<String>), Error> {
     if !is_factor_call(expr) {
-        return Ok((expr.clone(), in_use(frame.evaluate(expr)?.into_factor())));
+        return Ok((expr.clone(), in_use(&frame.evaluate(expr)?.into_factor())));
     }
     let relevel = expr.function() == Some("relevel");
     let parameters = if relevel {
@@ -86,15 +86,10 @@ pub(super) fn positions(
 }
 
 /// The levels that occur, in their order.
-pub(crate) fn in_use(factor: Factor) -> Vec<String> {
-    let mut used = vec![false; factor.levels.len()];
-    for &code in factor.codes.iter().filter(|&&code| code != Factor::MISSING) {
-        used[code as usize] = true;
-    }
-    let levels = factor.levels.into_iter().zip(used);
-    levels
-        .filter_map(|(level, used)| used.then_some(level))
-        .collect()
+pub(crate) fn in_use(factor: &Factor) -> Vec<String> {
+    let levels = factor.levels.iter().zip(factor.counts());
+    let used = levels.filter(|&(_, rows)| rows > 0);
+    used.map(|(level, _)| level.clone()).collect()
 }
 
 fn places(levels: &[String]) -> HashMap<&str, usize> {

@@ -16,6 +16,7 @@ mod store;
 pub(crate) mod tests;
 mod variable;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use dataset::Table;
@@ -43,7 +44,7 @@ pub struct Scope {
 
 /// The columns of a model and of its candidates, in the rows that are complete.
 #[derive(Debug, Clone)]
-pub struct Design {
+pub struct Design<Column = Vec<f64>> {
     /// The rows of the table that are used, ascending.
     pub rows: Vec<u32>,
     /// The response; for a binomial family, the successes.
@@ -56,7 +57,7 @@ pub struct Design {
     pub groups: Option<Vec<u32>>,
     /// Every distinct column, once. Terms refer to them by position; some are only
     /// [inputs](Term::inputs).
-    pub columns: Vec<Vec<f64>>,
+    pub columns: Vec<Column>,
     /// One for each parameter of the family, in order.
     pub predictors: Vec<Predictor>,
     /// The columns whose gaps caused rows to be dropped.
@@ -66,6 +67,9 @@ pub struct Design {
     pub(crate) spec: Spec,
     pub(crate) response_coding: ResponseCoding,
 }
+
+/// A design that borrows those of its columns that its table already holds.
+pub(crate) type InPlace<'a> = Design<Cow<'a, [f64]>>;
 
 /// The additive predictor of one parameter.
 #[derive(Debug, Clone)]
@@ -132,19 +136,35 @@ impl Term {
         let penalised = self.curve.iter().flat_map(|curve| &curve.columns);
         self.columns.iter().chain(penalised).copied()
     }
-
-    /// R's name for each of [`all_columns`](Self::all_columns).
-    pub fn column_names(&self) -> Vec<String> {
-        self.coding.names()
-    }
 }
 
 impl Design {
     /// Checks the formulas against the table, drops incomplete rows and computes every column.
     pub fn new(spec: &Spec, scope: &Scope, table: &Table) -> Result<Self, Error> {
+        let design = InPlace::of(spec, scope, table)?;
+        Ok(Self {
+            columns: design.columns.into_iter().map(Cow::into_owned).collect(),
+            rows: design.rows,
+            response: design.response,
+            trials: design.trials,
+            weights: design.weights,
+            groups: design.groups,
+            predictors: design.predictors,
+            missing: design.missing,
+            warnings: design.warnings,
+            spec: design.spec,
+            response_coding: design.response_coding,
+        })
+    }
+}
+
+impl<'a> InPlace<'a> {
+    pub(crate) fn of(spec: &Spec, scope: &Scope, table: &'a Table) -> Result<Self, Error> {
         build::design(spec, scope, Frame::new(table))
     }
+}
 
+impl<Column: AsRef<[f64]>> Design<Column> {
     /// The response with its trials and weights, as a likelihood takes them.
     pub fn response(&self) -> Response<'_> {
         Response {
@@ -167,7 +187,7 @@ impl Design {
         let values = |source: &usize| {
             let stored = || {
                 rows.iter()
-                    .map(|&row| self.columns[*source][row as usize])
+                    .map(|&row| self.columns[*source].as_ref()[row as usize])
                     .collect()
             };
             let drawn = term

@@ -1,5 +1,6 @@
 //! The columns of a design, each computed and kept once however many terms use it.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::coding::Coding;
@@ -28,8 +29,8 @@ pub(super) enum Standardize {
     CentreAndScale,
 }
 
-pub(super) struct Store {
-    pub columns: Vec<Vec<f64>>,
+pub(super) struct Store<'a> {
+    pub columns: Vec<Cow<'a, [f64]>>,
     rows: usize,
     /// Numeric inputs, by the text of their source.
     inputs: HashMap<String, usize>,
@@ -37,7 +38,7 @@ pub(super) struct Store {
     terms: HashMap<(String, Vec<Span>), Vec<usize>>,
 }
 
-impl Store {
+impl<'a> Store<'a> {
     pub(super) fn new(rows: usize) -> Self {
         Self {
             columns: Vec::new(),
@@ -52,7 +53,7 @@ impl Store {
         &mut self,
         expr: &Expr,
         standardize: Standardize,
-        frame: &Frame,
+        frame: &Frame<'a>,
     ) -> Result<Learnt, Error> {
         let Input {
             source,
@@ -119,7 +120,7 @@ impl Store {
                     return Err(Error::term(&key.0, "its values are too large; rescale it"));
                 }
                 positions.push(self.columns.len());
-                self.columns.push(column);
+                self.columns.push(column.into());
             }
         }
         self.terms.insert(key, positions.clone());

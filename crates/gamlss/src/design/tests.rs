@@ -85,7 +85,7 @@ fn columns_are_coded_and_named_as_in_r() {
         let names: Vec<String> = design.predictors[0]
             .terms
             .iter()
-            .flat_map(Term::column_names)
+            .flat_map(|term| term.coding.names())
             .collect();
         assert_eq!(names.join("|"), expected, "{formula}");
     }
@@ -179,7 +179,7 @@ fn incomplete_rows_and_constant_candidates_are_left_out_once() {
     let design = design("y ~ b", "~ t + flat + pb(flat) + flat:t", &table).unwrap();
     assert_eq!(design.rows, [1, 2, 3, 6, 7, 8, 9]);
     assert_eq!(labels(&design.predictors[0]), ["b", "t"]);
-    assert_eq!(design.predictors[0].terms[0].column_names(), ["bv"]);
+    assert_eq!(design.predictors[0].terms[0].coding.names(), ["bv"]);
     assert_eq!(
         design.warnings,
         [

@@ -1,5 +1,7 @@
 //! From a variable of a formula, such as `ns(log(x), df = 4)`, to its source and its basis.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use super::evaluate::Value;
@@ -30,31 +32,33 @@ impl Variable {
 }
 
 /// A variable's source in the training rows.
-pub(super) struct Input {
+pub(super) struct Input<'a> {
     pub source: Expr,
     /// Present for a factor, whose values are positions among them.
     pub levels: Option<Vec<String>>,
-    pub values: Vec<f64>,
+    pub values: Cow<'a, [f64]>,
 }
 
-impl Input {
-    pub(super) fn read(variable: &Expr, frame: &Frame) -> Result<Self, Error> {
+impl<'a> Input<'a> {
+    pub(super) fn read(variable: &Expr, frame: &Frame<'a>) -> Result<Self, Error> {
         let numeric = |source: &Expr, values| Self {
             source: source.clone(),
             levels: None,
             values,
         };
-        let input = if let Some(arguments) = basis_arguments(variable)? {
+        let input = if let Some(values) = frame.whole_column(variable) {
+            numeric(variable, values.into())
+        } else if let Some(arguments) = basis_arguments(variable)? {
             let source = arguments.required("x")?;
-            numeric(source, frame.numbers(source)?)
+            numeric(source, frame.numbers(source)?.into())
         } else if !levels::is_factor_call(variable)
             && let Value::Numbers(values) = frame.evaluate(variable)?
         {
-            numeric(variable, values)
+            numeric(variable, values.into())
         } else {
             let (source, levels) = levels::learn(variable, frame)?;
             Self {
-                values: levels::positions(&source, &levels, frame)?,
+                values: levels::positions(&source, &levels, frame)?.into(),
                 source,
                 levels: Some(levels),
             }

@@ -56,13 +56,33 @@ impl Distribution {
 
     /// P(Y < y) and P(Y ≥ y), if the distribution has a mass at `y`. A randomised quantile residual
     /// lies between these and [`Self::tails`].
-    pub fn tails_before_mass(&self, y: f64) -> Option<Tails> {
+    pub(super) fn tails_before_mass(&self, y: f64) -> Option<Tails> {
         match self.family.support() {
             Support::Count | Support::Binomial if y.fract() == 0.0 => Some(self.tails(y - 1.0)),
             Support::NonNegative | Support::ClosedUnit if y == 0.0 => Some(Tails::from_lower(0.0)),
             Support::ClosedUnit if y == 1.0 => Some(self.family.law().tails(y, self.theta)),
             _ => None,
         }
+    }
+
+    /// The normal quantile of `y`'s probability. If there is a mass at `y`, the share `place` of it
+    /// counts as lying below.
+    pub(crate) fn normal_score(&self, y: f64, place: f64) -> f64 {
+        if let Some(score) = self.family.law().normal_score(y, self.theta)
+            && self.is_valid()
+        {
+            return score;
+        }
+        let after = self.tails(y);
+        let Some(before) = self.tails_before_mass(y) else {
+            return after.normal_score();
+        };
+        let between = |from: f64, to: f64| from + place * (to - from);
+        let tails = Tails {
+            lower: between(before.lower, after.lower),
+            upper: between(before.upper, after.upper),
+        };
+        tails.normal_score()
     }
 
     /// The smallest y with P(Y ≤ y) ≥ `p`.

@@ -181,7 +181,7 @@ fn formulas<'g>(
 
 impl Evaluation {
     /// Chooses where later evaluations run.
-    pub fn set_threads(&mut self, threads: Threads) {
+    pub(crate) fn set_threads(&mut self, threads: Threads) {
         self.machine.threads = threads;
     }
 

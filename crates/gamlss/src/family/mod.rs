@@ -65,7 +65,7 @@ impl Family {
     }
 
     /// The links that suit a parameter, the default first; none if the family lacks it.
-    pub fn allowed_links(self, parameter: Parameter) -> &'static [Link] {
+    fn allowed_links(self, parameter: Parameter) -> &'static [Link] {
         self.default_links()
             .get(parameter.index())
             .map_or(&[], |link| link.alternatives())
@@ -143,7 +143,7 @@ impl Family {
     }
 
     /// The families with the narrowest support that holds the whole response.
-    pub fn suited_to(response: Response<'_>) -> Vec<Self> {
+    fn suited_to(response: Response<'_>) -> Vec<Self> {
         use Support::{Binomial, ClosedUnit, Count, NonNegative, OpenUnit, Positive, Real};
         let narrowest_first: &[Support] = match response.trials {
             Some(_) => &[Binomial],

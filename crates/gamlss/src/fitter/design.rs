@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use indexmap::IndexMap;
 use ndarray::{Array2, ArrayView2};
 use numerics::dense::Cholesky;
 use numerics::simd::{axpy, dot, sum};
@@ -37,7 +38,10 @@ pub(super) struct Block {
 #[derive(Debug, Clone, Default)]
 pub(super) struct Design {
     pub threads: Threads,
+    /// Each distinct column once, however many parameters have it, and then one for zeros.
     pub x: Columns,
+    /// Each coefficient's column in `x`.
+    pub slots: Vec<usize>,
     pub blocks: Vec<Block>,
     pub roles: Vec<Role>,
     /// What was taken off each column.
@@ -55,23 +59,23 @@ impl Design {
             .iter()
             .map(|predictor| predictor.columns.len())
             .sum();
-        self.x.reshape(rows, width);
         self.gram = Array2::zeros((width, width));
         self.roles = vec![Role::Free; width];
-        self.centres = vec![0.0; width];
         self.weights.clear();
         self.weights
             .extend(likelihood.response().weights.unwrap_or_default());
         self.weights.resize(rows, 1.0);
         self.blocks.clear();
         for (predictor, parameter) in predictors.iter().zip(Parameter::ALL) {
-            let block = self.copy_centred(predictor, parameter);
-            self.mark_aliased(block.columns.clone());
-            self.blocks.push(block);
+            self.add_block(predictor, parameter);
+        }
+        self.copy_centred(predictors);
+        for k in 0..self.blocks.len() {
+            self.mark_aliased(self.blocks[k].columns.clone());
         }
     }
 
-    fn copy_centred(&mut self, predictor: &Predictor<'_>, parameter: Parameter) -> Block {
+    fn add_block(&mut self, predictor: &Predictor<'_>, parameter: Parameter) {
         let first = self.blocks.last().map_or(0, |block| block.columns.end);
         let columns = first..first + predictor.columns.len();
         for smooth in &predictor.smooths {
@@ -82,23 +86,44 @@ impl Design {
             constant && x[0] != 0.0 && self.roles[first] == Role::Free
         };
         let intercept = predictor.columns.first().filter(is_intercept).map(|x| x[0]);
-
-        let mass = sum(&self.weights);
-        for (j, &source) in columns.clone().zip(&predictor.columns) {
-            assert_eq!(source.len(), self.x.rows(), "one value a row");
-            if intercept.is_some() && j > first {
-                self.centres[j] = dot(&self.weights, source) / mass;
-            }
-            let column = self.x.column_mut(j);
-            column.fill(-self.centres[j]);
-            axpy(1.0, source, column);
-        }
-        Block {
+        self.blocks.push(Block {
             parameter,
             columns,
             intercept,
             offset: predictor.offset.map(<[f64]>::to_vec),
+        });
+    }
+
+    /// Fills `x`, with the columns that follow an intercept centred.
+    fn copy_centred(&mut self, predictors: &[Predictor<'_>]) {
+        let (rows, mass) = (self.weights.len(), sum(&self.weights));
+        let mut distinct = IndexMap::new();
+        self.slots.clear();
+        for (predictor, block) in predictors.iter().zip(&self.blocks) {
+            for (place, &source) in predictor.columns.iter().enumerate() {
+                assert_eq!(source.len(), rows, "one value a row");
+                let is_centred = block.intercept.is_some() && place > 0;
+                let (slot, _) = distinct.insert_full((source.as_ptr(), is_centred), source);
+                self.slots.push(slot);
+            }
         }
+        self.x.reshape(rows, distinct.len() + 1);
+        let copy = |(((_, is_centred), source), column): (((_, bool), &[f64]), &mut [f64])| {
+            let centre = if is_centred {
+                dot(&self.weights, source) / mass
+            } else {
+                0.0
+            };
+            column.fill(-centre);
+            axpy(1.0, source, column);
+            centre
+        };
+        let centres: Vec<f64> = distinct
+            .into_iter()
+            .zip(self.x.columns_mut())
+            .map(copy)
+            .collect();
+        self.centres = self.slots.iter().map(|&slot| centres[slot]).collect();
     }
 
     fn mark_aliased(&mut self, columns: Range<usize>) {
@@ -115,11 +140,16 @@ impl Design {
         for j in columns {
             if self.roles[j] == Role::Free && kept.binary_search(&j).is_err() {
                 self.roles[j] = Role::Aliased;
-                self.x.column_mut(j).fill(0.0);
+                self.slots[j] = self.x.count() - 1;
+                self.x.column_mut(self.slots[j]).fill(0.0);
                 self.gram.row_mut(j).fill(0.0);
                 self.gram.column_mut(j).fill(0.0);
             }
         }
+    }
+
+    pub(super) fn column(&self, j: usize) -> &[f64] {
+        self.x.column(self.slots[j])
     }
 
     pub(super) fn width(&self) -> usize {
@@ -140,7 +170,7 @@ impl Design {
             .offset
             .iter()
             .for_each(|offset| axpy(1.0, offset, eta));
-        slopes.for_each(|j| axpy(coefficients[j], self.x.column(j), eta));
+        slopes.for_each(|j| axpy(coefficients[j], self.column(j), eta));
     }
 
     /// The coefficients whose predictor is nearest, by least squares, to `target`, which has a
@@ -165,7 +195,7 @@ impl Design {
 
         let mut gram = diagonal_block(&self.gram, &columns).to_owned();
         for (k, j) in columns.enumerate() {
-            coefficients[k] = dot(self.x.column(j), &weighted);
+            coefficients[k] = dot(self.column(j), &weighted);
             // A smooth's columns may well be dependent, and an aliased one is zero.
             match self.roles[j] {
                 _ if gram[[k, k]] == 0.0 => gram[[k, k]] = 1.0,

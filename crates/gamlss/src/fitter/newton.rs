@@ -248,12 +248,16 @@ impl Search {
 
     /// Sums the evaluation's rows into the gradient and curvature, and tells whether they are finite.
     fn differentiate(&mut self) -> bool {
-        let Design { x, blocks, .. } = &self.design;
+        let blocks = &self.design.blocks;
         self.gradient.clear();
         for (k, block) in blocks.iter().enumerate() {
             let score = self.evaluation.score(block.parameter);
-            self.gradient
-                .extend(block.columns.clone().map(|j| dot(x.column(j), score)));
+            self.gradient.extend(
+                block
+                    .columns
+                    .clone()
+                    .map(|j| dot(self.design.column(j), score)),
+            );
             for other in &blocks[..=k] {
                 let weights = self.evaluation.curvature(other.parameter, block.parameter);
                 self.design

@@ -32,8 +32,8 @@ impl Design {
         } else {
             (left, right)
         };
-        let of_rows =
-            |first: usize, weights: &[f64]| slab_products(&self.x, first, weights, left, right);
+        let slots = [left, right].map(|range| &self.slots[range.clone()]);
+        let of_rows = |first: usize, weights: &[f64]| slab_products(&self.x, first, weights, slots);
         let sums = match self.threads.slab(weights.len()) {
             None => of_rows(0, weights),
             Some(slab) => {
@@ -46,53 +46,50 @@ impl Design {
                 sums
             }
         };
-        for i in left.clone() {
-            for j in partners(i, left, right) {
-                let sum = sums[(i - left.start) * right.len() + j - right.start];
+        let is_symmetric = slots[0] == slots[1];
+        for (a, i) in left.clone().enumerate() {
+            for (b, j) in right.clone().enumerate() {
+                let (a, b) = if is_symmetric && b < a {
+                    (b, a)
+                } else {
+                    (a, b)
+                };
+                let sum = sums[a * right.len() + b];
                 (out[[i, j]], out[[j, i]]) = (sum, sum);
             }
         }
     }
 }
 
-/// The columns with which column `i` is multiplied; of a symmetric block, one triangle is enough.
-fn partners(i: usize, left: &Range<usize>, right: &Range<usize>) -> Range<usize> {
-    if left == right {
-        i..right.end
-    } else {
-        right.clone()
-    }
-}
-
-/// The row-major `left` × `right` products over the rows from `first` on, one for each weight.
+/// The row-major products of the columns `left` and `right` over the rows from `first` on, one for
+/// each weight. If those are the same columns, only the upper triangle is complete.
 fn slab_products(
     x: &Columns,
     first: usize,
     weights: &[f64],
-    left: &Range<usize>,
-    right: &Range<usize>,
+    [left, right]: [&[usize]; 2],
 ) -> Vec<f64> {
+    let is_symmetric = left == right;
     let mut out = vec![0.0; left.len() * right.len()];
     for (panel, weights) in weights.chunks(PANEL).enumerate() {
-        // A tile that overhangs a range repeats the range's last column.
-        let column = |j: usize, end: usize| {
-            x.padded(j.min(end - 1))[first + panel * PANEL..]
+        // A tile that overhangs the columns repeats the last.
+        let column = |slots: &[usize], j: usize| {
+            x.padded(slots[j.min(slots.len() - 1)])[first + panel * PANEL..]
                 .as_chunks()
                 .0
         };
-        for i in left.clone().step_by(TILE.0) {
-            let a = [column(i, left.end), column(i + 1, left.end)];
-            for j in partners(i, left, right).step_by(TILE.1) {
-                let b = |k: usize| column(j + k, right.end);
+        for i in (0..left.len()).step_by(TILE.0) {
+            let a = [column(left, i), column(left, i + 1)];
+            for j in (if is_symmetric { i } else { 0 }..right.len()).step_by(TILE.1) {
+                let b = |k: usize| column(right, j + k);
                 let (b, mut sums) = ([b(0), b(1), b(2), b(3)], [[[0.0; LANES]; TILE.1]; TILE.0]);
                 vectorized(
                     #[inline(always)]
                     || tile(weights, a, b, &mut sums),
                 );
-                for row in i..left.end.min(i + TILE.0) {
-                    for column in j..right.end.min(j + TILE.1) {
-                        out[(row - left.start) * right.len() + column - right.start] +=
-                            total(&sums[row - i][column - j]);
+                for row in i..left.len().min(i + TILE.0) {
+                    for column in j..right.len().min(j + TILE.1) {
+                        out[row * right.len() + column] += total(&sums[row - i][column - j]);
                     }
                 }
             }

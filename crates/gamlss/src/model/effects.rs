@@ -121,7 +121,7 @@ pub(super) fn profiles(
         });
         Ok(Profile {
             column: name.to_owned(),
-            domain: Domain::of(frame.values(name)?, discrete),
+            domain: Domain::of(&*frame.values(name)?, discrete),
             terms: places,
             means: positions.iter().map(|&j| mean(columns[j])).collect(),
             covariance: triangle.collect(),
@@ -178,11 +178,12 @@ impl Profile {
 }
 
 impl Domain {
-    fn of(values: Values, discrete: bool) -> Self {
+    fn of(values: &Values, discrete: bool) -> Self {
         match values {
             Values::Categorical(factor) => Self::Levels(crate::design::levels_in_use(factor)),
-            Values::Numeric(numbers) if !discrete => Self::Range(range(&numbers)),
-            Values::Numeric(mut numbers) => {
+            Values::Numeric(numbers) if !discrete => Self::Range(range(numbers)),
+            Values::Numeric(numbers) => {
+                let mut numbers = numbers.clone();
                 numbers.sort_unstable_by(f64::total_cmp);
                 numbers.dedup();
                 let every = numbers.len().div_ceil(GRID_POINTS);

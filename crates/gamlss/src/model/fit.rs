@@ -3,17 +3,17 @@
 use ndarray::ArrayView2;
 
 use super::inference::{Uncertainty, observations};
-use super::predict::{Parameters, normal_score};
+use super::predict::Parameters;
 use super::{FittedPredictor, FittedTerm, Model, Residuals, Smooth, accumulate, effects, warnings};
 use crate::Error;
-use crate::design::{self, Coding, Design, Frame};
+use crate::design::{self, Coding, Frame, InPlace};
 use crate::family::{Likelihood, Link, Threads};
 use crate::fitter::{self, Failure, Fit, Fitter, Start};
 
 impl Model {
     /// Fits every term of `design`, whose rows of the table are `frame`.
     pub(crate) fn fit(
-        design: &Design,
+        design: &InPlace,
         frame: &Frame,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Self, Error> {
@@ -33,9 +33,12 @@ impl Model {
             _ => {}
         }
 
-        let eta = linear_predictors(design, &columns, &fit);
-        let (deviance, df) = (likelihood.deviance(&eta), fit.df());
+        let df = fit.df();
         let uncertainty = Uncertainty::new(design, &columns, &fitter, df);
+        // What follows fits into its memory.
+        drop(fitter);
+        let eta = linear_predictors(design, &columns, &fit);
+        let deviance = likelihood.deviance(&eta);
         let (residuals, faults) = residuals(design, &links, eta);
 
         let mut model = Self {
@@ -98,7 +101,7 @@ impl Model {
 }
 
 /// The fitter's view of a predictor: the intercept, and then each term's columns.
-fn columns<'a>(design: &'a Design, predictor: &'a design::Predictor) -> fitter::Predictor<'a> {
+fn columns<'a>(design: &'a InPlace, predictor: &'a design::Predictor) -> fitter::Predictor<'a> {
     let mut positions = Vec::from_iter(predictor.intercept);
     let mut smooths = Vec::new();
     for term in &predictor.terms {
@@ -118,7 +121,7 @@ fn columns<'a>(design: &'a Design, predictor: &'a design::Predictor) -> fitter::
     }
 }
 
-fn linear_predictors(design: &Design, columns: &[fitter::Predictor], fit: &Fit) -> Vec<Vec<f64>> {
+fn linear_predictors(design: &InPlace, columns: &[fitter::Predictor], fit: &Fit) -> Vec<Vec<f64>> {
     let eta = |(predictor, own): (&fitter::Predictor, &fitter::ParameterFit)| {
         let mut eta = predictor
             .offset
@@ -131,15 +134,16 @@ fn linear_predictors(design: &Design, columns: &[fitter::Predictor], fit: &Fit) 
 
 /// Where the distribution has a mass, a residual lies at a uniform place within it. The places
 /// are multiples of the golden ratio, which spread more evenly than random ones and need no seed.
-fn residuals(design: &Design, links: &[Link], eta: Vec<Vec<f64>>) -> (Residuals, Vec<String>) {
+fn residuals(design: &InPlace, links: &[Link], eta: Vec<Vec<f64>>) -> (Residuals, Vec<String>) {
     const GOLDEN: f64 = 0.618_033_988_749_894_9;
     const FARTHEST: f64 = 40.0;
     let parameters = Parameters::new(design.spec.family, links, eta, design.trials.as_deref());
     let score = |(row, &y): (usize, &f64)| {
-        let place = ((row + 1) as f64 * GOLDEN).fract();
+        let multiple = (row + 1) as f64 * GOLDEN;
+        let place = multiple - f64::from(multiple as u32);
         let score = parameters
             .at(row)
-            .map_or(f64::NAN, |law| normal_score(&law, y, place));
+            .map_or(f64::NAN, |law| law.normal_score(y, place));
         if score.is_nan() {
             FARTHEST
         } else {

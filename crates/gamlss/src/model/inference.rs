@@ -6,7 +6,7 @@ use numerics::float::Float;
 use numerics::special::{Tails, student_quantile, student_tails};
 use serde::{Deserialize, Serialize};
 
-use crate::design::Design;
+use crate::design::InPlace;
 use crate::family::{Evaluation, Parameter};
 use crate::fitter::{Fitter, Predictor};
 
@@ -40,7 +40,7 @@ pub(super) struct Uncertainty {
 
 impl Uncertainty {
     pub(super) fn new(
-        design: &Design,
+        design: &InPlace,
         columns: &[Predictor],
         fitter: &Fitter,
         model_df: f64,
@@ -93,7 +93,7 @@ impl Uncertainty {
 }
 
 /// As in R's gamlss, whole-number weights are frequencies, and other weights leave n as it is.
-pub(super) fn observations(design: &Design) -> f64 {
+pub(super) fn observations(design: &InPlace) -> f64 {
     match &design.weights {
         Some(weights) if weights.iter().all(|weight| weight.fract() == 0.0) => weights.iter().sum(),
         _ => design.rows.len() as f64,

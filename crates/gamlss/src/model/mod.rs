@@ -19,7 +19,7 @@ pub use predict::{Centile, Prediction};
 pub use residuals::{Residuals, WormPoint};
 
 use crate::basis::Basis;
-use crate::design::{Coding, Design, Frame, Missing, ResponseCoding, Scope};
+use crate::design::{Coding, Frame, InPlace, Missing, ResponseCoding, Scope};
 use crate::family::Parameter;
 use crate::formula::Expr;
 use crate::{Error, Spec};
@@ -47,7 +47,7 @@ pub fn fit_until(
         reserved,
         ..Scope::default()
     };
-    let design = Design::new(spec, &scope, table)?;
+    let design = InPlace::of(spec, &scope, table)?;
     Model::fit(
         &design,
         &Frame::of_rows(table, design.rows.clone()),

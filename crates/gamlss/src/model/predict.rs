@@ -1,7 +1,6 @@
 //! A model's distributions in new rows.
 
 use dataset::Table;
-use numerics::special::Tails;
 
 use super::{FittedPredictor, Model, accumulate};
 use crate::Error;
@@ -76,7 +75,7 @@ impl Model {
         Ok(Prediction {
             mean: each(&|law, _| law.mean()),
             centiles: percents.iter().map(centile).collect(),
-            z_scores: y.map(|y| each(&|law, row| normal_score(law, y[row], 0.5))),
+            z_scores: y.map(|y| each(&|law, row| law.normal_score(y[row], 0.5))),
             deviance: deviance.transpose()?,
             warnings: self.prediction_warnings(&parameters),
             parameters: Parameter::ALL.into_iter().zip(parameters.values).collect(),
@@ -220,6 +219,7 @@ impl<'a> Parameters<'a> {
     }
 
     /// The distribution in `row`, unless its number of trials is not a count.
+    #[inline]
     pub(super) fn at(&self, row: usize) -> Option<Distribution> {
         let values: [f64; 4] =
             std::array::from_fn(|k| self.values.get(k).map_or(f64::NAN, |v| v[row]));
@@ -231,19 +231,4 @@ impl<'a> Parameters<'a> {
                 .then(|| law.with_trials(trials)),
         }
     }
-}
-
-/// The normal quantile of `y`'s probability. If there is a mass at `y`, the share `place` of it
-/// counts as lying below.
-pub(super) fn normal_score(law: &Distribution, y: f64, place: f64) -> f64 {
-    let after = law.tails(y);
-    let Some(before) = law.tails_before_mass(y) else {
-        return after.normal_score();
-    };
-    let between = |from: f64, to: f64| from + place * (to - from);
-    let tails = Tails {
-        lower: between(before.lower, after.lower),
-        upper: between(before.upper, after.upper),
-    };
-    tails.normal_score()
 }

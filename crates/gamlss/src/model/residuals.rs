@@ -97,17 +97,26 @@ impl Residuals {
 }
 
 /// The scores in ascending order, and each one's share of the total weight.
-fn sorted_with_shares(mut scores: Vec<f64>, weights: Option<&[f64]>) -> (Vec<f64>, Vec<f64>) {
+fn sorted_with_shares(scores: Vec<f64>, weights: Option<&[f64]>) -> (Vec<f64>, Vec<f64>) {
     let Some(weights) = weights else {
-        scores.sort_unstable_by(f64::total_cmp);
         let shares = vec![(scores.len() as f64).recip(); scores.len()];
-        return (scores, shares);
+        return (sorted(scores), shares);
     };
     let total = sum(weights);
     let shares = weights.iter().map(|weight| weight / total);
     let mut pairs: Vec<(f64, f64)> = scores.into_iter().zip(shares).collect();
     pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
     pairs.into_iter().unzip()
+}
+
+/// Sorts as integers in the same order, which compare faster than floats.
+fn sorted(scores: Vec<f64>) -> Vec<f64> {
+    let flip_negative = |bits: i64| bits ^ ((bits >> 63) & i64::MAX);
+    let key = |score: f64| flip_negative(score.to_bits().cast_signed());
+    let mut keys: Vec<i64> = scores.into_iter().map(key).collect();
+    keys.sort_unstable();
+    let score = |key| f64::from_bits(flip_negative(key).cast_unsigned());
+    keys.into_iter().map(score).collect()
 }
 
 fn worm(scores: &[f64], expected: &[f64], rows: f64) -> Vec<WormPoint> {

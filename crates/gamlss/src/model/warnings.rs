@@ -2,7 +2,7 @@
 
 use super::{Coefficient, Model, Residuals};
 use crate::basis::range;
-use crate::design::Design;
+use crate::design::InPlace;
 use crate::error::listed;
 use crate::family::{Link, Support};
 use crate::fitter::{Failure, Predictor};
@@ -30,7 +30,7 @@ pub(super) fn is_undetermined(error: f64, link: Link, predictor: &Predictor, j: 
 /// `undetermined` are positions among the model's coefficients, and `faults` are its residuals'.
 pub(super) fn about(
     model: &Model,
-    design: &Design,
+    design: &InPlace,
     failure: Option<Failure>,
     undetermined: &[usize],
     faults: &[String],

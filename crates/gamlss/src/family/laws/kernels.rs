@@ -20,6 +20,7 @@ pub(super) trait Kernel: Sync {
     /// Roughly the standard deviation of z, at that shape.
     const DEVIATION: f64 = 1.0;
     const MEAN: f64 = 0.0;
+    const IS_NORMAL: bool = false;
 
     fn log_density<'g>(z: Expr<'g>, shape: Expr<'g>) -> Expr<'g>;
 
@@ -53,6 +54,8 @@ pub(super) trait Symmetric: Kernel {
 pub(super) struct Normal;
 
 impl Kernel for Normal {
+    const IS_NORMAL: bool = true;
+
     fn log_density<'g>(z: Expr<'g>, _: Expr<'g>) -> Expr<'g> {
         z.ln_normal_density()
     }

@@ -30,6 +30,10 @@ impl<K: Kernel> Law for LocationScale<K> {
         K::tails((y - theta.mu) / theta.sigma, theta.nu)
     }
 
+    fn normal_score(&self, y: f64, theta: Theta<f64>) -> Option<f64> {
+        K::IS_NORMAL.then(|| (y - theta.mu) / theta.sigma)
+    }
+
     fn quantile(&self, p: Tails, theta: Theta<f64>) -> f64 {
         theta.mu + theta.sigma * K::quantile(p, theta.nu)
     }

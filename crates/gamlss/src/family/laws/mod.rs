@@ -128,6 +128,11 @@ pub(super) trait Law: Sync {
     /// P(Y ≤ y) and P(Y > y), leaving out any mass at the upper end of a continuous support.
     fn tails(&self, y: f64, theta: Theta<f64>) -> Tails;
 
+    /// Φ⁻¹(P(Y ≤ y)), if it has a closed form.
+    fn normal_score(&self, _y: f64, _theta: Theta<f64>) -> Option<f64> {
+        None
+    }
+
     /// The smallest y whose lower tail reaches `p.lower`. Both tails are positive.
     fn quantile(&self, p: Tails, theta: Theta<f64>) -> f64;
 
