@@ -1,6 +1,6 @@
 """Times stabsel's own Python package on one CSV file, and prints the times as JSON.
 
-Usage: bindings.py call DATA.csv COMMAND KEYWORDS.json SECONDS
+Usage: bindings.py call DATA.csv COMMAND KEYWORDS.json
        bindings.py dask DATA.csv SECONDS
 """
 
@@ -18,30 +18,26 @@ import polars as pl
 import stabsel
 
 
+def answer(value: dict[str, Any]) -> None:
+    print(json.dumps(value), flush=True)
+
+
 def timed(work: Callable[[], stabsel.Result]) -> tuple[float, stabsel.Result]:
     start = time.perf_counter()
     result = work()
     return time.perf_counter() - start, result
 
 
-def call(path: str, command: str, keywords: str, patience: str) -> dict[str, Any]:
-    """The best time of a call on one thread, for a frame of each library."""
+def call(path: str, command: str, keywords: str) -> None:
+    """Prints the result. Then, for each line of input, times a call on a frame of each library."""
     function = partial(getattr(stabsel, command), threads=1, quiet=True, **json.loads(keywords))
-    frames = {
-        "pandas": pd.read_csv(path),
-        "Polars": pl.read_csv(path),
-    }
-    best = {}
-    for library, frame in frames.items():
-        times: list[float] = []
-        while sum(times) <= float(patience):
-            seconds, result = timed(partial(function, frame))
-            times.append(seconds)
-        best[library] = min(times)
-    return {"seconds": best, "result": result.to_dict()}
+    frames = {"pandas": pd.read_csv(path), "Polars": pl.read_csv(path)}
+    answer(function(frames["Polars"]).to_dict())
+    for _ in sys.stdin:
+        answer({library: timed(partial(function, frame))[0] for library, frame in frames.items()})
 
 
-def dask(path: str, duration: str) -> dict[str, Any]:
+def dask(path: str, duration: str) -> None:
     """A run that takes about `duration` seconds on one thread, there and on two workers."""
     from distributed import Client, LocalCluster
 
@@ -61,10 +57,10 @@ def dask(path: str, duration: str) -> dict[str, Any]:
         Client(cluster) as dask,
     ):
         on_cluster, result = timed(partial(edges, client=dask))
-    return {"alone": alone, "on_cluster": on_cluster, "is_same": result == expected}
+    answer({"alone": alone, "on_cluster": on_cluster, "is_same": result == expected})
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", stabsel.AnalysisWarning)
-    jobs: dict[str, Callable[..., dict[str, Any]]] = {"call": call, "dask": dask}
-    print(json.dumps(jobs[sys.argv[1]](*sys.argv[2:])))
+    jobs: dict[str, Callable[..., None]] = {"call": call, "dask": dask}
+    jobs[sys.argv[1]](*sys.argv[2:])

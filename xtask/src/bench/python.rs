@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::env;
+use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::json;
 use stabsel::dataset::{self, Table};
 use stabsel::simulate::{graph, regression};
 use stabsel::{Hooks, Job, Outcome};
@@ -31,15 +31,9 @@ const CALLS: [(&str, usize, usize); 9] = [
     ("select", 5000, 50),
 ];
 
-/// On both sides, a time is the best of the calls that start within this many seconds.
-const PATIENCE: f64 = 3.0;
-
-#[derive(Deserialize)]
-struct Calls {
-    /// By the library of the frame.
-    seconds: BTreeMap<String, f64>,
-    result: Outcome,
-}
+/// Rust and Python take turns for this many seconds, so that both meet the same noise. A time is
+/// the best of its side's calls.
+const PATIENCE: f64 = 9.0;
 
 #[derive(Deserialize)]
 struct Spread {
@@ -83,13 +77,39 @@ fn overhead(bench: &mut Bench, row: &str, command: &str, data: &Path) -> Result<
         _ => (json!({}), json!({})),
     };
     job["command"] = command.into();
-    let (rust, outcome) = from_rust(&job, data)?;
-    let arguments = [command, &keywords.to_string(), &PATIENCE.to_string()];
-    let python: Calls = script("call", data, &arguments)?;
+    let job = Job::from_json(&job)?;
+    let table = dataset::read(data, &job.read_options())?
+        .data
+        .into_table()?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
+
+    let mut script = script("call", data, &[command, &keywords.to_string()])?;
+    let mut child = script
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()?;
+    let mut requests = child.stdin.take().context("no pipe")?;
+    let mut answers = BufReader::new(child.stdout.take().context("no pipe")?).lines();
+    let mut answer = || anyhow::Ok(answers.next().context("the script failed")??);
+
+    let result = Outcome::from_json(&answer()?)?;
+    let (mut rust, mut python) = (f64::INFINITY, BTreeMap::new());
+    let (start, mut is_same) = (Instant::now(), true);
+    while start.elapsed().as_secs_f64() < PATIENCE {
+        let (seconds, outcome) = pool.install(|| from_rust(&job, &table))?;
+        rust = rust.min(seconds);
+        is_same &= outcome.to_json() == result.to_json();
+        writeln!(requests)?;
+        for (library, seconds) in serde_json::from_str::<BTreeMap<String, f64>>(&answer()?)? {
+            let best = python.entry(library).or_insert(seconds);
+            *best = seconds.min(*best);
+        }
+    }
+    drop(requests);
+    child.wait()?;
 
     let allowed = 1.05 * rust + 0.002;
-    let is_same = python.result.to_json() == outcome.to_json();
-    for (library, seconds) in python.seconds {
+    for (library, seconds) in python {
         let [python, rust, most] = [seconds, rust, allowed].map(|seconds| 1e3 * seconds);
         bench.verdict.check(
             seconds <= allowed && is_same,
@@ -102,25 +122,12 @@ fn overhead(bench: &mut Bench, row: &str, command: &str, data: &Path) -> Result<
     Ok(())
 }
 
-/// Times a Rust caller on one thread who, like a Python caller, keeps the table.
-fn from_rust(job: &Value, data: &Path) -> Result<(f64, Outcome)> {
-    let job = Job::from_json(job)?;
-    let table = dataset::read(data, &job.read_options())?
-        .data
-        .into_table()?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
-    pool.install(|| {
-        let (first, mut best) = (Instant::now(), f64::INFINITY);
-        loop {
-            let start = Instant::now();
-            let data = job.read_options().apply(table.clone())?;
-            let outcome = stabsel::run(&job, data, &Hooks::default())?;
-            best = best.min(start.elapsed().as_secs_f64());
-            if first.elapsed().as_secs_f64() > PATIENCE {
-                return Ok((best, outcome));
-            }
-        }
-    })
+/// Times a Rust caller who, like a Python caller, keeps the table.
+fn from_rust(job: &Job, table: &Table) -> Result<(f64, Outcome)> {
+    let start = Instant::now();
+    let data = job.read_options().apply(table.clone())?;
+    let outcome = stabsel::run(job, data, &Hooks::default())?;
+    Ok((start.elapsed().as_secs_f64(), outcome))
 }
 
 fn two_workers(bench: &mut Bench) -> Result<()> {
@@ -133,7 +140,7 @@ fn two_workers(bench: &mut Bench) -> Result<()> {
         alone,
         on_cluster,
         is_same,
-    } = script("dask", &data, &["60"])?;
+    } = serde_json::from_str(&output(&mut script("dask", &data, &["60"])?)?)?;
     let (ratio, likeness) = (alone / on_cluster, likeness(is_same));
     bench.verdict.check(
         ratio >= 1.7 && is_same,
@@ -151,11 +158,11 @@ fn likeness(is_same: bool) -> &'static str {
     }
 }
 
-fn script<T: DeserializeOwned>(job: &str, data: &Path, arguments: &[&str]) -> Result<T> {
+fn script(job: &str, data: &Path, arguments: &[&str]) -> Result<Command> {
     let mut command = Command::new(interpreter()?);
     command.arg(root().join("xtask/peers/bindings.py"));
-    let printed = output(command.arg(job).arg(data).args(arguments))?;
-    serde_json::from_str(&printed).context("the script printed no answer")
+    command.arg(job).arg(data).args(arguments);
+    Ok(command)
 }
 
 /// A Python that has the optimised package: the one that `STABSEL_PYTHON` names, or a fresh one.
