@@ -5,12 +5,14 @@ use gamlss::{Effect, Model, Parameter};
 use report::{Axis, Block, Chart, Layer, Picture, Ranking, Row, Shape, Tone, Width};
 
 use super::{left_out, plain};
-use crate::render::layout::{significant, some_of};
+use crate::render::layout::significant;
 
 /// For each parameter.
 const MOST_EFFECTS: usize = 8;
 const MOST_LEVELS: usize = 24;
 const MOST_CENTILE_PLOTS: usize = 3;
+/// In characters.
+const LONGEST_CAPTION: usize = 150;
 const CENTILES: [f64; 5] = [5.0, 25.0, 50.0, 75.0, 95.0];
 
 pub(super) fn pictures(model: &Model) -> Vec<Block> {
@@ -139,9 +141,11 @@ fn centile_plots(model: &Model, effects: &[Effect]) -> Result<Vec<Picture>, crat
             y: Axis::fitted(&response),
             layers: fan(grid, &prediction),
         };
-        let caption = match held.len() {
+        let values = held.join(", ");
+        let caption = match values.chars().count() {
             0 => String::new(),
-            _ => format!("With {}.", some_of(&held)),
+            1..=LONGEST_CAPTION => format!("With {values}."),
+            _ => "With each other column where its effect is nearest to the average.".to_owned(),
         };
         Ok(chart
             .draw(&format!("Centiles of {response} along {name}"))

@@ -11,13 +11,13 @@ const MOST_ROWS: usize = 500;
 
 /// Each kind of edge, as files and as pages write it.
 const ARROWS: [(&str, &str); 7] = [
-    ("-->", "→"),
-    ("<--", "←"),
-    ("---", "—"),
-    ("<->", "↔"),
-    ("o->", "○→"),
-    ("<-o", "←○"),
-    ("o-o", "○–○"),
+    ("-->", "⟶"),
+    ("<--", "⟵"),
+    ("---", "——"),
+    ("<->", "⟷"),
+    ("o->", "○⟶"),
+    ("<-o", "⟵○"),
+    ("o-o", "○—○"),
 ];
 
 /// The columns of `confidence` that only a program would want.
