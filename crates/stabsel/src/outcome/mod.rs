@@ -83,7 +83,7 @@ pub struct Warning {
 }
 
 /// What a curve is about.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Subject {
     /// The adjacency of two nodes.

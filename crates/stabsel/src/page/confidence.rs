@@ -1,5 +1,7 @@
 //! How much perturbation each edge or term withstands.
 
+use std::collections::HashMap;
+
 use report::{Axis, Block, Chart, Layer, Picture, Ranking, Row, Scale, Shape, Tone, Width};
 
 use super::{choice, left_out, plain, threshold_label};
@@ -37,21 +39,24 @@ fn curves(
     threshold: f64,
     c0: Option<f64>,
 ) -> Picture {
-    let shown = &ranked[..ranked.len().min(MOST_CURVES)];
-    let mut lines = vec![Vec::new(); shown.len()];
-    for run in points.chunk_by(|a, b| a.subject == b.subject) {
-        if let Some(rank) = shown.iter().position(|item| item.subject == run[0].subject) {
-            lines[rank].extend(run.iter().map(|point| [point.c0, point.proportion]));
-        }
+    let mut lines: HashMap<&Subject, Vec<[f64; 2]>> = HashMap::new();
+    for point in points {
+        lines
+            .entry(&point.subject)
+            .or_default()
+            .push([point.c0, point.proportion]);
     }
     // Equal curves would hide each other, so they share a line and its name.
     let mut distinct: Vec<(Vec<[f64; 2]>, &Subject, usize)> = Vec::new();
-    for (line, item) in lines.into_iter().zip(shown) {
-        match distinct.iter_mut().find(|(known, ..)| *known == line) {
-            Some((.., others)) => *others += 1,
-            None => distinct.push((line, &item.subject, 0)),
+    for Confidence { subject, .. } in ranked {
+        let line = lines.remove(subject).unwrap_or_default();
+        match distinct.iter().position(|(known, ..)| *known == line) {
+            Some(equal) => distinct[equal].2 += 1,
+            None if distinct.len() < MOST_CURVES => distinct.push((line, subject, 0)),
+            None => {}
         }
     }
+    let shown = distinct.iter().map(|(.., others)| 1 + others).sum();
     let rest = distinct.split_off(distinct.len().min(Tone::SERIES));
     let faint = rest
         .into_iter()
@@ -82,7 +87,7 @@ fn curves(
     chart.draw("Selection as correlated columns are redrawn").caption(format!(
         "A curve that stays high towards the left owes little to the columns that it is correlated with. \
          The best are named.{}",
-        left_out(shown.len(), ranked.len(), "ever selected, the best")
+        left_out(shown, ranked.len(), "ever selected")
     ))
 }
 

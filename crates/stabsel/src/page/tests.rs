@@ -1,5 +1,6 @@
 use dataset::{Column, Table};
 use graph_core::{EdgeKind, GraphClass};
+use serde_json::json;
 
 use crate::outcome::{EdgeRecord, GraphRecord};
 use crate::{Fingerprint, Hooks, Job, Outcome, Task};
@@ -34,6 +35,26 @@ fn only_a_large_result_is_cut_and_the_page_says_so() {
     let large = chain(1000).to_html();
     assert!(large.contains("close up") && large.contains("Shown: 500 of 999 rows."));
     assert!(large.len() < 400_000);
+}
+
+#[test]
+fn equal_curves_share_a_line_and_its_name() {
+    let table = simulate::graph::dag(&Default::default(), Default::default())
+        .unwrap()
+        .table;
+    // No two columns are so correlated, so each curve is flat.
+    let job =
+        json!({"command": "edges", "learner": "mb", "subsamples": 2, "c0_grid": [0.998, 0.999]});
+    let job = Job::from_json(&job).unwrap();
+    let data = job.read_options().apply(table).unwrap();
+    let outcome = crate::run(&job, data, &Hooks::default()).unwrap();
+    let pairs = outcome.frequencies.iter().flatten();
+    let always = pairs.filter(|pair| pair.proportion == 1.0).count();
+    assert!(
+        outcome
+            .to_html()
+            .contains(&format!("(and {} alike)", always - 1))
+    );
 }
 
 #[test]

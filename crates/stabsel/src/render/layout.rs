@@ -102,8 +102,14 @@ pub(crate) fn p_value(p: f64) -> String {
     }
 }
 
-/// `penalty 2, depth 3`.
+/// `penalty 2, depth 3`. A number with many digits, as when the data set it, is rounded.
 pub(crate) fn values(values: &Overrides) -> String {
-    let values = values.iter().map(|(name, value)| format!("{name} {value}"));
+    let values = values.iter().map(|(name, value)| {
+        let text = value.to_string();
+        match text.parse() {
+            Ok(number) if text.len() > 12 => format!("{name} {}", significant(number)),
+            _ => format!("{name} {text}"),
+        }
+    });
     values.collect::<Vec<_>>().join(", ")
 }
