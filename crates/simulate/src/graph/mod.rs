@@ -3,6 +3,8 @@
 mod observe;
 mod options;
 mod structure;
+#[cfg(test)]
+mod tests;
 
 use dataset::Table;
 use graph_core::{EdgeKind, Graph, GraphClass, NamedGraph};
