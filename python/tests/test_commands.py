@@ -81,7 +81,9 @@ def test_a_frame_and_a_path_give_the_commands_json(
     for table in result.tables:
         header, *rows = result.render("csv", table).replace("'", "").splitlines()
         assert result.table(table).columns.tolist() == result.to_polars(table).columns
-        assert set(header.split(",")) <= set(result.table(table).columns)
+        # An edge list also says what it takes to compare its graph.
+        of_graph = {"class", "isolated"} if table == "edges" else set()
+        assert set(header.split(",")) <= set(result.table(table).columns) | of_graph
         assert len(rows) == len(result.table(table))
 
 
