@@ -11,7 +11,7 @@ impl Correlations {
     /// is in exactly one, perhaps alone. Clusters and their members are in ascending order.
     pub fn clusters(&self, bound: f64) -> Vec<Vec<usize>> {
         let mut links = Vec::new();
-        self.for_each_link(bound, |a, b, size| links.push((size, a as u32, b as u32)));
+        self.for_each_link(bound, |a, b, r| links.push((r.abs(), a as u32, b as u32)));
         links.sort_by(|a, b| b.0.total_cmp(&a.0));
 
         // Taking the links from the strongest down, two clusters join at their weakest one: when

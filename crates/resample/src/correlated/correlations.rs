@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use ndarray::{ArrayView2, ShapeBuilder};
+use ndarray::{Array2, ArrayView2, ShapeBuilder};
 use numerics::{dense, simd};
 use serde::{Deserialize, Serialize};
 
+use super::links::Links;
 use super::{Scale, normalize, ranks};
 
 /// The most correlations that are held at once. A matrix that is no larger is computed only once.
@@ -41,10 +42,11 @@ pub struct Correlations {
     /// Each column's rows with no value.
     pub(super) missing: Vec<Vec<usize>>,
     whole: OnceLock<Vec<f64>>,
+    pub(super) links: OnceLock<Links>,
     pub(super) most_held: usize,
 }
 
-/// The correlations of some neighbouring columns with all columns.
+/// The correlations of some neighbouring columns with the first few columns, or with all.
 pub(super) struct Band<'a> {
     columns: Range<usize>,
     entries: Cow<'a, [f64]>,
@@ -70,25 +72,21 @@ impl Correlations {
     ) -> Self {
         let (mut units, mut scales, mut missing) = (Vec::new(), Vec::new(), Vec::new());
         let mut ranked = (correlation == Correlation::Spearman).then(Vec::new);
+        let columns = columns.into_iter();
+        let count = columns.size_hint().0;
         let append = |all: &mut Vec<f64>, column: &[f64]| {
             let start = all.len();
+            all.reserve((count * column.len()).saturating_sub(start));
             all.extend_from_slice(column);
             normalize(&mut all[start..])
         };
         let mut rows = None;
         for column in columns {
             let column = column.as_ref();
-            assert_eq!(
-                *rows.get_or_insert(column.len()),
-                column.len(),
-                "columns have one length"
-            );
+            let expected = *rows.get_or_insert(column.len());
+            assert_eq!(column.len(), expected, "columns have one length");
             scales.push(append(&mut units, column));
-            missing.push(
-                (0..column.len())
-                    .filter(|&row| column[row].is_nan())
-                    .collect(),
-            );
+            missing.push(missing_rows(column));
             if let Some(ranked) = &mut ranked {
                 append(ranked, &ranks(column));
             }
@@ -101,6 +99,7 @@ impl Correlations {
             scales,
             missing,
             whole: OnceLock::new(),
+            links: OnceLock::new(),
             most_held: MOST_HELD,
         }
     }
@@ -111,22 +110,21 @@ impl Correlations {
     }
 
     /// The normalised values of `column`.
-    pub fn unit(&self, column: usize) -> &[f64] {
+    pub(super) fn unit(&self, column: usize) -> &[f64] {
         &self.units[column * self.rows..][..self.rows]
     }
 
-    /// The signed correlation of two columns.
-    pub fn between(&self, first: usize, second: usize) -> f64 {
-        let compared = |column: usize| &self.compared()[column * self.rows..][..self.rows];
-        simd::dot(compared(first), compared(second)).clamp(-1.0, 1.0)
+    /// Those of all columns.
+    pub(super) fn units(&self) -> ArrayView2<'_, f64> {
+        self.matrix(&self.units, 0..self.columns())
     }
 
     /// The nine deciles of the |correlations| of all pairs, of R's type 7 and rounded down to four
     /// decimals. There are none unless two columns vary.
     pub fn deciles(&self) -> Vec<f64> {
         let mut at_most = vec![0_u64; BINS + 1];
-        self.for_each_link(0.0, |_, _, size| {
-            at_most[((size * BINS as f64) as usize).min(BINS)] += 1
+        self.for_each_link(0.0, |_, _, r| {
+            at_most[((r.abs() * BINS as f64) as usize).min(BINS)] += 1
         });
         for bin in 1..=BINS {
             at_most[bin] += at_most[bin - 1];
@@ -143,52 +141,45 @@ impl Correlations {
         (1..=9).map(decile).collect()
     }
 
-    /// Whether two different columns, whose correlation is `r`, are linked at `bound`.
-    pub(super) fn are_linked(&self, first: usize, second: usize, r: f64, bound: f64) -> bool {
-        let varies = |column: usize| self.scales[column].length > 0.0;
-        r.abs() >= bound && first != second && varies(first) && varies(second)
-    }
-
-    /// Visits each pair that is linked at `bound` once, with its |correlation|.
-    pub(super) fn for_each_link(&self, bound: f64, mut visit: impl FnMut(usize, usize, f64)) {
-        for band in self.bands() {
-            for (later, row) in band.rows() {
-                for (earlier, &r) in row[..later].iter().enumerate() {
-                    if self.are_linked(earlier, later, r, bound) {
-                        visit(earlier, later, r.abs());
-                    }
-                }
-            }
-        }
-    }
-
     /// The matrix, from top to bottom.
     pub(super) fn bands(&self) -> impl Iterator<Item = Band<'_>> {
+        self.spans().map(|span| self.band(span, self.columns()))
+    }
+
+    /// The same, where a row need not reach beyond the diagonal.
+    pub(super) fn triangle(&self) -> impl Iterator<Item = Band<'_>> {
+        self.spans().map(|span| self.band(span.clone(), span.end))
+    }
+
+    fn spans(&self) -> impl Iterator<Item = Range<usize>> {
         let p = self.columns();
         let height = (self.most_held / p.max(1)).max(1);
-        (0..p).step_by(height).map(move |start| {
-            let columns = start..p.min(start + height);
-            let all = self.matrix(0..p);
-            let entries = match height >= p {
-                true => self
-                    .whole
-                    .get_or_init(|| dense::gram(all).into_raw_vec_and_offset().0)
-                    .into(),
-                false => dense::cross(self.matrix(columns.clone()), all)
-                    .into_raw_vec_and_offset()
-                    .0
-                    .into(),
-            };
-            Band { columns, entries }
-        })
+        let starts = (0..p).step_by(height);
+        starts.map(move |start| start..p.min(start + height))
     }
 
-    fn compared(&self) -> &[f64] {
-        self.ranked.as_ref().unwrap_or(&self.units)
+    /// The correlations of `columns` with the first `width` columns.
+    fn band(&self, columns: Range<usize>, width: usize) -> Band<'_> {
+        let compared = self.ranked.as_ref().unwrap_or(&self.units);
+        let [own, first] = [columns.clone(), 0..width].map(|of| self.matrix(compared, of));
+        let flat = |matrix: Array2<f64>| matrix.into_raw_vec_and_offset().0;
+        let entries = match columns.len() == self.columns() {
+            true => self.whole.get_or_init(|| flat(dense::gram(own))).into(),
+            false => flat(dense::cross(own, first)).into(),
+        };
+        Band { columns, entries }
     }
 
-    fn matrix(&self, columns: Range<usize>) -> ArrayView2<'_, f64> {
-        let entries = &self.compared()[columns.start * self.rows..columns.end * self.rows];
+    fn matrix<'a>(&self, all: &'a [f64], columns: Range<usize>) -> ArrayView2<'a, f64> {
+        let entries = &all[columns.start * self.rows..columns.end * self.rows];
         ArrayView2::from_shape((self.rows, columns.len()).f(), entries).expect("whole columns")
     }
+}
+
+fn missing_rows(column: &[f64]) -> Vec<usize> {
+    if !simd::sum(column).is_nan() {
+        return Vec::new();
+    }
+    let rows = 0..column.len();
+    rows.filter(|&row| column[row].is_nan()).collect()
 }

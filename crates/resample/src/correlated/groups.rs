@@ -1,15 +1,13 @@
 //! Each column's group at a correlation threshold, and the draw that replaces the column.
 
-use numerics::simd;
+use ndarray::ArrayView2;
+use numerics::{dense, simd};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 
 use super::{Correlations, Sphere, VonMisesFisher, normalize};
 use crate::{Cancel, Failure, Purpose, Redrawn, Seed};
-
-/// Label propagation settles within a few sweeps; this only rules out a cycle.
-const MOST_SWEEPS: usize = 20;
 
 /// How groups follow from the graph that links columns with |correlation| ≥ c0.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,86 +21,17 @@ pub enum Grouping {
     Communities,
 }
 
-/// The sign of a member's correlation with its group's column.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Sign {
-    /// The member is taken as it is.
-    Positive,
-    /// The member is flipped.
-    Negative,
-}
-
 /// A column and those that it is grouped with.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Group {
-    /// The column whose group this is.
+#[derive(Debug, Clone)]
+pub(super) struct Group {
     pub column: usize,
-    /// Two or more columns in ascending order, `column` among them.
-    pub members: Vec<(usize, Sign)>,
+    /// The number of members, `column` among them.
+    pub size: usize,
+    /// The sum of their normalised values, each flipped to agree in sign with `column`.
+    pub resultant: Vec<f64>,
 }
 
 impl Correlations {
-    /// Visits the group of each column that is not alone in it, in order. At c0 = 1 all are alone.
-    ///
-    /// Groups are not kept, since at a low c0 they hold nearly p² members.
-    pub fn for_each_group(
-        &self,
-        c0: f64,
-        grouping: Grouping,
-        cancel: &Cancel,
-        mut visit: impl FnMut(&Group),
-    ) -> Result<(), Failure> {
-        if c0 >= 1.0 {
-            return Ok(());
-        }
-        let labels = match grouping {
-            Grouping::Neighbours => None,
-            Grouping::Communities => Some(self.communities(c0, cancel)?),
-        };
-        let mut group = Group {
-            column: 0,
-            members: Vec::new(),
-        };
-        for band in self.bands() {
-            for (column, row) in band.rows() {
-                cancel.check()?;
-                let is_member = |&other: &usize| match &labels {
-                    None => other == column || self.are_linked(column, other, row[other], c0),
-                    Some(labels) => labels[other] == labels[column],
-                };
-                let signed = |other: usize| {
-                    (
-                        other,
-                        if row[other] < 0.0 {
-                            Sign::Negative
-                        } else {
-                            Sign::Positive
-                        },
-                    )
-                };
-                group.column = column;
-                group.members.clear();
-                group
-                    .members
-                    .extend((0..row.len()).filter(is_member).map(signed));
-                if group.members.len() > 1 {
-                    visit(&group);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// The distribution that fits the group's members, once their signs agree.
-    pub fn distribution(&self, group: &Group) -> Option<VonMisesFisher> {
-        let mut resultant = vec![0.0; self.unit(group.column).len()];
-        for &(member, sign) in &group.members {
-            let factor = if sign == Sign::Negative { -1.0 } else { 1.0 };
-            simd::axpy(factor, self.unit(member), &mut resultant);
-        }
-        VonMisesFisher::fit(Sphere::Centred, resultant, group.members.len())
-    }
-
     /// A draw for each grouped column, keyed by its position. It has the column's mean, spread and
     /// missing values, and its stream depends on the seed, c0 and the position alone.
     pub fn redraw(
@@ -114,22 +43,20 @@ impl Correlations {
     ) -> Result<Redrawn, Failure> {
         let mut redrawn = Redrawn::new();
         self.for_each_group(c0, grouping, cancel, |group| {
-            let Some(distribution) = self.distribution(group) else {
+            let column = group.column;
+            let Some(law) = VonMisesFisher::fit(Sphere::Centred, group.resultant, group.size)
+            else {
                 return;
             };
-            let column = group.column;
             let mut stream = seed.stream(Purpose::Draws, c0.to_bits(), column as u64);
             // A draw is nearly all normal deviates, and this generator supplies them faster.
-            let mut draw = distribution.draw(&mut Xoshiro256PlusPlus::from_rng(&mut stream));
-            let blank_missing = |draw: &mut [f64]| {
-                self.missing[column]
-                    .iter()
-                    .for_each(|&row| draw[row] = f64::NAN)
-            };
-            if !self.missing[column].is_empty() {
-                blank_missing(&mut draw);
+            let mut draw = law.draw(&mut Xoshiro256PlusPlus::from_rng(&mut stream));
+            let missing = &self.missing[column];
+            let blank = |draw: &mut [f64]| missing.iter().for_each(|&row| draw[row] = f64::NAN);
+            if !missing.is_empty() {
+                blank(&mut draw);
                 normalize(&mut draw);
-                blank_missing(&mut draw);
+                blank(&mut draw);
             }
             self.scales[column].restore(&mut draw);
             redrawn.insert(column, draw);
@@ -137,36 +64,88 @@ impl Correlations {
         Ok(redrawn)
     }
 
-    /// A label for each column. In turn, each takes the label with the most weight among its
-    /// neighbours, until none changes.
-    fn communities(&self, c0: f64, cancel: &Cancel) -> Result<Vec<usize>, Failure> {
-        let mut labels: Vec<usize> = (0..self.columns()).collect();
-        let mut weights = vec![0.0; labels.len()];
-        for _ in 0..MOST_SWEEPS {
-            let before = labels.clone();
-            for band in self.bands() {
-                cancel.check()?;
-                for (column, row) in band.rows() {
-                    weights.fill(0.0);
-                    for (other, &r) in row.iter().enumerate() {
-                        if self.are_linked(column, other, r, c0) {
-                            weights[labels[other]] += r.abs();
-                        }
-                    }
-                    let heavier = |best: usize, label: usize| {
-                        if weights[label] > weights[best] {
-                            label
-                        } else {
-                            best
-                        }
-                    };
-                    labels[column] = (0..weights.len()).fold(labels[column], heavier);
-                }
+    /// Visits the group of each column that is not alone in it, in order. At c0 = 1 all are alone.
+    pub(super) fn for_each_group(
+        &self,
+        c0: f64,
+        grouping: Grouping,
+        cancel: &Cancel,
+        visit: impl FnMut(Group),
+    ) -> Result<(), Failure> {
+        match grouping {
+            _ if c0 >= 1.0 => Ok(()),
+            Grouping::Neighbours if self.holds_links(c0, cancel)? => {
+                self.sum_by_links(c0, cancel, visit)
             }
-            if labels == before {
-                break;
+            Grouping::Neighbours => {
+                let is_member = |a, b, r| (a == b) | self.are_linked(a, b, r, c0);
+                self.sum_by_products(is_member, cancel, visit)
+            }
+            Grouping::Communities => {
+                let labels = self.communities(c0, cancel)?;
+                self.sum_by_products(|a, b, _| labels[a] == labels[b], cancel, visit)
             }
         }
-        Ok(labels)
     }
+
+    /// Small groups are summed a member at a time.
+    fn sum_by_links(
+        &self,
+        c0: f64,
+        cancel: &Cancel,
+        mut visit: impl FnMut(Group),
+    ) -> Result<(), Failure> {
+        self.for_each_neighbourhood(c0, cancel, |column, links| {
+            if links.is_empty() {
+                return;
+            }
+            let mut resultant = self.unit(column).to_vec();
+            for link in links {
+                simd::axpy(sign(link.r), self.unit(link.other as usize), &mut resultant);
+            }
+            visit(Group {
+                column,
+                size: links.len() + 1,
+                resultant,
+            });
+        })
+    }
+
+    /// Large groups are summed by multiplying the columns with a matrix of their members' signs.
+    fn sum_by_products(
+        &self,
+        is_member: impl Fn(usize, usize, f64) -> bool,
+        cancel: &Cancel,
+        mut visit: impl FnMut(Group),
+    ) -> Result<(), Failure> {
+        let (mut signs, mut grouped) = (Vec::new(), Vec::new());
+        for band in self.bands() {
+            for (column, row) in band.rows() {
+                let start = signs.len();
+                let signed = |(other, &r)| f64::from(is_member(column, other, r)) * sign(r);
+                signs.extend(row.iter().enumerate().map(signed));
+                match simd::dot(&signs[start..], &signs[start..]) as usize {
+                    ..=1 => signs.truncate(start),
+                    size => grouped.push((column, size)),
+                }
+            }
+            let members = ArrayView2::from_shape((grouped.len(), self.columns()), &signs);
+            let resultants = dense::product(members.expect("whole rows"), self.units().t());
+            for ((column, size), resultant) in grouped.drain(..).zip(resultants.rows()) {
+                cancel.check()?;
+                let resultant = resultant.to_vec();
+                visit(Group {
+                    column,
+                    size,
+                    resultant,
+                });
+            }
+            signs.clear();
+        }
+        Ok(())
+    }
+}
+
+fn sign(r: f64) -> f64 {
+    1.0_f64.copysign(r)
 }

@@ -1,7 +1,7 @@
 //! Correlation groups and the von Mises–Fisher draws that replace their columns, after SelectBoost
 //! (Bertrand et al. 2021).
 //!
-//! [`Correlations`] finds each column's [`Group`] and redraws the grouped columns. [`Perturbed`]
+//! [`Correlations`] finds each column's group and redraws the grouped columns. [`Perturbed`]
 //! does that around any [`Learner`](crate::Learner), so that c0 becomes its setting.
 //!
 //! ```
@@ -22,15 +22,18 @@
 //! ```
 
 mod clusters;
+mod communities;
 mod correlations;
 mod groups;
+mod links;
 mod normalize;
+mod normals;
 mod perturbed;
 mod von_mises_fisher;
 
 pub use correlations::{Correlation, Correlations};
-pub use groups::{Group, Grouping, Sign};
-pub use normalize::{Scale, normalize, ranks};
+pub use groups::Grouping;
+pub use normalize::{Scale, normalize, ranks, standardize};
 pub use perturbed::{Counting, Perturbation, Perturbed, PerturbedView};
 pub use von_mises_fisher::{Sphere, VonMisesFisher};
 

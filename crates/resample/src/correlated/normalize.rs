@@ -2,6 +2,10 @@
 
 use numerics::simd;
 
+/// Raw sums give a column's variance to 13 digits while its squared mean is below this multiple of
+/// it.
+const NEAR_ORIGIN: f64 = 100.0;
+
 /// What [`normalize`] took from a column.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Scale {
@@ -14,22 +18,52 @@ pub struct Scale {
 /// Centres `column` and scales it to length 1. A missing value (NaN) becomes 0, that is, the mean,
 /// and so does every value of a constant column.
 pub fn normalize(column: &mut [f64]) -> Scale {
-    // Measuring from one of the values keeps a large offset from costing digits, and makes a
-    // constant column exactly zero.
+    centre_and_scale(column, 1.0)
+}
+
+/// Like [`normalize`], but to a mean square of 1.
+pub fn standardize(column: &mut [f64]) {
+    centre_and_scale(column, (column.len() as f64).sqrt());
+}
+
+fn centre_and_scale(column: &mut [f64], wanted: f64) -> Scale {
+    let total = simd::sum(column);
+    let mean = total / column.len() as f64;
+    let squares = simd::dot(column, column) - total * mean;
+    let (mean, left, length) = if total * mean < NEAR_ORIGIN * squares {
+        (mean, mean, squares.sqrt())
+    } else {
+        (centre(column), 0.0, simd::dot(column, column).sqrt())
+    };
+    if length > 0.0 {
+        let factor = wanted / length;
+        update(column, |x| (x - left) * factor);
+    }
+    Scale { mean, length }
+}
+
+/// Takes the mean off a column with missing values or a large offset, and returns it.
+fn centre(column: &mut [f64]) -> f64 {
+    // Measuring from one of the values keeps the offset from costing digits, and makes a constant
+    // column exactly zero.
     let origin = column.iter().copied().find(|x| !x.is_nan()).unwrap_or(0.0);
-    column.iter_mut().for_each(|x| *x -= origin);
+    update(column, |x| x - origin);
     let mut shift = simd::sum(column) / column.len() as f64;
     if shift.is_nan() {
         let observed = || column.iter().filter(|x| !x.is_nan());
         shift = observed().sum::<f64>() / observed().count().max(1) as f64;
     }
-    column
-        .iter_mut()
-        .for_each(|x| *x = if x.is_nan() { 0.0 } else { *x - shift });
-    Scale {
-        mean: origin + shift,
-        length: to_unit_length(column),
-    }
+    update(column, |x| if x.is_nan() { 0.0 } else { x - shift });
+    origin + shift
+}
+
+/// Replaces each value by a function of it.
+#[inline(always)]
+pub(super) fn update(values: &mut [f64], function: impl Fn(f64) -> f64) {
+    simd::vectorized(
+        #[inline(always)]
+        || values.iter_mut().for_each(|x| *x = function(*x)),
+    );
 }
 
 /// Scales `vector` to length 1 unless it is zero, and returns the length that it had.
@@ -37,7 +71,7 @@ pub(super) fn to_unit_length(vector: &mut [f64]) -> f64 {
     let length = simd::dot(vector, vector).sqrt();
     if length > 0.0 {
         let factor = length.recip();
-        vector.iter_mut().for_each(|x| *x *= factor);
+        update(vector, |x| x * factor);
     }
     length
 }
@@ -45,8 +79,7 @@ pub(super) fn to_unit_length(vector: &mut [f64]) -> f64 {
 impl Scale {
     /// Gives a normalised column this mean and length.
     pub fn restore(self, unit: &mut [f64]) {
-        unit.iter_mut()
-            .for_each(|x| *x = self.mean + self.length * *x);
+        update(unit, |x| self.mean + self.length * x);
     }
 }
 

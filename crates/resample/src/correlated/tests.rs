@@ -4,6 +4,8 @@ use numerics::simd::dot;
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
+use super::groups::Group;
+use super::normals::standard_normals;
 use super::von_mises_fisher::versine;
 use super::*;
 use crate::*;
@@ -46,11 +48,28 @@ fn pearson(a: &[f64], b: &[f64]) -> f64 {
 
 fn groups(correlations: &Correlations, c0: f64, grouping: Grouping) -> Vec<Group> {
     let mut groups = Vec::new();
-    let keep = |group: &Group| groups.push(group.clone());
+    let keep = |group| groups.push(group);
     correlations
         .for_each_group(c0, grouping, &Cancel::default(), keep)
         .unwrap();
     groups
+}
+
+/// Checks `found` against the `members` of each column's group, which are summed here.
+fn assert_groups(found: &[Group], columns: &[Vec<f64>], members: impl Fn(usize) -> Vec<usize>) {
+    let grouped = (0..columns.len()).filter(|&column| members(column).len() > 1);
+    assert!(found.iter().map(|group| group.column).eq(grouped));
+    for group in found {
+        let members = members(group.column);
+        assert_eq!(group.size, members.len());
+        let mut left = group.resultant.clone();
+        for x in members.iter().map(|&member| &columns[member]) {
+            let length = (covariance(x, x) * x.len() as f64).sqrt();
+            let (centre, sign) = (mean(x), pearson(x, &columns[group.column]).signum());
+            (left.iter_mut().zip(x)).for_each(|(left, x)| *left -= sign * (x - centre) / length);
+        }
+        assert!(dot(&left, &left) < 1e-20);
+    }
 }
 
 fn redraw(columns: &[Vec<f64>], c0: f64) -> Redrawn {
@@ -89,6 +108,30 @@ fn angle_distribution(d: usize, kappa: f64) -> impl Fn(f64) -> f64 {
     move |angle| {
         let (i, part) = ((angle / step) as usize, (angle / step).fract());
         (below[i] + part * (below[i + 1] - below[i])) / below[STEPS]
+    }
+}
+
+#[test]
+fn deviates_are_normal_and_their_pairs_independent() {
+    let normals = standard_normals(200_001, &mut stream(0));
+    let below = |&z: &f64| numerics::special::normal_tails(z).lower;
+    assert!(are_uniform(normals.iter().map(below).collect()));
+    let pairs = || normals.iter().zip(&normals[100_001..]);
+    let turn = |(x, y): (&f64, &f64)| 0.5 + x.atan2(*y) / std::f64::consts::TAU;
+    assert!(are_uniform(pairs().map(turn).collect()));
+    let beyond = |(x, y): (&f64, &f64)| (-(x * x + y * y) / 2.0).exp();
+    assert!(are_uniform(pairs().map(beyond).collect()));
+}
+
+#[test]
+fn normalizing_keeps_its_digits_at_any_offset() {
+    let column = loaded_columns(50, &[(0, 0.0)]).remove(0);
+    let (centre, spread) = (mean(&column), covariance(&column, &column).sqrt());
+    for offset in [0.0, 9.0, 1e4] {
+        let mut shifted: Vec<f64> = column.iter().map(|x| x + offset).collect();
+        standardize(&mut shifted);
+        let mut pairs = shifted.iter().zip(&column);
+        assert!(pairs.all(|(z, x)| (z - (x - centre) / spread).abs() < 1e-11));
     }
 }
 
@@ -226,7 +269,7 @@ fn spearman_compares_mean_ranks() {
     assert_eq!(ranks(&[5.0, 1.0, 5.0, f64::NAN])[..3], [2.5, 1.0, 2.5]);
     let columns = [[1.0, 2.0, 3.0, 400.0], [0.1, 30.0, 2.0, 31.0]];
     let correlations = Correlations::new(columns, Correlation::Spearman);
-    assert!((correlations.between(0, 1) - 0.8).abs() < 1e-12);
+    assert!(groups(&correlations, 0.81, Grouping::Neighbours).is_empty());
     assert_eq!(groups(&correlations, 0.79, Grouping::Neighbours).len(), 2);
 }
 
@@ -234,28 +277,6 @@ fn spearman_compares_mean_ranks() {
 fn groups_and_deciles_agree_with_plain_loops_whole_or_in_bands() {
     let columns = varied_columns();
     let r = |a: usize, b: usize| pearson(&columns[a], &columns[b]);
-    let group = |column| {
-        let members = (0..30).filter(|&other| r(column, other).abs() >= 0.7);
-        let signed = |other| {
-            (
-                other,
-                if r(column, other) > 0.0 {
-                    Sign::Positive
-                } else {
-                    Sign::Negative
-                },
-            )
-        };
-        Group {
-            column,
-            members: members.map(signed).collect(),
-        }
-    };
-    let expected: Vec<_> = (0..30)
-        .map(group)
-        .filter(|group| group.members.len() > 1)
-        .collect();
-    assert!((5..30).contains(&expected.len()));
     let mut sizes: Vec<f64> = (0..30)
         .flat_map(|a| (0..a).map(move |b| r(a, b).abs()))
         .collect();
@@ -264,7 +285,15 @@ fn groups_and_deciles_agree_with_plain_loops_whole_or_in_bands() {
     for most_held in [900, 210, 1] {
         let mut correlations = Correlations::new(&columns, Correlation::Pearson);
         correlations.most_held = most_held;
-        assert_eq!(groups(&correlations, 0.7, Grouping::Neighbours), expected);
+        let mut sparse = Vec::new();
+        for c0 in [0.1, 0.85, 0.9, 0.7] {
+            let found = groups(&correlations, c0, Grouping::Neighbours);
+            let members = |a| (0..30).filter(|&b| r(a, b).abs() >= c0).collect();
+            assert_groups(&found, &columns, members);
+            assert!(!found.is_empty());
+            sparse.push(correlations.holds_links(c0, &Cancel::default()).unwrap());
+        }
+        assert_eq!(sparse, [false, most_held > 1, most_held > 1, false]);
         let deciles = correlations.deciles();
         for tenths in 1..=9 {
             let position = 43.4 * tenths as f64;
@@ -328,16 +357,14 @@ fn communities_split_blocks_that_one_column_joins() {
             .collect(),
     );
     let correlations = Correlations::new(&columns, Correlation::Pearson);
-    let members = |grouping| -> Vec<Vec<usize>> {
-        let of = |group: &Group| group.members.iter().map(|member| member.0).collect();
-        groups(&correlations, 0.5, grouping)
-            .iter()
-            .map(of)
-            .collect()
+    assert_eq!(groups(&correlations, 0.5, Grouping::Neighbours)[6].size, 7);
+    let members = |column| match column {
+        3..=5 => vec![3, 4, 5],
+        6 => vec![6],
+        _ => vec![0, 1, 2, 7],
     };
-    assert_eq!(members(Grouping::Neighbours)[6], [0, 1, 2, 3, 4, 5, 7]);
-    let (a, b): (&[usize], &[usize]) = (&[0, 1, 2, 7], &[3, 4, 5]);
-    assert_eq!(members(Grouping::Communities), [a, a, a, b, b, b, a]);
+    let found = groups(&correlations, 0.5, Grouping::Communities);
+    assert_groups(&found, &columns, members);
 }
 
 /// Selects the columns that correlate with column 0 beyond the setting. Column j has key 10 + j.

@@ -2,9 +2,10 @@
 
 use numerics::simd;
 use rand::{Rng, RngExt};
-use rand_distr::{Distribution, Gamma, StandardNormal};
+use rand_distr::{Distribution, Gamma};
 
-use super::normalize::to_unit_length;
+use super::normalize::{to_unit_length, update};
+use super::normals::standard_normals;
 
 /// The unit vectors with n coordinates that a distribution lies on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,7 +24,7 @@ impl Sphere {
     fn project(self, vector: &mut [f64]) {
         if self == Self::Centred {
             let mean = simd::sum(vector) / vector.len() as f64;
-            vector.iter_mut().for_each(|x| *x -= mean);
+            update(vector, |x| x - mean);
         }
     }
 }
@@ -75,32 +76,17 @@ impl VonMisesFisher {
 
     /// One draw, in time and memory linear in d: a cosine with μ, and a uniform tangent.
     pub fn draw(&self, rng: &mut impl Rng) -> Vec<f64> {
-        let versine = versine(
-            self.sphere.dimensions(self.direction.len()),
-            self.concentration,
-            rng,
-        );
+        let (direction, coordinates) = (&self.direction, self.direction.len());
+        let versine = versine(self.sphere.dimensions(coordinates), self.concentration, rng);
 
-        let mut point: Vec<f64> = self
-            .direction
-            .iter()
-            .map(|_| rng.sample(StandardNormal))
-            .collect();
+        let mut point = standard_normals(coordinates, rng);
         self.sphere.project(&mut point);
-        simd::axpy(
-            -simd::dot(&point, &self.direction),
-            &self.direction,
-            &mut point,
-        );
+        simd::axpy(-simd::dot(&point, direction), direction, &mut point);
         let squared_length = simd::dot(&point, &point).max(f64::MIN_POSITIVE);
 
-        let (along, across) = (
-            1.0 - versine,
-            (versine * (2.0 - versine) / squared_length).sqrt(),
-        );
-        for (x, mu) in point.iter_mut().zip(&self.direction) {
-            *x = along * mu + across * *x;
-        }
+        let across = (versine * (2.0 - versine) / squared_length).sqrt();
+        update(&mut point, |x| across * x);
+        simd::axpy(1.0 - versine, direction, &mut point);
         point
     }
 }
