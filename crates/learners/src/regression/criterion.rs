@@ -1,5 +1,7 @@
 //! What a term must gain to be selected.
 
+use std::sync::OnceLock;
+
 use numerics::special::chi_squared_tail_quantile;
 
 use crate::settings::{Domain, Parameter, Settings, Sparser, Value};
@@ -20,10 +22,14 @@ const CURVE_WEIGHT: f64 = 1.5;
 /// k = f·χ²₁(1 − 0.05/m), for subsample fraction f and m candidates: it is then selected in half
 /// the subsamples when it just passes Bonferroni's test on all rows. A wider term costs what gives
 /// it the same property, f·χ²_df(1 − 0.05/m) + (1 − f)(df − 1).
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Criterion {
-    /// The prices of 1, 2, … degrees of freedom; there are at least two.
-    prices: Vec<f64>,
+    /// The prices of 1, 2, … degrees of freedom; there are at least two. Automatic ones are filled
+    /// in as they are needed.
+    prices: Vec<OnceLock<f64>>,
+    /// Bonferroni's level.
+    level: f64,
+    fraction: f64,
     curve_weight: f64,
     rows_per_term: f64,
     robust: bool,
@@ -40,15 +46,10 @@ impl Criterion {
 
     /// The criterion of `settings`, for this many candidates in all and this share of the rows.
     pub fn new(settings: &Settings, candidates: usize, fraction: f64) -> Self {
-        let level = FALSE_ALARM / candidates.max(1) as f64;
-        let automatic = |df: usize| {
-            fraction * chi_squared_tail_quantile(level, df as f64)
-                + (1.0 - fraction) * (df - 1) as f64
-        };
         let (prices, curve_weight, rows_per_term) = match settings.values().get("k") {
-            Some(&Value::Number(k)) => (vec![k, 2.0 * k], 1.0, 1.0),
+            Some(&Value::Number(k)) => (vec![k.into(), (2.0 * k).into()], 1.0, 1.0),
             _ => (
-                (1..=TABULATED_DF).map(automatic).collect(),
+                vec![OnceLock::new(); TABULATED_DF],
                 CURVE_WEIGHT,
                 (candidates as f64).ln().max(1.0),
             ),
@@ -56,6 +57,8 @@ impl Criterion {
         let robust = settings.values().get("robust") != Some(&"no".into());
         Self {
             prices,
+            level: FALSE_ALARM / candidates.max(1) as f64,
+            fraction,
             curve_weight,
             rows_per_term,
             robust,
@@ -64,15 +67,22 @@ impl Criterion {
 
     /// The price of one degree of freedom.
     pub fn k(&self) -> f64 {
-        self.prices[0]
+        self.tabulated(1)
+    }
+
+    fn tabulated(&self, df: usize) -> f64 {
+        *self.prices[df - 1].get_or_init(|| {
+            self.fraction * chi_squared_tail_quantile(self.level, df as f64)
+                + (1.0 - self.fraction) * (df - 1) as f64
+        })
     }
 
     /// The price of a term with these effective degrees of freedom. None is cheaper than a line.
     pub fn price(&self, df: f64) -> f64 {
-        let place = df.max(1.0) - 1.0;
-        let below = (place as usize).min(self.prices.len() - 2);
-        let slope = self.prices[below + 1] - self.prices[below];
-        self.prices[below] + slope * (place - below as f64)
+        let df = df.max(1.0);
+        let below = (df as u32 as usize).min(self.prices.len() - 1);
+        let slope = self.tabulated(below + 1) - self.tabulated(below);
+        self.tabulated(below) + slope * (df - below as f64)
     }
 
     /// The price of a smooth with `straight` unpenalised columns and a curve of `bent` effective

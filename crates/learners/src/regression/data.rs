@@ -1,6 +1,7 @@
 //! A design, with the terms of all its parameters in one numbering.
 
 use gamlss::design::{self, Curve, Design, Role};
+use gamlss::family::Link;
 use gamlss::{Family, Parameter};
 use rustc_hash::FxHashMap;
 
@@ -15,6 +16,8 @@ pub struct TermData {
     /// One for each column of a replicate.
     pub(super) sources: Vec<Source>,
     intercepts: Vec<Option<usize>>,
+    /// Whether a model without terms for σ is one of least squares.
+    pub(super) is_gaussian: bool,
 }
 
 /// One term of one parameter. Its position in [`TermData::terms`] is its item in a tally.
@@ -56,6 +59,14 @@ pub(super) enum Scaling {
 }
 
 impl Term {
+    /// Its column, if it has just one.
+    pub fn lone_column(&self) -> Option<usize> {
+        match (&self.columns[..], &self.curve) {
+            (&[only], None) => Some(only),
+            _ => None,
+        }
+    }
+
     /// Its unpenalised columns, and then those of its curve.
     pub fn all_columns(&self) -> impl Iterator<Item = usize> {
         let penalised = self.curve.iter().flat_map(|curve| &curve.columns);
@@ -105,10 +116,17 @@ impl TermData {
             }
         }
         let (base, candidates) = (0..terms.len()).partition(|&term| terms[term].role == Role::Base);
+        let family = design.spec(|_, _| false).family;
+        let is_gaussian = family.name() == "NO"
+            && matches!(&design.predictors[..], [mu, sigma]
+                if (mu.link, sigma.link) == (Link::Identity, Link::Log)
+                    && sigma.intercept.is_some()
+                    && sigma.offset.is_none());
         Self {
             base,
             candidates,
-            family: design.spec(|_, _| false).family,
+            family,
+            is_gaussian,
             design,
             terms,
             sources,

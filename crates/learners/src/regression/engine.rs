@@ -71,6 +71,13 @@ pub struct Task<'a> {
     pub cap: usize,
 }
 
+impl Task<'_> {
+    /// Whether `term` is one of its candidates.
+    pub fn has(&self, term: usize) -> bool {
+        self.candidates.binary_search(&term).is_ok()
+    }
+}
+
 /// The model that the engines have reached so far.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Current {

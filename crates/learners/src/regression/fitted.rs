@@ -1,26 +1,19 @@
 //! The maximum-likelihood fit of a set of terms, and what it says about each of them.
 
-use std::cell::OnceCell;
 use std::ops::Range;
 
 use gamlss::Parameter;
 use gamlss::design::Role;
 use gamlss::family::Evaluation;
-use gamlss::fitter::{self, Fitter, Predictor, Smooth, Start};
+use gamlss::fitter::{Predictor, Smooth, Start};
 use ndarray::{Array2, Axis};
 use numerics::dense::Cholesky;
-use numerics::simd::{axpy, dot, sum, vectorized};
-use resample::{Cancel, Failure, View};
+use numerics::simd::axpy;
+use resample::{Cancel, Failure};
 
-use super::replicate::likelihood;
-use super::{Criterion, Current, Replicate, Sign, TermData};
-
-/// Deviances are compared with prices of several units, so this is close enough to an optimum.
-const TOLERANCE: f64 = 1e-3;
-const MOST_ITERATIONS: usize = 100;
-
-/// An effect rests on one row or group if that holds more than this share of its information.
-const SOLE_WITNESS: f64 = 0.999;
+use super::design_effect::DesignEffect;
+use super::solution::{Moves, Solution};
+use super::{Criterion, Current, Replicate, Sign};
 
 /// The base terms and some candidates, fitted to a replicate with no penalty but the smooths' own.
 pub(super) struct Fitted<'a> {
@@ -29,10 +22,7 @@ pub(super) struct Fitted<'a> {
     members: Vec<Member>,
     /// The parameter and the replicate's column of each coefficient.
     columns: Vec<(Parameter, usize)>,
-    coefficients: Vec<f64>,
-    fit: fitter::Fit,
-    fitter: Fitter,
-    covariance: OnceCell<Array2<f64>>,
+    solution: Solution<'a>,
 }
 
 /// A term's place in a fit.
@@ -45,30 +35,8 @@ struct Member {
     bent: f64,
 }
 
-/// How much a fit's terms are really worth, when rows are grouped or the family is wrong.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct DesignEffect {
-    /// The jackknife variance of the effect, over the variance that the likelihood claims.
-    ratio: f64,
-    /// The degrees of freedom of that estimate, if it comes from groups, which may be few.
-    df: Option<f64>,
-    /// A model that uses up many of its rows underestimates the spread, and so overstates gains.
-    residual_share: f64,
-}
-
-impl DesignEffect {
-    /// What is left of a gain in deviance (Rao and Scott 1984). It is never more than the gain.
-    pub(super) fn discount(self, gain: f64) -> f64 {
-        let robust = gain.max(0.0) / self.ratio;
-        // This turns the square of Student's t into nearly that of a normal with the same tail.
-        let normal = self.df.map_or(robust, |df| df * (robust / df).ln_1p());
-        normal.min(gain).min(self.residual_share * gain)
-    }
-}
-
 impl<'a> Fitted<'a> {
-    /// Fits the base terms and `candidates`. A parameter that runs to its limit, as under perfect
-    /// separation, is no failure: the deviance has a limit too.
+    /// Fits the base terms and `candidates`.
     pub(super) fn new(
         replicate: &'a Replicate<'a>,
         candidates: impl IntoIterator<Item = usize>,
@@ -79,50 +47,54 @@ impl<'a> Fitted<'a> {
         let mut terms: Vec<usize> = data.base().iter().copied().chain(candidates).collect();
         terms.sort_unstable();
         let (predictors, columns, mut members) = lay_out(replicate, &terms);
+        let solution = Solution::new(replicate, &predictors, start, cancel)?;
 
-        let mut fitter = Fitter::default();
-        (fitter.tolerance, fitter.most_iterations) = (TOLERANCE, MOST_ITERATIONS);
-        let cancelled = || cancel.check().is_err();
-        let fit = fitter.fit_until(replicate.likelihood(), &predictors, start, &cancelled);
-        match fit.failure {
-            None | Some(fitter::Failure::Runaway(_)) => {}
-            Some(fitter::Failure::Cancelled) => return Err(Failure::Cancelled),
-            Some(failure) => return Err(Failure::Fit(failure.to_string())),
-        }
-
-        let estimates = || fit.parameters.iter();
-        let aliased: Vec<bool> = estimates().flat_map(|of| &of.aliased).copied().collect();
-        let mut smooths = estimates().flat_map(|of| &of.smooths);
+        let aliased: Vec<usize> = solution.aliased().collect();
         for member in &mut members {
-            let term = &data.terms()[member.term];
-            let straight = &aliased[member.coefficients.start..][..term.columns.len()];
-            let curve = term.curve.as_ref().and_then(|_| smooths.next());
-            member.straight = straight.iter().filter(|&&aliased| !aliased).count() as f64;
-            member.bent = curve.map_or(0.0, |smooth| smooth.df);
+            let straight = data.terms()[member.term].columns.len();
+            let straight = member.coefficients.clone().take(straight);
+            member.straight = straight.filter(|j| !aliased.contains(j)).count() as f64;
         }
-        let coefficients = estimates().flat_map(|of| &of.coefficients);
+        let is_smooth = |member: &&mut Member| data.terms()[member.term].curve.is_some();
+        for (member, df) in (members.iter_mut().filter(is_smooth)).zip(solution.smooth_dfs()) {
+            member.bent = df;
+        }
         Ok(Self {
             replicate,
             members,
             columns,
-            coefficients: coefficients.copied().collect(),
-            fit,
-            fitter,
-            covariance: OnceCell::new(),
+            solution,
         })
     }
 
+    /// The same, or `None` if these terms have no fit.
+    pub(super) fn attempt(
+        replicate: &'a Replicate<'a>,
+        candidates: impl IntoIterator<Item = usize>,
+        start: Start<'_>,
+        cancel: &Cancel,
+    ) -> Result<Option<Self>, Failure> {
+        match Self::new(replicate, candidates, start, cancel) {
+            Err(Failure::Fit(_)) => Ok(None),
+            fitted => fitted.map(Some),
+        }
+    }
+
     pub(super) fn deviance(&self) -> f64 {
-        self.fit.deviance
+        self.solution.deviance
     }
 
     /// A start for the fit of a similar model.
     pub(super) fn warm(&self) -> Start<'_> {
-        Start::Warm(&self.fit.linear_predictors)
+        Start::Warm(self.solution.eta())
     }
 
     pub(super) fn evaluation(&self) -> &Evaluation {
-        self.fitter.evaluation()
+        self.solution.evaluation()
+    }
+
+    pub(super) fn coefficients(&self) -> &[f64] {
+        &self.solution.coefficients
     }
 
     /// The parameter and the replicate's column of each coefficient.
@@ -132,26 +104,16 @@ impl<'a> Fitted<'a> {
 
     /// The effective degrees of freedom of all its terms and intercepts.
     pub(super) fn df(&self) -> f64 {
-        self.fit.df()
-    }
-
-    /// The effective degrees of freedom of one of its terms.
-    pub(super) fn df_of(&self, term: usize) -> f64 {
-        self.member(term).straight + self.member(term).bent
+        self.solution.df
     }
 
     /// The price of one of its terms.
     pub(super) fn price_of(&self, term: usize, criterion: &Criterion) -> f64 {
         let Member { straight, bent, .. } = *self.member(term);
         match self.role(term) {
-            Role::Base => criterion.k() * self.df_of(term),
+            Role::Base => criterion.k() * (straight + bent),
             Role::Candidate => criterion.price_of_smooth(straight, bent),
         }
-    }
-
-    /// The share of the rows that its degrees of freedom leave over.
-    pub(super) fn residual_share(&self) -> f64 {
-        (1.0 - self.df() / self.replicate.rows() as f64).max(0.0)
     }
 
     /// Its terms other than the base terms, ascending.
@@ -166,87 +128,83 @@ impl<'a> Fitted<'a> {
         self.members.iter().map(price).sum()
     }
 
+    /// The deviance plus that price.
+    pub(super) fn criterion(&self, criterion: &Criterion) -> f64 {
+        self.deviance() + self.price(criterion)
+    }
+
     pub(super) fn into_current(self) -> Current {
-        let sign = |term| Sign::of(&self.coefficients[self.member(term).coefficients.clone()]);
+        let sign = |term| Sign::of(&self.coefficients()[self.member(term).coefficients.clone()]);
         Current {
             terms: self.candidates().map(|term| (term, sign(term))).collect(),
-            eta: self.fit.linear_predictors,
+            eta: self.solution.into_eta(),
         }
     }
 
     /// The inverse of the observed information, with zeros for what the data do not determine.
     pub(super) fn covariance(&self) -> &Array2<f64> {
-        self.covariance.get_or_init(|| {
-            let finite = |entry: f64| if entry.is_finite() { entry } else { 0.0 };
-            self.fitter.covariance().mapv_into(finite)
-        })
+        self.solution.covariance()
     }
 
     /// Wald's statistic for dropping `terms`, which estimates the rise in deviance.
     pub(super) fn wald(&self, terms: &[usize]) -> f64 {
+        if let &[term] = terms
+            && let &[estimate] = &self.coefficients()[self.member(term).coefficients.clone()]
+        {
+            let j = self.member(term).coefficients.start;
+            return match self.covariance()[[j, j]] {
+                variance if variance > 0.0 => estimate * estimate / variance,
+                _ => 0.0,
+            };
+        }
         let weights = self.contrast(terms).into_iter();
-        weights.map(|(j, a)| a * self.coefficients[j]).sum()
+        weights.map(|(j, a)| a * self.coefficients()[j]).sum()
     }
 
     /// The design effect of `terms`, along the direction of their estimated effect.
-    ///
-    /// Leaving out a row or group moves the estimate by about its score over the information that
-    /// the others hold. Summing the squares of those moves gives the jackknife variance.
     pub(super) fn design_effect(&self, terms: &[usize]) -> DesignEffect {
-        let (mut scores, mut information) = self.along_effect(terms);
-        let groups = self.replicate.groups();
-        if let Some(groups) = groups {
-            (scores, information) = (totals(&scores, groups), totals(&information, groups));
-        }
-        let total = sum(&information);
-        for (score, own) in scores.iter_mut().zip(&information) {
-            let leverage = (own / total).max(0.0);
-            *score = match leverage > SOLE_WITNESS {
-                true => f64::INFINITY,
-                false => *score / (1.0 - leverage),
-            };
-        }
-        let is_known = total > 0.0;
-        let spread = || total * total / dot(&information, &information);
-        DesignEffect {
-            ratio: if is_known {
-                dot(&scores, &scores) / total
-            } else {
-                1.0
-            },
-            df: (is_known && groups.is_some()).then(spread),
-            residual_share: self.residual_share(),
-        }
+        let evidence = self.solution.evidence(&self.effect(terms));
+        let residual_share = (1.0 - self.df() / self.replicate.rows() as f64).max(0.0);
+        DesignEffect::new(evidence, self.replicate.groups(), residual_share)
     }
 
-    /// Each row's score and information as the effect of `terms` grows and all else adjusts to it.
-    fn along_effect(&self, terms: &[usize]) -> (Vec<f64>, Vec<f64>) {
-        let (rows, covariance) = (self.replicate.rows(), self.covariance());
-        let parameters = self.replicate.data().family().parameters();
-        let contrast = self.contrast(terms);
-        let mut moves = vec![vec![0.0; rows]; parameters.len()];
-        for (i, &(parameter, column)) in self.columns.iter().enumerate() {
-            let pace = contrast.iter().map(|&(j, a)| a * covariance[[i, j]]).sum();
-            let column = self.replicate.column(column);
-            axpy(pace, column, &mut moves[parameter.index()]);
+    /// What `terms` add to the predictors beyond what the other terms could, by the quadratic model
+    /// of the likelihood.
+    pub(super) fn effect(&self, terms: &[usize]) -> Moves {
+        let (contrast, covariance) = (self.contrast(terms), self.covariance());
+        let pace = |i| contrast.iter().map(|&(j, a)| a * covariance[[i, j]]).sum();
+        self.moves((self.columns.iter().copied()).zip((0..).map(pace)))
+    }
+
+    /// The sum of these multiples of some parameters' columns.
+    pub(super) fn moves(&self, paces: impl Iterator<Item = ((Parameter, usize), f64)>) -> Moves {
+        let mut moves = Moves::default();
+        for ((parameter, column), pace) in paces.filter(|&(_, pace)| pace != 0.0) {
+            let own = &mut moves[parameter.index()];
+            own.resize(self.replicate.rows(), 0.0);
+            axpy(pace, self.replicate.column(column), own);
         }
-        let (mut scores, mut information) = (vec![0.0; rows], vec![0.0; rows]);
-        let evaluation = self.evaluation();
-        vectorized(
-            #[inline(always)]
-            || {
-                for (&a, first) in parameters.iter().zip(&moves) {
-                    let own = evaluation.score(a).iter().zip(first);
-                    (scores.iter_mut().zip(own)).for_each(|(sum, (s, x))| *sum += s * x);
-                    for (&b, second) in parameters.iter().zip(&moves) {
-                        let own = evaluation.curvature(a, b).iter().zip(first).zip(second);
-                        (information.iter_mut().zip(own))
-                            .for_each(|(sum, ((c, x), y))| *sum += c * x * y);
-                    }
+        moves
+    }
+
+    /// How far the deviance rises if the predictors make `times` these `moves`. That says nothing
+    /// of a refit if there are smooths, whose penalties would change too.
+    pub(super) fn rise_after(&self, times: f64, mut moves: Moves) -> Option<f64> {
+        let terms = self.replicate.data().terms();
+        if self.members.iter().any(|of| terms[of.term].curve.is_some()) {
+            return None;
+        }
+        let eta = self.solution.eta();
+        for (moves, eta) in moves.iter_mut().zip(eta) {
+            match (&mut moves[..], &eta[..]) {
+                ([], _) => moves.clone_from(eta),
+                (moves, [at]) => moves.iter_mut().for_each(|by| *by = at + times * *by),
+                (moves, _) => {
+                    (moves.iter_mut().zip(eta)).for_each(|(by, at)| *by = at + times * *by)
                 }
-            },
-        );
-        (scores, information)
+            }
+        }
+        Some(self.replicate.likelihood().deviance(&moves[..eta.len()]) - self.deviance())
     }
 
     /// V⁻¹b for the coefficients b of `terms` and their covariance V, by coefficient.
@@ -257,10 +215,10 @@ impl<'a> Fitted<'a> {
             .flat_map(|&term| self.member(term).coefficients.clone());
         let known: Vec<usize> = all.filter(|&j| covariance[[j, j]] > 0.0).collect();
         if let [j] = known[..] {
-            return vec![(j, self.coefficients[j] / covariance[[j, j]])];
+            return vec![(j, self.coefficients()[j] / covariance[[j, j]])];
         }
         let block = covariance.select(Axis(0), &known).select(Axis(1), &known);
-        let mut weights: Vec<f64> = known.iter().map(|&j| self.coefficients[j]).collect();
+        let mut weights: Vec<f64> = known.iter().map(|&j| self.coefficients()[j]).collect();
         match Cholesky::new(block.view()) {
             Ok(factor) => factor.solve(&mut weights),
             Err(_) => weights.clear(),
@@ -282,7 +240,8 @@ type Layout<'a> = (Vec<Predictor<'a>>, Vec<(Parameter, usize)>, Vec<Member>);
 /// The predictors of the ascending `terms`, each coefficient's column, and each term's place.
 fn lay_out<'a>(replicate: &'a Replicate<'a>, terms: &[usize]) -> Layout<'a> {
     let data = replicate.data();
-    let (mut predictors, mut columns, mut members) = Layout::default();
+    let mut columns = Vec::with_capacity(terms.len() + Parameter::ALL.len());
+    let (mut predictors, mut members) = (Vec::new(), Vec::with_capacity(terms.len()));
     for &parameter in data.family().parameters() {
         let (first, mut smooths) = (columns.len(), Vec::new());
         columns.extend(data.intercept(parameter).map(|ones| (parameter, ones)));
@@ -312,40 +271,4 @@ fn lay_out<'a>(replicate: &'a Replicate<'a>, terms: &[usize]) -> Layout<'a> {
         });
     }
     (predictors, columns, members)
-}
-
-fn totals(values: &[f64], groups: &[u32]) -> Vec<f64> {
-    let mut totals = vec![0.0; groups.iter().max().map_or(0, |&last| last as usize + 1)];
-    for (value, &group) in values.iter().zip(groups) {
-        totals[group as usize] += value;
-    }
-    totals
-}
-
-impl TermData {
-    /// The deviance in the rows `held_out` of the base terms and `candidates` fitted to the rows
-    /// `training`. It is infinite if that model finds a held-out row impossible.
-    pub fn held_out_deviance(
-        &self,
-        candidates: &[usize],
-        training: &[u32],
-        held_out: &[u32],
-        cancel: &Cancel,
-    ) -> Result<f64, Failure> {
-        // Gathered together, both sets of rows are coded alike.
-        let both = Replicate::new(self, View::new(&[training, held_out].concat()))?;
-        let first = both.first(training)?;
-        let fitted = Fitted::new(&first, candidates.iter().copied(), Start::Cold, cancel)?;
-
-        let offset = |&parameter: &Parameter| match both.offset(parameter) {
-            Some(offset) => offset[training.len()..].to_vec(),
-            None => vec![0.0; held_out.len()],
-        };
-        let mut eta: Vec<Vec<f64>> = self.family().parameters().iter().map(offset).collect();
-        for (&(parameter, column), &estimate) in fitted.columns.iter().zip(&fitted.coefficients) {
-            let column = &both.column(column)[training.len()..];
-            axpy(estimate, column, &mut eta[parameter.index()]);
-        }
-        Ok(likelihood(self, held_out)?.deviance(&eta))
-    }
 }

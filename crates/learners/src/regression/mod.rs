@@ -5,13 +5,19 @@
 //! [`Engine`] select for its parameters, given the others' [`Current`] fit.
 
 mod assignment;
+mod columns;
 mod criterion;
 mod data;
+mod design_effect;
 mod engine;
 mod fitted;
+mod held_out;
+mod least_squares;
 mod penalised;
+mod products;
 mod replicate;
 mod selector;
+mod solution;
 mod stepwise;
 #[cfg(test)]
 mod tests;

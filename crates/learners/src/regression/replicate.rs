@@ -1,14 +1,17 @@
 //! The rows of one view, ready for fitting.
 
+use std::cell::OnceCell;
+use std::ops::Range;
+
 use dataset::Column;
 use gamlss::Parameter;
 use gamlss::family::{Likelihood, Response};
-use ndarray::{ArrayView2, ShapeBuilder};
 use numerics::simd::dot;
-use resample::correlated::normalize;
+use resample::correlated::standardize;
 use resample::{Failure, Population, Stream, View};
 
 use super::TermData;
+use super::columns::Columns;
 use super::data::Scaling;
 
 /// A view's response, weights, offsets, groups and columns.
@@ -18,47 +21,74 @@ use super::data::Scaling;
 #[derive(Debug, Clone)]
 pub struct Replicate<'a> {
     data: &'a TermData,
-    likelihood: Likelihood,
-    /// The columns, end to end.
-    values: Vec<f64>,
+    y: Vec<f64>,
+    trials: Option<Vec<f64>>,
+    weights: Option<Vec<f64>>,
+    /// It is built on first use, since least squares needs none.
+    likelihood: OnceCell<Likelihood>,
+    columns: Columns,
     offsets: Vec<Option<Vec<f64>>>,
     groups: Option<Vec<u32>>,
+    is_drawn: bool,
 }
 
 impl<'a> Replicate<'a> {
     /// Gathers the rows of `view`, and computes the candidates' columns from its draws.
     pub fn new(data: &'a TermData, view: View<'_>) -> Result<Self, Failure> {
         let (design, rows) = (data.design(), view.rows());
-        let offsets = design.predictors.iter().map(|one| one.offset.as_ref());
-        let mut values = Vec::with_capacity(rows.len() * data.sources.len());
+        let mut columns = Columns::with_capacity(rows.len(), data.sources.len());
+        let mut is_drawn = false;
         for source in &data.sources {
-            let column = &design.columns[source.column];
-            values.extend(rows.iter().map(|&row| column[row as usize]));
-        }
-        redraw(data, view, &mut values);
-        for (column, source) in values.chunks_mut(rows.len().max(1)).zip(&data.sources) {
+            let draw = view.redrawn(source.column).filter(|_| source.drawable);
+            let column = match draw {
+                Some(draw) => columns.push(draw.iter().copied()),
+                None => columns.push(pick(&design.columns[source.column], rows)),
+            };
             rescale(column, source.scaling);
+            is_drawn |= draw.is_some();
         }
-        Ok(Self {
+        is_drawn |= recode(data, view, &mut columns);
+        let gather = |all: &Option<Vec<f64>>| all.as_ref().map(|all| take(all, rows));
+        let offsets = design.predictors.iter().map(|one| gather(&one.offset));
+        let replicate = Self {
             data,
-            likelihood: likelihood(data, rows)?,
-            values,
-            offsets: offsets.map(|all| all.map(|all| take(all, rows))).collect(),
+            y: take(&design.response, rows),
+            trials: gather(&design.trials),
+            weights: gather(&design.weights),
+            likelihood: OnceCell::new(),
+            columns,
+            offsets: offsets.collect(),
             groups: design.groups.as_ref().map(|all| take(all, rows)),
-        })
+            is_drawn,
+        };
+        replicate.checked()
     }
 
-    /// Its first rows, which are the design's `rows`, with the columns scaled as they are here.
-    pub(super) fn first(&self, rows: &[u32]) -> Result<Self, Failure> {
-        let (columns, count) = (self.values.chunks(self.rows()), rows.len());
-        let start = |offset: &Option<Vec<f64>>| offset.as_ref().map(|all| all[..count].to_vec());
-        Ok(Self {
+    /// Some of its rows, with the columns scaled as they are here.
+    pub(super) fn part(&self, rows: Range<usize>) -> Result<Self, Failure> {
+        let cut = |all: &Option<Vec<f64>>| all.as_ref().map(|all| all[rows.clone()].to_vec());
+        let mut columns = Columns::with_capacity(rows.len(), self.data.sources.len());
+        for column in 0..self.data.sources.len() {
+            columns.push(self.column(column)[rows.clone()].iter().copied());
+        }
+        let part = Self {
             data: self.data,
-            likelihood: likelihood(self.data, rows)?,
-            values: columns.flat_map(|all| &all[..count]).copied().collect(),
-            offsets: self.offsets.iter().map(start).collect(),
-            groups: self.groups().map(|all| all[..count].to_vec()),
-        })
+            y: self.y[rows.clone()].to_vec(),
+            trials: cut(&self.trials),
+            weights: cut(&self.weights),
+            likelihood: OnceCell::new(),
+            columns,
+            offsets: self.offsets.iter().map(cut).collect(),
+            groups: self.groups().map(|all| all[rows.clone()].to_vec()),
+            is_drawn: self.is_drawn,
+        };
+        part.checked()
+    }
+
+    fn checked(self) -> Result<Self, Failure> {
+        let verdict = self.data.family().check_response(self.response());
+        verdict.map_err(|why| Failure::Fit(why.to_string()))?;
+        Ok(self)
     }
 
     /// The terms, and the map from them to columns.
@@ -68,24 +98,40 @@ impl<'a> Replicate<'a> {
 
     /// The number of rows.
     pub fn rows(&self) -> usize {
-        self.likelihood.rows()
+        self.y.len()
     }
 
-    /// The likelihood of these rows, which has their prior weights and gives scores and working
-    /// weights.
+    /// The response, with its trials and prior weights.
+    pub fn response(&self) -> Response<'_> {
+        Response {
+            y: &self.y,
+            trials: self.trials.as_deref(),
+            weights: self.weights.as_deref(),
+        }
+    }
+
+    /// The likelihood of these rows, which gives scores and working weights.
     pub fn likelihood(&self) -> &Likelihood {
-        &self.likelihood
+        self.likelihood.get_or_init(|| {
+            let predictors = self.data.design().predictors.iter();
+            let links: Vec<_> = predictors.map(|one| one.link).collect();
+            Likelihood::new(self.data.family(), &links, self.response()).expect("checked rows")
+        })
+    }
+
+    /// Whether some of its columns come from correlated draws.
+    pub(super) fn is_drawn(&self) -> bool {
+        self.is_drawn
     }
 
     /// One column.
     pub fn column(&self, column: usize) -> &[f64] {
-        &self.values[column * self.rows()..][..self.rows()]
+        self.columns.get(column)
     }
 
-    /// All columns, column-major.
-    pub fn matrix(&self) -> ArrayView2<'_, f64> {
-        let shape = (self.rows(), self.data.sources.len());
-        ArrayView2::from_shape(shape.f(), &self.values).expect("whole columns")
+    /// All columns.
+    pub(super) fn columns(&self) -> &Columns {
+        &self.columns
     }
 
     /// The part of a parameter's predictor that has no coefficient.
@@ -108,27 +154,21 @@ impl<'a> Replicate<'a> {
     }
 }
 
-/// The likelihood of some rows of the design.
-pub(super) fn likelihood(data: &TermData, rows: &[u32]) -> Result<Likelihood, Failure> {
-    let design = data.design();
-    let [trials, weights] =
-        [&design.trials, &design.weights].map(|all| all.as_ref().map(|all| take(all, rows)));
-    let response = Response {
-        y: &take(&design.response, rows),
-        trials: trials.as_deref(),
-        weights: weights.as_deref(),
-    };
-    let links: Vec<_> = design.predictors.iter().map(|one| one.link).collect();
-    Likelihood::new(data.family(), &links, response).map_err(|why| Failure::Fit(why.to_string()))
-}
-
 fn take<T: Copy>(all: &[T], rows: &[u32]) -> Vec<T> {
     rows.iter().map(|&row| all[row as usize]).collect()
 }
 
-/// Overwrites the columns of the candidates that have a redrawn variable. A basis is evaluated at
-/// the draw clamped to the variable's observed range, beyond which it was never meant to hold.
-fn redraw(data: &TermData, view: View<'_>, values: &mut [f64]) {
+/// The values in `rows`. A clamp in place of a bounds check lets the loop unroll, and taking the
+/// response checks the rows.
+fn pick(all: &[f64], rows: &[u32]) -> impl Iterator<Item = f64> {
+    let last = all.len().checked_sub(1).expect("a design has rows");
+    rows.iter().map(move |&row| all[last.min(row as usize)])
+}
+
+/// Overwrites the bases and interactions that have a redrawn variable, and tells whether there are
+/// any. They are evaluated at the draw clamped to the variable's observed range, beyond which a
+/// basis was never meant to hold.
+fn recode(data: &TermData, view: View<'_>, columns: &mut Columns) -> bool {
     let (design, rows) = (data.design(), view.rows());
     let clamped = |&input: &usize| {
         let draw = view.redrawn(input)?.iter();
@@ -146,31 +186,31 @@ fn redraw(data: &TermData, view: View<'_>, values: &mut [f64]) {
         }
         let mut recoded = None;
         for (place, column) in term.all_columns().enumerate() {
-            if std::mem::replace(&mut done[column], true) {
+            let source = data.sources[column];
+            if view.redrawn(source.column).is_some() || std::mem::replace(&mut done[column], true) {
                 continue;
             }
-            let draw = view.redrawn(data.sources[column].column);
-            let draw = draw.unwrap_or_else(|| {
-                &recoded.get_or_insert_with(|| {
-                    let draws: Vec<_> = described.inputs.iter().filter_map(clamped).collect();
-                    let of = |input| Some(&draws.iter().find(|draw| draw.0 == input)?.1[..]);
-                    design.recode(described, rows, of)
-                })[place]
+            let recoded = recoded.get_or_insert_with(|| {
+                let draws: Vec<_> = described.inputs.iter().filter_map(clamped).collect();
+                let of = |input| Some(&draws.iter().find(|draw| draw.0 == input)?.1[..]);
+                design.recode(described, rows, of)
             });
-            values[column * rows.len()..][..rows.len()].copy_from_slice(draw);
+            let own = columns.get_mut(column);
+            own.copy_from_slice(&recoded[place]);
+            rescale(own, source.scaling);
         }
     }
+    done.contains(&true)
 }
 
 fn rescale(column: &mut [f64], scaling: Scaling) {
-    let length = match scaling {
-        Scaling::None => return,
-        Scaling::Uncentred => dot(column, column).sqrt().max(f64::MIN_POSITIVE.sqrt()),
-        Scaling::Standard => {
-            normalize(column);
-            1.0
+    match scaling {
+        Scaling::None => {}
+        Scaling::Standard => standardize(column),
+        Scaling::Uncentred => {
+            let length = dot(column, column).max(f64::MIN_POSITIVE).sqrt();
+            let factor = (column.len() as f64).sqrt() / length;
+            column.iter_mut().for_each(|x| *x *= factor);
         }
-    };
-    let factor = (column.len() as f64).sqrt() / length;
-    column.iter_mut().for_each(|x| *x *= factor);
+    }
 }

@@ -1,13 +1,19 @@
 //! The parts that all engines share, and stepwise against its exhaustive twin.
 
+use dataset::{Column, Table};
 use gamlss::design::{Design, Scope};
 use gamlss::fitter::Start;
 use gamlss::{Parameter, Spec};
-use resample::{Cancel, Context, Learner, Population, Redrawn, RowPlan, Scheme, Seed, View};
+use resample::correlated::{Counting, Perturbation, Perturbed};
+use resample::{
+    Cancel, Context, Learner, Population, Redrawn, Round, RowPlan, Runner, Scheme, Seed, View,
+};
 use simulate::regression::{Design as Correlated, Options, Shape, generate};
 
 use super::fitted::Fitted;
-use super::{Criterion, Engine, Engines, LASSO, Replicate, Selector, Stepwise, TermData};
+use super::{
+    Criterion, Engine, Engines, GROUP_LASSO, LASSO, Replicate, Selector, Stepwise, TermData,
+};
 use crate::settings::{Overrides, Settings};
 
 /// Simulated data, with `scope` as the candidates of μ and σ.
@@ -34,7 +40,16 @@ fn all_rows(data: &TermData) -> Vec<u32> {
 }
 
 fn stepwise<'a>(data: &'a TermData, values: &[(&str, &str)], cap: Option<usize>) -> Selector<'a> {
-    let engines = vec![&Stepwise as &dyn Engine; data.family().parameters().len()];
+    selector(data, &Stepwise, values, cap)
+}
+
+fn selector<'a>(
+    data: &'a TermData,
+    engine: &'static dyn Engine,
+    values: &[(&str, &str)],
+    cap: Option<usize>,
+) -> Selector<'a> {
+    let engines = vec![engine; data.family().parameters().len()];
     let engines = Engines::new(&engines, &overrides(values)).unwrap();
     Selector::new(data, &engines, 0.7, cap).unwrap()
 }
@@ -100,6 +115,122 @@ fn screening_picks_the_terms_of_the_exhaustive_search() {
     }
     assert!(terms > replicates, "too little was selected to tell");
     assert!(100 * differing.len() <= replicates, "{differing:?}");
+}
+
+#[test]
+fn leaps_under_draws_select_each_term_as_often_as_the_exhaustive_search() {
+    let options = Options {
+        rows: 600,
+        candidates: 9,
+        terms: [2, 1, 0, 0],
+        design: Correlated::Autoregressive,
+        ..Options::default()
+    };
+    let data = data(&options, "~ .");
+    let plan = RowPlan::new(Population::of(600), Scheme::Subsample, 0.7, 100).unwrap();
+    let how = Perturbation {
+        counting: Counting::Unpaired,
+        ..Perturbation::default()
+    };
+    let [leaping, exhaustive] = ["screened", "all"].map(|refit| {
+        let selector = stepwise(&data, &[("refit", refit)], None);
+        let perturbed = Perturbed::keyed(&selector, &None, data.drawable(), how);
+        let counts = Runner::default().run(&perturbed, Round::main(&plan, &[0.5]));
+        counts.unwrap().remove(0)
+    });
+    assert!(exhaustive.mean_selected() > 3.0);
+    assert!((leaping.mean_selected() - exhaustive.mean_selected()).abs() < 0.1);
+    for term in 0..data.terms().len() as u64 {
+        let gap = leaping.proportion(term) - exhaustive.proportion(term);
+        assert!(gap.abs() < 0.055, "term {term}: {gap}");
+    }
+}
+
+/// A normal mean with `base` terms, and its twin that knows of no closed form.
+fn normal_mean(base: &str, weights: Option<&str>) -> [TermData; 2] {
+    let options = Options {
+        rows: 250,
+        candidates: 10,
+        terms: [3, 0, 0, 0],
+        strength: 0.25,
+        factors: 2,
+        design: Correlated::Autoregressive,
+        ..Options::default()
+    };
+    let mut columns = generate(&options, Seed(4)).unwrap().table.into_columns();
+    let w = (0..250).map(|row| f64::from(row % 4));
+    columns.push(Column::numeric("w", w.collect()));
+    let mut spec = Spec::new(options.family, base).unwrap();
+    spec.weights = weights.map(str::to_owned);
+    let scope = Scope {
+        formulas: [(Parameter::Mu, "~ .".parse().unwrap())].into(),
+        reserved: vec!["w".to_owned()],
+    };
+    let data = TermData::new(Design::new(&spec, &scope, &Table::new(columns).unwrap()).unwrap());
+    let mut plain = data.clone();
+    assert!(std::mem::take(&mut plain.is_gaussian));
+    [data, plain]
+}
+
+const NORMAL_MEANS: [(&str, Option<&str>); 3] = [
+    ("y ~ 1", None),
+    ("y ~ x2 + offset(x3 / 9)", Some("w")),
+    ("y ~ 0", None),
+];
+
+#[test]
+fn least_squares_agrees_with_the_fitter() {
+    for (base, weights) in NORMAL_MEANS {
+        let [closed, searched] = normal_mean(base, weights).map(|data| {
+            let replicate = Replicate::new(&data, View::new(&all_rows(&data))).unwrap();
+            let model = fit(&replicate, data.candidates());
+            let of_term = |&term: &usize| {
+                let robust = 1e3 * model.design_effect(&[term]).discount(0.1);
+                [model.wald(&[term]), robust]
+            };
+            let mut figures = vec![model.deviance(), model.df()];
+            figures.extend(data.candidates().iter().flat_map(of_term));
+            figures.extend(model.into_current().eta.concat());
+            figures
+        });
+        assert_eq!(closed.len(), searched.len());
+        for (a, b) in closed.into_iter().zip(searched) {
+            assert!(
+                (a - b).abs() < 3e-3 * (1.0 + b.abs().min(200.0)),
+                "{base}: {a}, not {b}"
+            );
+        }
+    }
+}
+
+#[test]
+fn closed_forms_change_no_selection() {
+    let ways: [(&dyn Engine, _); 5] = [
+        (&Stepwise, ("k", "auto")),
+        (&LASSO, ("k", "auto")),
+        (&GROUP_LASSO, ("penalty", "mcp")),
+        (&LASSO, ("lambda", "0.08")),
+        (&GROUP_LASSO, ("choose", "cv")),
+    ];
+    let (mut replicates, mut differing, mut terms) = (0, 0, 0);
+    for (base, weights) in NORMAL_MEANS {
+        let twins = normal_mean(base, weights);
+        let population = Population::of(all_rows(&twins[0]).len());
+        let plan = RowPlan::new(population, Scheme::Subsample, 0.7, 20).unwrap();
+        for (engine, setting) in ways {
+            let both = twins
+                .each_ref()
+                .map(|data| selector(data, engine, &[setting], None));
+            for draw in 0..20 {
+                let rows = &plan.draw(Seed(1), draw)[0];
+                let expected = selected(&both[1], rows);
+                differing += usize::from(selected(&both[0], rows) != expected);
+                (replicates, terms) = (replicates + 1, terms + expected.len());
+            }
+        }
+    }
+    assert!(terms > replicates, "too little was selected to tell");
+    assert!(100 * differing <= replicates, "{differing}");
 }
 
 #[test]

@@ -6,11 +6,11 @@ use std::ops::Range;
 use gamlss::Parameter;
 use gamlss::design::{Curve, Role};
 use gamlss::fitter::Smoothing;
-use ndarray::{ArrayView2, ShapeBuilder};
-use numerics::dense::{gram, symmetric_eigen};
-use numerics::simd::{axpy, dot};
+use numerics::dense::symmetric_eigen;
+use numerics::simd::{axpy, dot, vectorized};
 
 use super::penalty::Penalty;
+use crate::regression::products::gram;
 use crate::regression::{Replicate, Task, Term};
 
 /// How many of its smoothest components stand for a candidate's curve, unless its df is given.
@@ -53,11 +53,13 @@ impl<'a> Basis<'a> {
         let (replicate, data) = (task.replicate, task.replicate.data());
         let is_own = |&&term: &&usize| data.terms()[term].parameter == parameter;
         let ones = data.intercept(parameter).map(|ones| replicate.column(ones));
-        let mut columns: Vec<Column<'a>> = ones.into_iter().map(Cow::Borrowed).collect();
+        let count = task.candidates.iter().filter(is_own).count();
+        let (mut columns, mut groups) = (Vec::with_capacity(count + 1), Vec::with_capacity(count));
+        columns.extend(ones.map(Cow::Borrowed));
         for &term in data.base().iter().filter(is_own) {
             extend_orthonormal(&mut columns, columns_of(replicate, &data.terms()[term]));
         }
-        let (free, mut groups) = (columns.len(), Vec::new());
+        let free = columns.len();
         for &term in task.candidates.iter().filter(is_own) {
             let (own, first) = (&data.terms()[term], columns.len());
             let is_plain = own.curve.is_none() && own.marginals.is_empty();
@@ -108,11 +110,11 @@ fn beyond_marginals<'a>(
         .collect()
 }
 
-fn columns_of(replicate: &Replicate<'_>, term: &Term) -> Vec<Vec<f64>> {
-    let straight = term.columns.iter().map(|&j| replicate.column(j).to_vec());
+fn columns_of<'a>(replicate: &'a Replicate<'a>, term: &Term) -> Vec<Column<'a>> {
+    let straight = term.columns.iter().map(|&j| replicate.column(j).into());
     let curves = term.curve.iter();
     let bent = curves.flat_map(|curve| smoothest_components(replicate, curve, term.role));
-    straight.chain(bent).collect()
+    straight.chain(bent.map(Cow::Owned)).collect()
 }
 
 /// A curve's penalty is a ridge, so the functions that it shrinks least are the leading principal
@@ -125,9 +127,7 @@ fn smoothest_components(replicate: &Replicate<'_>, curve: &Curve, role: Role) ->
     };
     let (rows, width) = (replicate.rows(), curve.columns.len());
     let columns: Vec<&[f64]> = curve.columns.iter().map(|&j| replicate.column(j)).collect();
-    let values = columns.concat();
-    let matrix = ArrayView2::from_shape((rows, width).f(), &values).expect("whole columns");
-    let Some(eigen) = symmetric_eigen(gram(matrix).view()) else {
+    let Some(eigen) = symmetric_eigen(gram(None, &columns).view()) else {
         return Vec::new();
     };
     let component = |k: usize| {
@@ -143,22 +143,26 @@ fn smoothest_components(replicate: &Replicate<'_>, curve: &Curve, role: Role) ->
 }
 
 /// Gram–Schmidt, passing over aliased columns.
-fn extend_orthonormal(known: &mut Vec<Column<'_>>, columns: Vec<Vec<f64>>) {
+fn extend_orthonormal<'a>(known: &mut Vec<Column<'a>>, columns: Vec<Column<'a>>) {
     for column in columns {
         known.extend(remainder(column, known));
     }
 }
 
 /// What the orthonormal columns `known` leave of `column`, with mean square 1.
-fn remainder(mut column: Vec<f64>, known: &[Column<'_>]) -> Option<Column<'static>> {
+fn remainder<'a>(mut column: Column<'a>, known: &[Column<'_>]) -> Option<Column<'a>> {
     let rows = column.len() as f64;
     for other in known {
-        axpy(-dot(other, &column) / rows, other, &mut column);
+        axpy(-dot(other, &column) / rows, other, column.to_mut());
     }
     let mean_square = dot(&column, &column) / rows;
-    (mean_square > ALIASED).then(|| {
+    // One that is still borrowed is a replicate's own, which has mean square 1 or 0 already.
+    if let Cow::Owned(column) = &mut column {
         let factor = mean_square.sqrt().recip();
-        column.iter_mut().for_each(|x| *x *= factor);
-        Cow::Owned(column)
-    })
+        vectorized(
+            #[inline(always)]
+            || column.iter_mut().for_each(|x| *x *= factor),
+        );
+    }
+    (mean_square > ALIASED).then_some(column)
 }

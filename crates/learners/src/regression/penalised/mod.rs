@@ -1,14 +1,18 @@
 //! The penalised engines: one solver with three kinds of penalty.
 //!
 //! A [`path`] lowers λ on the columns of a [`basis`], solving each parameter's [`working_set`]
-//! under a [`penalty`]. A [`search`] picks its point, by the criterion on [`relaxed`] fits, by
-//! [`validation`], or as it is told.
+//! under a [`penalty`]. Its [`loss`] is lowered by [`scoring`], or is one of [`squares`]. A
+//! [`search`] picks its point, by the criterion on [`relaxed`] fits, by [`validation`], or as it is
+//! told.
 
 mod basis;
+mod loss;
 mod path;
 mod penalty;
 mod relaxed;
+mod scoring;
 mod search;
+mod squares;
 #[cfg(test)]
 mod tests;
 mod validation;

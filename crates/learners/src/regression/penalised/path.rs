@@ -1,23 +1,24 @@
 //! Penalised likelihood along falling λ.
 //!
-//! Each parameter in turn takes a scoring step on −ℓ/N + Σ penalty(u·β), where N is the rows' total
+//! Each parameter in turn takes a step on −ℓ/N + Σ penalty(u·β), where N is the rows' total
 //! prior weight and u² the parameter's working weight per unit of N. The unit u follows the fit, as
 //! in the scaled lasso (Sun and Zhang 2012). So λ has no units and serves all parameters alike: a
 //! column enters when its score statistic passes about λ√N.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use gamlss::Parameter;
-use gamlss::family::{Detail, Evaluation, Likelihood};
-use numerics::simd::{axpy, sum};
+use numerics::simd::sum;
 use resample::{Cancel, Failure};
 
 use super::basis::{Basis, Group};
+use super::loss::{Loss, Training};
 use super::penalty::{Penalty, length};
-use super::working_set::{Step, WorkingSet};
-use crate::regression::{Sign, Task, TermData};
+use super::scoring::Scoring;
+use super::squares::Squares;
+use super::working_set::WorkingSet;
+use crate::regression::{Replicate, Sign, Task};
 
 /// No λ is less than this share of the one before, whose fit is its start. Under a penalty that is
 /// not convex the start decides the answer, so strides are shorter.
@@ -26,11 +27,6 @@ const CAREFUL_STRIDE: f64 = 0.7;
 
 /// A fit that still creeps after this many cycles over the parameters is taken as it stands.
 const MOST_CYCLES: usize = 200;
-const MOST_HALVINGS: i32 = 20;
-
-/// A step moves a predictor on a log or logit scale by no more than this, so that a shape does not
-/// leap to where the likelihood is flat.
-const LONGEST_MOVE: f64 = 3.0;
 
 /// A path ends once its terms have more columns than this share of the rows, or than this number.
 const MOST_COLUMNS_PER_ROW: f64 = 1.0 / 3.0;
@@ -44,23 +40,27 @@ pub(super) struct Problem<'a> {
     pub bases: Vec<Rc<Basis<'a>>>,
 }
 
+impl Problem<'_> {
+    /// Whether it is for a normal mean, and for a spread that is the same in all rows.
+    fn is_least_squares(&self) -> bool {
+        let data = self.task.replicate.data();
+        data.is_gaussian
+            && self.task.parameters == [Parameter::Mu, Parameter::Sigma]
+            && (data.terms().last()).is_some_and(|term| term.parameter == Parameter::Mu)
+    }
+}
+
 /// A fit at one λ, from which the next is started.
 pub(super) struct Path<'a> {
-    data: &'a TermData,
+    replicate: &'a Replicate<'a>,
     penalty: Penalty,
-    likelihood: &'a Likelihood,
     cancel: Cancel,
-    /// Rows that take no part in the fit.
-    held_out: &'a [u32],
+    training: Training<'a>,
     /// The change of deviance within which a fit has converged.
     tolerance: f64,
-    /// N.
-    mass: f64,
+    loss: Box<dyn Loss + 'a>,
     sets: Vec<WorkingSet<'a>>,
     lambda: f64,
-    eta: Vec<Vec<f64>>,
-    deviance: f64,
-    evaluation: Evaluation,
 }
 
 impl<'a> Path<'a> {
@@ -73,31 +73,29 @@ impl<'a> Path<'a> {
         tolerance: f64,
         cancel: &Cancel,
     ) -> Result<Self, Failure> {
-        let likelihood = problem.task.replicate.likelihood();
-        let mass = match likelihood.response().weights {
-            Some(weights) => sum(&without(weights, held_out)),
-            None => (likelihood.rows() - held_out.len()) as f64,
+        let replicate = problem.task.replicate;
+        let response = replicate.response();
+        let mass = (replicate.rows() - held_out.len()) as f64;
+        let mut training = Training { held_out, mass };
+        training.mass = (response.weights).map_or(mass, |weights| sum(&training.of(weights)));
+        let (loss, bases): (Box<dyn Loss>, _) = if problem.is_least_squares() {
+            let loss = Squares::new(response, training, &eta[0]);
+            (Box::new(loss), &problem.bases[..1])
+        } else {
+            let loss = Scoring::new(replicate.likelihood(), training, eta)?;
+            (Box::new(loss), &problem.bases[..])
         };
         let set = |basis| WorkingSet::new(Rc::clone(basis), problem.penalty);
         let mut path = Self {
-            data: problem.task.replicate.data(),
+            replicate,
             penalty: problem.penalty,
-            likelihood,
             cancel: cancel.clone(),
-            held_out,
+            training,
             tolerance,
-            mass,
-            sets: problem.bases.iter().map(set).collect(),
+            loss,
+            sets: bases.iter().map(set).collect(),
             lambda: 0.0,
-            eta: eta.to_vec(),
-            deviance: 0.0,
-            evaluation: Evaluation::default(),
         };
-        path.evaluate();
-        if !path.deviance.is_finite() {
-            let cause = "the likelihood is not finite at the start of the penalised path";
-            return Err(Failure::Fit(cause.to_owned()));
-        }
         path.converge()?;
         path.survey();
         let entries = path.sets.iter().map(WorkingSet::next_entry);
@@ -111,19 +109,19 @@ impl<'a> Path<'a> {
 
     /// The λ at which a column with this score statistic enters.
     pub(super) fn lambda_of(&self, z: f64) -> f64 {
-        self.penalty.entry(&[z / self.mass.sqrt()], 1.0)
+        self.penalty.entry(&[z / self.training.mass.sqrt()], 1.0)
     }
 
-    pub(super) fn eta(&self) -> &[Vec<f64>] {
-        &self.eta
+    pub(super) fn eta(&self) -> Vec<Vec<f64>> {
+        self.loss.eta()
     }
 
     /// The held-out rows' deviance, which is infinite if one is impossible, and their prior weight.
     pub(super) fn held_out(&self) -> (f64, f64) {
-        let total = |of: &[f64]| self.held_out.iter().map(|&row| of[row as usize]).sum();
-        let weights = self.likelihood.response().weights;
-        let mass = weights.map_or(self.held_out.len() as f64, total);
-        (deviance(total(self.evaluation.log_density())), mass)
+        let weights = self.replicate.response().weights;
+        let weight = |row: usize| weights.map_or(1.0, |weights| weights[row]);
+        let mass = self.training.held_out_total(weight);
+        (self.loss.held_out_deviance(), mass)
     }
 
     /// Moves down to `lambda`, or until the path is saturated.
@@ -150,7 +148,7 @@ impl<'a> Path<'a> {
     pub(super) fn is_saturated(&self) -> bool {
         let active = self.sets.iter().flat_map(WorkingSet::active);
         let coefficients = active.flat_map(|(_, coefficients)| coefficients);
-        let rows = self.likelihood.rows() - self.held_out.len();
+        let rows = self.replicate.rows() - self.training.held_out.len();
         let most = MOST_COLUMNS.min((MOST_COLUMNS_PER_ROW * rows as f64) as usize);
         coefficients.filter(|&&at| at != 0.0).count() > most
     }
@@ -159,7 +157,7 @@ impl<'a> Path<'a> {
     pub(super) fn active(&self) -> Vec<(usize, &[f64])> {
         let mut active = Vec::new();
         for set in &self.sets {
-            let unit = self.unit(set.basis.parameter).unwrap_or(0.0);
+            let unit = self.loss.unit(set.basis.parameter).unwrap_or(0.0);
             let sized = |(group, b): (&Group, _)| (unit * length(b) / group.weight, group.term, b);
             active.extend(set.active().map(sized));
         }
@@ -169,13 +167,13 @@ impl<'a> Path<'a> {
 
     /// Adds the active terms and their marginals to `terms`, strongest first, as far as `cap` allows.
     pub(super) fn select(&self, terms: &mut BTreeMap<usize, Sign>, cap: usize) {
-        let all = self.data.terms();
+        let all = self.replicate.data().terms();
         for (term, coefficients) in self.active() {
             let needed = all[term].marginals.iter().chain([&term]);
             let new: Vec<usize> = needed.filter(|t| !terms.contains_key(t)).copied().collect();
             if terms.len() + new.len() <= cap {
                 terms.extend(new.into_iter().map(|term| (term, Sign::Neither)));
-                if all[term].curve.is_none() && all[term].columns.len() == 1 {
+                if all[term].lone_column().is_some() {
                     terms.insert(term, Sign::of(coefficients));
                 }
             }
@@ -188,108 +186,20 @@ impl<'a> Path<'a> {
     }
 
     fn survey(&mut self) {
-        for k in 0..self.sets.len() {
-            let parameter = self.sets[k].basis.parameter;
-            let scale = self.unit(parameter).map(|unit| 1.0 / (self.mass * unit));
-            let scores = without(self.evaluation.score(parameter), self.held_out);
-            self.sets[k].survey(&scores, scale.unwrap_or(0.0));
+        for set in &mut self.sets {
+            set.survey(&self.loss.gradient(set.basis.parameter));
         }
     }
 
     /// Cycles over the parameters' working sets, until none moves.
     fn converge(&mut self) -> Result<(), Failure> {
+        let negligible = 0.01 * self.tolerance / self.training.mass;
         for _ in 0..MOST_CYCLES {
             self.cancel.check()?;
-            let moved: f64 = (0..self.sets.len()).map(|k| self.improve(k)).sum();
-            if moved <= self.tolerance {
+            if self.loss.cycle(&mut self.sets, self.lambda, negligible) <= self.tolerance {
                 break;
             }
         }
         Ok(())
-    }
-
-    /// Takes a scoring step for one parameter, and returns its size in units of deviance.
-    fn improve(&mut self, k: usize) -> f64 {
-        let parameter = self.sets[k].basis.parameter;
-        let Some(unit) = self.unit(parameter) else {
-            return 0.0;
-        };
-        let scores = without(self.evaluation.score(parameter), self.held_out);
-        let gradient = (&scores[..], 1.0 / (self.mass * unit));
-        let negligible = 0.01 * self.tolerance / self.mass;
-        self.sets[k].reweigh(&without(self.evaluation.weight(parameter), self.held_out));
-        let step = self.sets[k].solve(gradient, unit, self.lambda, negligible);
-        match step.size > negligible {
-            true => self.take(k, &step, unit).powi(2) * self.mass * step.size,
-            false => 0.0,
-        }
-    }
-
-    /// Halves `step` until it lowers the objective, and returns the share of it that was taken.
-    fn take(&mut self, k: usize, step: &Step, unit: f64) -> f64 {
-        let at = self.sets[k].basis.parameter.index();
-        let effect = self.sets[k].effect(step, self.likelihood.rows());
-        let widest = effect
-            .iter()
-            .fold(LONGEST_MOVE, |most, x| x.abs().max(most));
-        let longest = match self.likelihood.links()[at].is_dimensionless() {
-            true => LONGEST_MOVE / widest,
-            false => 1.0,
-        };
-        let objective = |path: &Self, share| {
-            let penalty = path.sets[k].penalty_after(step, share, unit, path.lambda);
-            path.deviance + 2.0 * path.mass * penalty
-        };
-        let rounding = 1e-13 * (self.deviance.abs() + self.mass);
-        let (to_beat, start) = (objective(self, 0.0), std::mem::take(&mut self.eta[at]));
-        for share in (0..MOST_HALVINGS).map(|halvings| longest * 0.5f64.powi(halvings)) {
-            self.eta[at] = shifted(&start, share, &effect);
-            self.evaluate();
-            // A step that gains far less than it promised has overshot, and would swing back.
-            let promised = share * self.mass * step.size;
-            if objective(self, share) <= to_beat - 0.25 * promised + rounding {
-                axpy(share, &step.change, &mut self.sets[k].coefficients);
-                return share;
-            }
-        }
-        self.eta[at] = start;
-        self.evaluate();
-        0.0
-    }
-
-    fn evaluate(&mut self) {
-        (self.likelihood).evaluate(&self.eta, Detail::Working, &mut self.evaluation);
-        self.deviance = deviance(sum(&without(self.evaluation.log_density(), self.held_out)));
-    }
-
-    /// u, unless the rows no longer say anything about the parameter.
-    fn unit(&self, parameter: Parameter) -> Option<f64> {
-        let information = sum(&without(self.evaluation.weight(parameter), self.held_out));
-        Some((information / self.mass).sqrt()).filter(|unit| unit.is_normal())
-    }
-}
-
-fn deviance(log_likelihood: f64) -> f64 {
-    match log_likelihood.is_finite() {
-        true => -2.0 * log_likelihood,
-        false => f64::INFINITY,
-    }
-}
-
-/// `values` with zeros in some `rows`.
-fn without<'a>(values: &'a [f64], rows: &[u32]) -> Cow<'a, [f64]> {
-    let mut values = Cow::Borrowed(values);
-    for &row in rows {
-        values.to_mut()[row as usize] = 0.0;
-    }
-    values
-}
-
-/// `eta` + `share`·`effect`, where each has a value for every row or one for all.
-fn shifted(eta: &[f64], share: f64, effect: &[f64]) -> Vec<f64> {
-    match (eta, effect) {
-        (_, &[by]) => eta.iter().map(|at| at + share * by).collect(),
-        (&[at], _) => effect.iter().map(|by| at + share * by).collect(),
-        _ => (eta.iter().zip(effect).map(|(at, by)| at + share * by)).collect(),
     }
 }

@@ -113,5 +113,8 @@ fn sparse_group_entry(gradient: &[f64], alpha: f64, weight: f64) -> f64 {
 }
 
 pub(super) fn length(b: &[f64]) -> f64 {
-    b.iter().map(|b| b * b).sum::<f64>().sqrt()
+    match b {
+        [only] => only.abs(),
+        _ => b.iter().map(|b| b * b).sum::<f64>().sqrt(),
+    }
 }

@@ -80,7 +80,7 @@ impl<'a> Judge<'a, '_> {
         if support.len() == self.others.terms.len() || is_known(&support) {
             return Ok(None);
         }
-        let mut model = match self.fit(support, Start::Warm(path.eta()))? {
+        let mut model = match self.fit(support, Start::Warm(&path.eta()))? {
             Some(model) => model,
             None => self.fit_what_can_be(path)?,
         };
@@ -95,7 +95,7 @@ impl<'a> Judge<'a, '_> {
                 _ => break,
             }
         }
-        let criterion = |model: &Fitted<'_>| model.deviance() + model.price(self.task.criterion);
+        let criterion = |model: &Fitted<'_>| model.criterion(self.task.criterion);
         let beats = |best: &Fitted<'_>| {
             !model.candidates().eq(best.candidates()) && criterion(&model) < criterion(best)
         };
@@ -158,7 +158,7 @@ impl<'a> Judge<'a, '_> {
     }
 
     fn own(&self, model: &Fitted<'a>) -> impl Iterator<Item = usize> {
-        model.candidates().filter(|&term| is_own(self.task, term))
+        model.candidates().filter(|&term| self.task.has(term))
     }
 
     /// `None` if these terms have no fit.
@@ -167,10 +167,7 @@ impl<'a> Judge<'a, '_> {
         terms: impl IntoIterator<Item = usize>,
         start: Start<'_>,
     ) -> Result<Option<Fitted<'a>>, Failure> {
-        match Fitted::new(self.task.replicate, terms, start, self.cancel) {
-            Err(Failure::Fit(_)) => Ok(None),
-            fitted => fitted.map(Some),
-        }
+        Fitted::attempt(self.task.replicate, terms, start, self.cancel)
     }
 }
 
@@ -181,7 +178,7 @@ fn step_backward(
     context: &mut Context,
 ) -> Result<(), Failure> {
     let held = current.terms.keys().copied();
-    let candidates: Vec<usize> = held.filter(|&term| is_own(task, term)).collect();
+    let candidates: Vec<usize> = held.filter(|&term| task.has(term)).collect();
     let backward = Overrides::from([("direction".to_owned(), "backward".into())]);
     let settings = Settings::check(&Stepwise.parameters(), &backward).expect("a direction");
     let mut steps = Stepwise.start(Task {
@@ -190,8 +187,4 @@ fn step_backward(
         ..*task
     });
     steps.select(current, None, context)
-}
-
-pub(super) fn is_own(task: &Task<'_>, term: usize) -> bool {
-    task.candidates.binary_search(&term).is_ok()
 }

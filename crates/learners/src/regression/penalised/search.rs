@@ -7,7 +7,7 @@ use resample::{Cancel, Context, Failure};
 use super::basis::Basis;
 use super::path::{Path, Problem};
 use super::penalty::Penalty;
-use super::relaxed::{self, is_own};
+use super::relaxed;
 use super::validation::Validation;
 use crate::regression::{Current, Search, Task};
 
@@ -105,8 +105,8 @@ impl Search for PathSearch<'_> {
             Some(path) => path,
             None => self.start(current, &context.cancel)?,
         };
-        current.terms.retain(|&term, _| !is_own(&task, term));
-        current.eta = path.eta().to_vec();
+        current.terms.retain(|&term, _| !task.has(term));
+        current.eta = path.eta();
         let lambda = match (self.choice, lambda) {
             (_, Some(lambda)) | (Choice::Fixed(lambda), _) => lambda,
             (Choice::Validation(validation), _) => {
@@ -118,7 +118,7 @@ impl Search for PathSearch<'_> {
         };
         path.descend(lambda)?;
         path.select(&mut current.terms, task.cap);
-        current.eta = path.eta().to_vec();
+        current.eta = path.eta();
         self.path = Some(path);
         Ok(())
     }

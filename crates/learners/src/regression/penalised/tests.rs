@@ -209,7 +209,7 @@ fn violation(penalty: Penalty, gradient: &[f64], b: &[f64], lambda: f64) -> f64 
 
 fn assert_optimal(problem: &Problem<'_>, path: &Path<'_>, held_out: &[u32]) {
     let (likelihood, mut evaluation) = (problem.task.replicate.likelihood(), Evaluation::default());
-    likelihood.evaluate(path.eta(), Detail::Working, &mut evaluation);
+    likelihood.evaluate(&path.eta(), Detail::Working, &mut evaluation);
     let is_used = |row| f64::from(!held_out.contains(&row));
     let used: Vec<f64> = (0..likelihood.rows() as u32).map(is_used).collect();
     let mass = dot(&used, likelihood.response().weights.unwrap());
@@ -250,7 +250,13 @@ fn simulated(family: &str, rows: usize, candidates: usize, terms: [usize; 4]) ->
 #[test]
 fn every_penalty_meets_its_optimality_conditions() {
     let fold: Vec<u32> = (0..40).collect();
-    for (family, held_out) in [("NO", &[][..]), ("GA", &fold), ("NBI", &[])] {
+    let both = &[Mu, Sigma][..];
+    for (family, open, held_out) in [
+        ("NO", both, &[][..]),
+        ("NO", &[Mu], &fold),
+        ("GA", both, &fold),
+        ("NBI", both, &[]),
+    ] {
         let options = Options {
             factors: 2,
             ..simulated(family, 400, 10, [3, 2, 0, 0])
@@ -265,12 +271,7 @@ fn every_penalty_meets_its_optimality_conditions() {
         let mut spec = spec(family, "y ~ x2 + offset(w / 10)");
         spec.weights = Some("w".to_owned());
         let candidates = "~ x1 * x3 + poly(x4, 3) + pb(x5) + x6 + x7 + x8 + x9 + x10";
-        let data = term_data(
-            &Table::new(columns).unwrap(),
-            &spec,
-            &[Mu, Sigma],
-            candidates,
-        );
+        let data = term_data(&Table::new(columns).unwrap(), &spec, open, candidates);
         for penalty in PENALTIES {
             with_problem(&data, &[Mu, Sigma], penalty, |problem| {
                 let base = Fitted::new(problem.task.replicate, [], Start::Cold, &Cancel::default());

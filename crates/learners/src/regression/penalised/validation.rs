@@ -37,15 +37,9 @@ impl Validation {
             let cause = "cross-validation needs at least two rows or groups in a subsample";
             return Err(Failure::Fit(cause.to_owned()));
         }
-        let mut paths = Vec::new();
+        let (eta, mut paths) = (whole.eta(), Vec::new());
         for fold in folds {
-            paths.push(Path::new(
-                problem,
-                whole.eta(),
-                fold,
-                TOLERANCE,
-                &context.cancel,
-            )?);
+            paths.push(Path::new(problem, &eta, fold, TOLERANCE, &context.cancel)?);
         }
         let mut lambda = paths
             .iter()

@@ -3,21 +3,21 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use ndarray::{Array2, ArrayView2, ShapeBuilder};
-use numerics::dense::gram;
-use numerics::simd::{axpy, dot, sum};
+use ndarray::Array2;
+use numerics::simd::axpy;
 
 use super::basis::{Basis, Group};
+use super::loss::Gradient;
 use super::penalty::{ALL_BUT_FLAT, Penalty, length};
+use crate::regression::products::gram;
 
 /// However many terms violate the optimality conditions, a set grows by this or doubles at most.
 const FIRST_ADMISSIONS: usize = 10;
 
-/// The curvature is kept until the rows' shares of the weight have moved by this much in all. It
-/// only guides the steps, so the solution does not depend on it.
-const STALE: f64 = 0.05;
-
 const MOST_SWEEPS: usize = 1000;
+
+/// Up to this many columns, a plain loop beats a call to a SIMD kernel.
+const NARROW: usize = 16;
 
 pub(super) struct WorkingSet<'a> {
     pub basis: Rc<Basis<'a>>,
@@ -26,12 +26,11 @@ pub(super) struct WorkingSet<'a> {
     /// The unpenalised columns, and then those of the members, as positions in the basis.
     columns: Vec<usize>,
     /// One for each of `columns`. The unpenalised ones count from the start of the path.
-    pub coefficients: Vec<f64>,
+    coefficients: Vec<f64>,
     /// For each of the basis' groups outside the set, the λ below which it would enter, or else 0.
     entries: Vec<f64>,
-    /// XᵀWX, for the weights `shares`, which sum to 1. They are empty if it is out of date.
+    /// XᵀWX, for weights that sum to 1.
     curvature: Array2<f64>,
-    shares: Vec<f64>,
 }
 
 struct Member {
@@ -47,7 +46,7 @@ struct Member {
 /// A proposed move.
 pub(super) struct Step {
     /// Of each coefficient.
-    pub change: Vec<f64>,
+    change: Vec<f64>,
     /// The squared length of the standardised change, under the curvature.
     pub size: f64,
 }
@@ -61,7 +60,6 @@ impl<'a> WorkingSet<'a> {
             coefficients: vec![0.0; basis.free],
             entries: vec![0.0; basis.groups.len()],
             curvature: Array2::zeros((0, 0)),
-            shares: Vec::new(),
             basis,
         }
     }
@@ -82,15 +80,14 @@ impl<'a> WorkingSet<'a> {
         self.entries.iter().copied().fold(0.0, f64::max)
     }
 
-    /// Finds where each outsider would enter. A column's gradient is `scale` times its product
-    /// with `scores`.
-    pub(super) fn survey(&mut self, scores: &[f64], scale: f64) {
-        let mut gradient = Vec::new();
+    /// Finds where each outsider would enter.
+    pub(super) fn survey(&mut self, gradient: &Gradient<'_>) {
+        let mut slopes = Vec::new();
         for (entry, group) in self.entries.iter_mut().zip(&self.basis.groups) {
             let columns = self.basis.columns[group.columns.clone()].iter();
-            gradient.clear();
-            gradient.extend(columns.map(|column| scale * dot(column, scores)));
-            *entry = self.penalty.entry(&gradient, group.weight);
+            slopes.clear();
+            slopes.extend(columns.map(|column| gradient.slope(column)));
+            *entry = self.penalty.entry(&slopes, group.weight);
         }
         for member in &self.members {
             self.entries[member.index] = 0.0;
@@ -113,7 +110,6 @@ impl<'a> WorkingSet<'a> {
                 bound: 0.0,
             });
             self.entries[index] = 0.0;
-            self.shares.clear();
         }
         self.coefficients.resize(self.columns.len(), 0.0);
         !keen.is_empty()
@@ -136,33 +132,35 @@ impl<'a> WorkingSet<'a> {
             return vec![step.change[0]];
         }
         let mut effect = vec![0.0; rows];
-        let moves = step.change.iter().zip(self.values());
-        for (&by, column) in moves.filter(|&(&by, _)| by != 0.0) {
-            axpy(by, column, &mut effect);
-        }
+        self.add_effect(step, 1.0, &mut effect);
         effect
     }
 
-    /// Brings the curvature near enough to that of the working `weights`.
-    pub(super) fn reweigh(&mut self, weights: &[f64]) {
-        if self.basis.has_intercept && self.columns.len() == 1 {
-            self.curvature = Array2::ones((1, 1));
-            return;
+    /// Adds `times` the effect of `step` to each of `rows`.
+    pub(super) fn add_effect(&self, step: &Step, times: f64, rows: &mut [f64]) {
+        let moves = step.change.iter().zip(self.values());
+        for (&by, column) in moves.filter(|&(&by, _)| by != 0.0) {
+            axpy(times * by, column, rows);
         }
-        let scale = sum(weights).recip();
-        let pairs = self.shares.iter().zip(weights);
-        let moves: Vec<f64> = pairs.map(|(old, new)| (scale * new - old).abs()).collect();
-        if !moves.is_empty() && sum(&moves) < STALE {
-            return;
-        }
-        self.shares = weights.iter().map(|weight| scale * weight).collect();
-        let roots: Vec<f64> = self.shares.iter().map(|share| share.sqrt()).collect();
-        let shape = (roots.len(), self.columns.len());
-        let mut weighted = Vec::with_capacity(shape.0 * shape.1);
-        for column in self.values() {
-            weighted.extend(column.iter().zip(&roots).map(|(x, root)| x * root));
-        }
-        self.curvature = gram(ArrayView2::from_shape(shape.f(), &weighted).expect("whole columns"));
+    }
+
+    pub(super) fn take(&mut self, step: &Step, share: f64) {
+        axpy(share, &step.change, &mut self.coefficients);
+    }
+
+    /// Whether it is an intercept alone, whose curvature is 1 under any weights.
+    pub(super) fn is_level(&self) -> bool {
+        self.basis.has_intercept && self.columns.len() == 1
+    }
+
+    /// Whether it has columns that its curvature lacks.
+    pub(super) fn has_grown(&self) -> bool {
+        self.columns.len() > self.curvature.nrows()
+    }
+
+    /// Computes the curvature under `weights`, whose sum is `total`.
+    pub(super) fn reweigh(&mut self, weights: Option<&[f64]>, total: f64) {
+        self.curvature = gram(weights, &self.values().collect::<Vec<_>>()) / total;
         for Member { place, bound, .. } in &mut self.members {
             // Gershgorin's bound.
             let radius = |i| place.clone().map(|j| self.curvature[[i, j]].abs()).sum();
@@ -172,51 +170,58 @@ impl<'a> WorkingSet<'a> {
     }
 
     /// Minimises the penalised quadratic model by descent on one term at a time, until a sweep's
-    /// moves are within `tolerance`. The model is in the coefficients times `unit`, and its
-    /// gradient is as in [`Self::survey`].
+    /// moves are within `tolerance`. The model is in the coefficients times `unit`.
     pub(super) fn solve(
         &self,
-        (scores, scale): (&[f64], f64),
+        gradient: &Gradient<'_>,
         unit: f64,
         lambda: f64,
         tolerance: f64,
     ) -> Step {
-        let first: Vec<f64> = self.values().map(|x| scale * dot(x, scores)).collect();
-        let start: Vec<f64> = self.coefficients.iter().map(|at| unit * at).collect();
-        let (mut gradient, mut b, mut z) = (first.clone(), start.clone(), Vec::new());
+        let width = self.columns.len();
+        let mut work = vec![0.0; 4 * width];
+        let (first, rest) = work.split_at_mut(width);
+        let (z, rest) = rest.split_at_mut(width);
+        let (b, slopes) = rest.split_at_mut(width);
+        for (j, column) in self.values().enumerate() {
+            (first[j], b[j]) = (gradient.slope(column), unit * self.coefficients[j]);
+        }
+        slopes.copy_from_slice(first);
         let curvature = self.curvature.as_slice().expect("row-major");
-        let shift = |j: usize, by: f64, gradient: &mut [f64]| {
-            if by != 0.0 {
-                axpy(-by, &curvature[j * first.len()..][..first.len()], gradient);
+        let shift = |j: usize, by: f64, slopes: &mut [f64]| {
+            let row = &curvature[j * width..][..width];
+            if by != 0.0 && width > NARROW {
+                axpy(-by, row, slopes);
+            } else if by != 0.0 {
+                (slopes.iter_mut().zip(row)).for_each(|(slope, c)| *slope -= by * c);
             }
-            by * by * self.curvature[[j, j]]
+            by * by * row[j]
         };
         for _ in 0..MOST_SWEEPS {
             let mut moved = 0.0;
             for j in 0..self.basis.free {
-                let by = gradient[j] / self.curvature[[j, j]].max(ALL_BUT_FLAT);
+                let by = slopes[j] / self.curvature[[j, j]].max(ALL_BUT_FLAT);
                 b[j] += by;
-                moved += shift(j, by, &mut gradient);
+                moved += shift(j, by, slopes);
             }
             for member in &self.members {
                 let (place, bound) = (member.place.clone(), member.bound);
-                z.clear();
-                z.extend(place.clone().map(|j| gradient[j] + bound * b[j]));
-                (self.penalty).shrink(&mut z, bound, lambda, member.group.weight);
-                for (j, &new) in place.zip(&z) {
-                    moved += shift(j, new - b[j], &mut gradient);
-                    b[j] = new;
+                place.clone().for_each(|j| z[j] = slopes[j] + bound * b[j]);
+                (self.penalty).shrink(&mut z[place.clone()], bound, lambda, member.group.weight);
+                for j in place {
+                    moved += shift(j, z[j] - b[j], slopes);
+                    b[j] = z[j];
                 }
             }
             if moved <= tolerance {
                 break;
             }
         }
-        let each = 0..b.len();
-        let size = |j: usize| (b[j] - start[j]) * (first[j] - gradient[j]);
+        let size = |j: usize| (b[j] - unit * self.coefficients[j]) * (first[j] - slopes[j]);
+        let change = |j: usize| b[j] / unit - self.coefficients[j];
         Step {
-            size: each.clone().map(size).sum(),
-            change: each.map(|j| b[j] / unit - self.coefficients[j]).collect(),
+            size: (0..width).map(size).sum(),
+            change: (0..width).map(change).collect(),
         }
     }
 }

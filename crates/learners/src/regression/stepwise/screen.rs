@@ -1,10 +1,12 @@
 //! Score and Wald statistics, which tell from one fit which steps are worth a refit.
 
 use gamlss::Parameter;
-use ndarray::{Array1, Array2, ArrayView2, ShapeBuilder};
-use numerics::dense::{cross, product, symmetric_eigen};
-use numerics::simd::{dot, weighted_dot};
+use ndarray::{Array1, Array2, Axis};
+use numerics::dense::{product, symmetric_eigen};
+use numerics::simd::weighted_dot;
 
+use super::step::Line;
+use crate::regression::columns::Columns;
 use crate::regression::fitted::Fitted;
 use crate::regression::{Task, Term};
 
@@ -22,61 +24,107 @@ pub(super) fn least_loss(wald: f64) -> f64 {
     0.6 * wald - 1.0
 }
 
+/// How far a refit's change of deviance can lie from the `probed` change after one Newton step, for
+/// which the quadratic model had promised `statistic`. The better that model holds, the less is left.
+fn doubt(probed: f64, statistic: f64, task: &Task<'_>) -> f64 {
+    (probed - statistic).abs() + 0.1 + 1.5 * statistic * statistic / task.replicate.rows() as f64
+}
+
+/// Like [`least_loss`], but closer, for the cost of one evaluation of the deviance.
+pub(super) fn probed_loss(task: &Task<'_>, model: &Fitted<'_>, term: usize) -> f64 {
+    let wald = model.wald(&[term]);
+    let probed = model.rise_after(-1.0, model.effect(&[term]));
+    let least = probed.map(|loss| loss - doubt(loss, wald, task));
+    least.into_iter().fold(least_loss(wald), f64::max)
+}
+
 /// Rao's score statistics for adding terms to one fit, on its joint observed information.
 pub(super) struct Scores<'a> {
     task: &'a Task<'a>,
     model: &'a Fitted<'a>,
-    /// For each of the task's parameters.
+    /// A row for each column of the replicate. For each parameter that has candidates, it holds the
+    /// information that the column would share with each of the model's coefficients, and its score.
+    products: Array2<f64>,
+    /// For each of those parameters.
     links: [Option<Links>; 4],
 }
 
 /// How each column of the replicate would relate to the model, as a column of one parameter.
 struct Links {
-    /// The information that it shares with each of the model's coefficients, in a row.
-    shared: Array2<f64>,
-    /// That row times the model's covariance.
+    /// Where the parameter's part of a row of products begins.
+    start: usize,
+    /// Each column's shared information times the model's covariance.
     solved: Array2<f64>,
 }
 
 impl<'a> Scores<'a> {
     pub(super) fn new(task: &'a Task<'a>, model: &'a Fitted<'a>) -> Self {
-        let replicate = task.replicate;
-        let links = |parameter: Parameter| {
-            let shape = (replicate.rows(), model.columns().len());
-            let mut weighted = Vec::with_capacity(shape.0 * shape.1);
-            for &(other, column) in model.columns() {
-                let curvature = model.evaluation().curvature(parameter, other).iter();
-                weighted.extend(curvature.zip(replicate.column(column)).map(|(c, x)| c * x));
-            }
-            let weighted = ArrayView2::from_shape(shape.f(), &weighted).expect("whole columns");
-            let shared = cross(replicate.matrix(), weighted);
-            let solved = product(shared.view(), model.covariance().view());
-            Links { shared, solved }
-        };
+        let (replicate, evaluation) = (task.replicate, model.evaluation());
         let terms = replicate.data().terms();
-        let is_open = |parameter| {
-            let mut candidates = task.candidates.iter();
-            candidates.any(|&term| terms[term].parameter == parameter)
-        };
+        let mut open: Vec<Parameter> = task.parameters.to_vec();
+        open.retain(|&of| (task.candidates.iter()).any(|&term| terms[term].parameter == of));
+
+        // One product serves all parameters, so that the replicate's columns are read once.
+        let width = model.columns().len();
+        let mut weighted = Columns::with_capacity(replicate.rows(), open.len() * (width + 1));
+        for &parameter in &open {
+            for &(other, column) in model.columns() {
+                let curvature = evaluation.curvature(parameter, other).iter();
+                weighted.push(curvature.zip(replicate.column(column)).map(|(c, x)| c * x));
+            }
+            weighted.push(evaluation.score(parameter).iter().copied());
+        }
+        let products = replicate.columns().cross(&weighted);
+
+        let links = Parameter::ALL.map(|parameter| {
+            let start = open.iter().position(|&of| of == parameter)? * (width + 1);
+            let shared = products.slice_axis(Axis(1), (start..start + width).into());
+            let solved = product(shared, model.covariance().view());
+            Some(Links { start, solved })
+        });
         Self {
             task,
             model,
-            links: Parameter::ALL.map(|parameter| is_open(parameter).then(|| links(parameter))),
+            products,
+            links,
         }
     }
 
     /// A generous estimate of how far the criterion falls if `added`, terms of one parameter, join
     /// the model. It is infinite where the likelihood is not concave.
     pub(super) fn hope(&self, added: &[usize]) -> f64 {
-        let terms = self.task.replicate.data().terms();
-        let last = &terms[added[added.len() - 1]];
-        if let ([_], &[column], None) = (added, &last.columns[..], &last.curve) {
-            let (whole, left) = self.information(last.parameter, column, column);
-            let statistic = statistic(self.score(last.parameter, column), whole, left);
+        let data = self.task.replicate.data();
+        if let Some(Line {
+            parameter, column, ..
+        }) = Line::of(added, data)
+        {
+            let (whole, left) = self.information(parameter, column, column);
+            let statistic = statistic(self.score(parameter, column), whole, left);
             return most_gain(statistic.unwrap_or(0.0)) - self.task.criterion.k();
         }
-        let added: Vec<&Term> = added.iter().map(|&term| &terms[term]).collect();
-        self.hope_of_block(&added, last)
+        let added: Vec<&Term> = added.iter().map(|&term| &data.terms()[term]).collect();
+        self.hope_of_block(&added, added[added.len() - 1])
+    }
+
+    /// Whether one evaluation of the deviance shows that adding `line` cannot lower the criterion
+    /// by more than `to_beat`.
+    pub(super) fn rules_out(&self, line: Line, to_beat: f64) -> bool {
+        let (parameter, column) = (line.parameter, line.column);
+        let (score, needed) = (
+            self.score(parameter, column),
+            to_beat + self.task.criterion.k(),
+        );
+        let (whole, left) = self.information(parameter, column, column);
+        let is_open =
+            |&statistic: &f64| statistic + doubt(statistic, statistic, self.task) < needed;
+        let Some(statistic) = statistic(score, whole, left).filter(is_open) else {
+            return false;
+        };
+        let solved = self.links(parameter).solved.row(column);
+        let others = (self.model.columns().iter().copied()).zip(solved.iter().map(|pace| -pace));
+        let moves = self.model.moves(others.chain([((parameter, column), 1.0)]));
+        let probed = self.model.rise_after(score / left, moves);
+        probed.is_some_and(|rise| doubt(-rise, statistic, self.task) - rise < needed)
     }
 
     /// Takes the unpenalised columns in turn, each given those before it, and then the curve of the
@@ -137,8 +185,10 @@ impl<'a> Scores<'a> {
     }
 
     fn score(&self, parameter: Parameter, column: usize) -> f64 {
-        let column = self.task.replicate.column(column);
-        dot(column, self.model.evaluation().score(parameter))
+        self.products[[
+            column,
+            self.links(parameter).start + self.model.columns().len(),
+        ]]
     }
 
     /// The information between two new columns, and what is left of it given the model.
@@ -146,9 +196,15 @@ impl<'a> Scores<'a> {
         let replicate = self.task.replicate;
         let curvature = self.model.evaluation().curvature(parameter, parameter);
         let whole = weighted_dot(curvature, replicate.column(a), replicate.column(b));
+        let Links { start, solved } = self.links(parameter);
+        let explained = (*start..).zip(solved.row(b));
+        let explained = explained.map(|(j, solved)| self.products[[a, j]] * solved);
+        (whole, whole - explained.sum::<f64>())
+    }
+
+    fn links(&self, parameter: Parameter) -> &Links {
         let links = self.links[parameter.index()].as_ref();
-        let Links { shared, solved } = links.expect("the parameter has candidates");
-        (whole, whole - shared.row(a).dot(&solved.row(b)))
+        links.expect("the parameter has candidates")
     }
 }
 
