@@ -16,33 +16,9 @@ pub(crate) struct Clustered<'a> {
 }
 
 impl<'a> Clustered<'a> {
-    /// Clusters each parameter's candidates by complete linkage at an |correlation| of `bound`.
-    pub(crate) fn new(
-        selector: Selector<'a>,
-        data: &TermData,
-        correlation: Correlation,
-        bound: f64,
-    ) -> Self {
-        let mut clusters = Vec::new();
-        // Parameters often have the same candidates, whose clusters are then found once.
-        let (mut known_columns, mut known) = (Vec::new(), Vec::new());
-        let parameter = |term: &usize| data.terms()[*term].parameter;
-        let candidates = data.candidates();
-        for own in candidates.chunk_by(|a, b| parameter(a) == parameter(b)) {
-            let keyed = own.iter().filter_map(|&t| Some((t, key_column(data, t)?)));
-            let (terms, columns): (Vec<usize>, Vec<usize>) = keyed.unzip();
-            if columns != known_columns {
-                let values = columns.iter().map(|&j| &data.design().columns[j]);
-                known = Correlations::new(values, correlation).clusters(bound);
-                known_columns = columns;
-            }
-            let several = known.iter().filter(|members| members.len() > 1);
-            clusters.extend(several.map(|members| members.iter().map(|&j| terms[j]).collect()));
-        }
-
+    pub(crate) fn new(selector: Selector<'a>, data: &TermData, clusters: Vec<Vec<usize>>) -> Self {
         let mut cluster_of = vec![None; data.terms().len()];
         for (item, members) in (data.terms().len() as Item..).zip(&clusters) {
-            let members: &Vec<usize> = members;
             members.iter().for_each(|&t| cluster_of[t] = Some(item));
         }
         Self {
@@ -56,6 +32,28 @@ impl<'a> Clustered<'a> {
     pub(crate) fn clusters(&self) -> impl Iterator<Item = (Item, &[usize])> {
         (self.cluster_of.len() as Item..).zip(self.clusters.iter().map(Vec::as_slice))
     }
+}
+
+/// Clusters each parameter's candidates by complete linkage at an |correlation| of `bound`, and
+/// returns those of two terms or more.
+pub(crate) fn find(data: &TermData, correlation: Correlation, bound: f64) -> Vec<Vec<usize>> {
+    let mut clusters = Vec::new();
+    // Parameters often have the same candidates, whose clusters are then found once.
+    let (mut known_columns, mut known) = (Vec::new(), Vec::new());
+    let parameter = |term: &usize| data.terms()[*term].parameter;
+    let candidates = data.candidates();
+    for own in candidates.chunk_by(|a, b| parameter(a) == parameter(b)) {
+        let keyed = own.iter().filter_map(|&t| Some((t, key_column(data, t)?)));
+        let (terms, columns): (Vec<usize>, Vec<usize>) = keyed.unzip();
+        if columns != known_columns {
+            let values = columns.iter().map(|&j| &data.design().columns[j]);
+            known = Correlations::new(values, correlation).clusters(bound);
+            known_columns = columns;
+        }
+        let several = known.iter().filter(|members| members.len() > 1);
+        clusters.extend(several.map(|members| members.iter().map(|&j| terms[j]).collect()));
+    }
+    clusters
 }
 
 /// The design's column by which a term is compared with others: its only one, or the variable of

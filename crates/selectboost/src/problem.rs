@@ -1,6 +1,7 @@
 //! What to select from, and the design and rows that follow from it.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::OnceLock;
 
 use dataset::{Column, Factor, Table};
 use gamlss::design::{Design, Scope};
@@ -8,9 +9,10 @@ use gamlss::family::Support;
 use gamlss::{Family, Formula, Parameter, Spec};
 use learners::regression::TermData;
 use resample::Population;
+use resample::correlated::Correlation;
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::{Error, clusters};
 
 /// A base model, and the candidates that may join it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -149,6 +151,7 @@ impl<'a> Problem<'a> {
             data: TermData::new(design),
             group,
             strata,
+            clusters: OnceLock::new(),
         })
     }
 }
@@ -179,9 +182,20 @@ pub(crate) struct Study<'a> {
     pub data: TermData,
     group: Option<Column>,
     strata: Option<Column>,
+    /// The first that were asked for. The configurations of `tune` nearly always share them.
+    clusters: OnceLock<(Correlation, f64, Vec<Vec<usize>>)>,
 }
 
 impl Study<'_> {
+    /// The clusters of interchangeable candidates, at an |correlation| of `bound`.
+    pub(crate) fn clusters(&self, correlation: Correlation, bound: f64) -> Vec<Vec<usize>> {
+        let find = || clusters::find(&self.data, correlation, bound);
+        match self.clusters.get_or_init(|| (correlation, bound, find())) {
+            (of, at, known) if (*of, *at) == (correlation, bound) => known.clone(),
+            _ => find(),
+        }
+    }
+
     /// All of the design's rows.
     pub(crate) fn rows(&self) -> Vec<u32> {
         (0..self.data.design().rows.len() as u32).collect()

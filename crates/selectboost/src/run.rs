@@ -47,7 +47,7 @@ impl<'a> Run<'a> {
 
         let cap = guarantee.map(|guarantee| guarantee.q);
         let selector = Selector::new(data, &engines, plan.fraction(), cap).map_err(Error::Usage)?;
-        let correlation = options.perturbation.correlation;
+        let clusters = study.clusters(options.perturbation.correlation, options.cluster);
         Ok(Self {
             study,
             rows,
@@ -59,7 +59,7 @@ impl<'a> Run<'a> {
             },
             threshold,
             guarantee,
-            learner: Clustered::new(selector, data, correlation, options.cluster),
+            learner: Clustered::new(selector, data, clusters),
             lambda: None,
             rule,
             plan,
