@@ -5,7 +5,7 @@ fn main() -> std::process::ExitCode {
     cli::run(std::env::args_os()).into()
 }
 
-/// Touching fresh pages is a third of a small job's time. glibc hands large freed blocks back to
+/// Touching fresh pages is much of a small job's time. glibc hands large freed blocks back to
 /// the system, but keeps any that is smaller than one it has freed before: see `M_MMAP_THRESHOLD`
 /// in mallopt(3).
 fn keep_freed_memory() {

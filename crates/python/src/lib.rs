@@ -14,8 +14,8 @@ mod run;
 mod truth;
 mod worker;
 
-/// The process's own allocator is tuned by its host. Dask makes glibc return every large block to
-/// the system, and so does any thread that ends, after which each of its pages is faulted in again.
+/// How the system's allocator treats large blocks is up to the host: under Dask, glibc hands them
+/// back at once, and their pages are then faulted in again for every fit.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -28,7 +28,7 @@ pub(super) struct Shape {
 }
 
 /// The cells of a block.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Rows {
     pub(super) first_line: usize,
     /// Row by row, with a slot for every column.
@@ -39,14 +39,25 @@ pub(super) struct Rows {
     pub(super) blank_end: usize,
 }
 
+impl Rows {
+    /// `labels` has an entry for every column.
+    fn new(first_line: usize, numbers: Vec<f64>, labels: Vec<Labels>, modes: &[Mode]) -> Self {
+        let labels = labels.into_iter().enumerate();
+        Self {
+            first_line,
+            numbers,
+            labels: labels
+                .filter(|&(column, _)| modes[column] == Mode::Labels)
+                .collect(),
+            blank_end: 0,
+        }
+    }
+}
+
 impl Shape {
     pub(super) fn parse(&self, text: &str, first_line: usize) -> Result<Rows, Error> {
-        if let Some(numbers) = self.plain_numbers(text) {
-            return Ok(Rows {
-                first_line,
-                numbers,
-                ..Rows::default()
-            });
+        if let Some(rows) = self.bare_cells(text, first_line) {
+            return Ok(rows);
         }
         let text = self.separator.tidy(text);
         let mut modes = self.modes.clone();
@@ -57,22 +68,39 @@ impl Shape {
         }
     }
 
-    /// The fast path, for a block of full rows in which every cell is a bare number or missing.
-    /// Each byte is read once, because the number's own end is the cell's.
-    fn plain_numbers(&self, text: &str) -> Option<Vec<f64>> {
-        if self.mark == Some(DecimalMark::Comma) || self.modes.contains(&Mode::Labels) {
+    /// The fast path, for a block of full rows in which every cell is a bare number, a bare label
+    /// or missing. A number is read once, because its own end is the cell's.
+    fn bare_cells(&self, text: &str, first_line: usize) -> Option<Rows> {
+        if self.mark == Some(DecimalMark::Comma) {
             return None;
         }
         let (bytes, separator, width) = (text.as_bytes(), self.separator.byte(), self.modes.len());
         let mut numbers = Vec::with_capacity((count(b'\n', bytes) * width).min(bytes.len()));
-        let (mut reader, mut at) = (Numbers::default(), 0);
+        let mut labels: Vec<Labels> = self.modes.iter().map(|_| Labels::default()).collect();
+        let (mut reader, mut at, mut line) = (Numbers::default(), 0, first_line);
         while at < bytes.len() {
             let row_start = at;
-            for column in 1..=width {
-                let end = if column == width { b'\n' } else { separator };
-                let (x, length) = match reader.read(&bytes[at..]) {
+            for (column, &mode) in self.modes.iter().enumerate() {
+                let number = match mode {
+                    Mode::Labels => None,
+                    _ => reader.read(&bytes[at..]),
+                };
+                let (x, length) = match number {
                     Some(number) => number,
-                    None => (f64::NAN, self.missing_length(&text[at..], end)?),
+                    None => {
+                        let cell = self.bare_cell(&text[at..])?;
+                        match mode {
+                            Mode::Labels => labels[column].push(cell, line),
+                            Mode::Numbers if !cell::is_missing(cell) => return None,
+                            _ => {}
+                        }
+                        (f64::NAN, cell.len())
+                    }
+                };
+                let end = if column + 1 == width {
+                    b'\n'
+                } else {
+                    separator
                 };
                 at += length + 1;
                 if bytes.get(at - 1) != Some(&end) {
@@ -83,18 +111,19 @@ impl Shape {
             if at - row_start == width {
                 return None;
             }
+            line += 1;
         }
-        Some(numbers)
+        Some(Rows::new(first_line, numbers, labels, &self.modes))
     }
 
-    /// The length of the cell that `rest` starts with, if it is missing.
-    #[cold]
-    fn missing_length(&self, rest: &str, end: u8) -> Option<usize> {
-        let length = rest
-            .bytes()
-            .position(|byte| byte == end || byte == b'\n' || byte == self.separator.byte())?;
-        let is_cell = length > 0 || self.separator != Separator::Spaces;
-        (is_cell && cell::is_missing(&rest[..length])).then_some(length)
+    /// The cell that `rest` starts with, unless it has a space or a quote, or could open a comment.
+    #[inline(never)]
+    fn bare_cell<'a>(&self, rest: &'a str) -> Option<&'a str> {
+        let separator = char::from(self.separator.byte());
+        let cell = &rest[..rest.find(|c: char| c == separator || c == '"' || c.is_whitespace())?];
+        let is_cell = !cell.is_empty() || self.separator != Separator::Spaces;
+        let is_comment = cell.starts_with(['#', '/']) && !cell::is_missing(cell);
+        (is_cell && !is_comment).then_some(cell)
     }
 
     /// The general path. A word below the first row turns its column to labels in `modes`; the
@@ -137,15 +166,9 @@ impl Shape {
         let empty = self.pass_over(left, modes, &mut numbers, &mut labels)?;
         let is_blank = |line: &&str| line.trim_matches(' ').is_empty();
         let blank_end = text.lines().rev().take(empty).take_while(is_blank).count();
-        let labels = labels
-            .into_iter()
-            .enumerate()
-            .filter(|&(column, _)| modes[column] == Mode::Labels);
         Ok(is_whole.then(|| Rows {
-            first_line,
-            numbers,
-            labels: labels.collect(),
             blank_end,
+            ..Rows::new(first_line, numbers, labels, modes)
         }))
     }
 
@@ -232,20 +255,25 @@ mod tests {
             cells in prop::collection::vec(prop_oneof![
                 8 => "[-+]?[0-9]{1,20}(\\.[0-9]{0,4})?(e-?[0-9]{1,3})?",
                 2 => "|NA|\\*|#N/A|nan",
-                1 => "[-0-9.eé ,\n]{0,3}|inf|None|nano",
+                1 => "[-0-9.eé ,\n]{0,3}|inf|None|nano|#a|//|\"a\"|a\tb",
             ], 6),
             separator in prop::sample::select(&Separator::USUAL[..]),
+            modes in prop::collection::vec(prop::sample::select(&[Mode::Numbers, Mode::Labels, Mode::Skip][..]), 2),
         ) {
             let line = |cells: &[String]| cells.join(&char::from(separator.byte()).to_string()) + "\n";
             let text: String = cells.chunks(2).map(line).collect();
-            let shape = Shape { separator, mark: None, keep_empty_rows: false, modes: vec![Mode::Numbers; 2] };
+            let shape = Shape { separator, mark: None, keep_empty_rows: false, modes };
             let is_clean = cells.iter().all(|cell| cell::plain_number(cell.as_bytes()).is_some());
-            let fast = shape.plain_numbers(&text);
+            let fast = shape.bare_cells(&text, 1);
             prop_assert!(fast.is_some() || !is_clean);
             if let Some(fast) = fast {
-                let general = shape.any_cells(&text, 1, &mut shape.modes.clone()).unwrap().unwrap();
-                prop_assert!(general.labels.is_empty());
-                prop_assert_eq!(format!("{fast:?}"), format!("{:?}", general.numbers));
+                let general = shape.any_cells(&separator.tidy(&text), 1, &mut shape.modes.clone()).unwrap().unwrap();
+                let kept = |rows: &Rows| -> Vec<u64> {
+                    let cells = rows.numbers.iter().zip(shape.modes.iter().cycle());
+                    cells.filter(|(_, mode)| **mode != Mode::Skip).map(|(x, _)| x.to_bits()).collect()
+                };
+                prop_assert_eq!(kept(&fast), kept(&general));
+                prop_assert_eq!(fast.labels, general.labels);
             }
         }
     }
