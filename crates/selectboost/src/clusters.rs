@@ -1,59 +1,65 @@
 //! Clusters of interchangeable candidates, counted beside the terms.
 
+use std::sync::{Arc, OnceLock};
+
 use learners::regression::{Replicate, Selector, Sign, TermData};
 use resample::correlated::{Correlation, Correlations};
 use resample::{Context, Failure, Fit, Item, Learner, View};
 
-/// A selector that also selects the item of each cluster from which it takes a term.
+/// Each parameter's candidates, clustered by complete linkage at an |correlation| of `bound`.
 ///
-/// Paired counting thus credits a cluster when the draws only swap one member for another.
-pub(crate) struct Clustered<'a> {
-    pub selector: Selector<'a>,
+/// They are found on first use, so that this work can overlap the first replicates.
+pub(crate) struct Clusters {
+    correlation: Correlation,
+    bound: f64,
+    found: OnceLock<Found>,
+}
+
+struct Found {
     /// Each cluster's terms: two or more, of one parameter.
-    clusters: Vec<Vec<usize>>,
+    members: Vec<Vec<usize>>,
     /// The item of each term's cluster, if it is in one. These follow the terms' own items.
-    cluster_of: Vec<Option<Item>>,
+    item_of: Vec<Option<Item>>,
 }
 
-impl<'a> Clustered<'a> {
-    pub(crate) fn new(selector: Selector<'a>, data: &TermData, clusters: Vec<Vec<usize>>) -> Self {
-        let mut cluster_of = vec![None; data.terms().len()];
-        for (item, members) in (data.terms().len() as Item..).zip(&clusters) {
-            members.iter().for_each(|&t| cluster_of[t] = Some(item));
-        }
+impl Clusters {
+    pub(crate) fn new(correlation: Correlation, bound: f64) -> Self {
         Self {
-            selector,
-            clusters,
-            cluster_of,
+            correlation,
+            bound,
+            found: OnceLock::new(),
         }
     }
 
-    /// Each cluster's item and terms.
-    pub(crate) fn clusters(&self) -> impl Iterator<Item = (Item, &[usize])> {
-        (self.cluster_of.len() as Item..).zip(self.clusters.iter().map(Vec::as_slice))
+    /// Whether they are clusters of this kind.
+    pub(crate) fn are(&self, correlation: Correlation, bound: f64) -> bool {
+        (self.correlation, self.bound) == (correlation, bound)
     }
-}
 
-/// Clusters each parameter's candidates by complete linkage at an |correlation| of `bound`, and
-/// returns those of two terms or more.
-pub(crate) fn find(data: &TermData, correlation: Correlation, bound: f64) -> Vec<Vec<usize>> {
-    let mut clusters = Vec::new();
-    // Parameters often have the same candidates, whose clusters are then found once.
-    let (mut known_columns, mut known) = (Vec::new(), Vec::new());
-    let parameter = |term: &usize| data.terms()[*term].parameter;
-    let candidates = data.candidates();
-    for own in candidates.chunk_by(|a, b| parameter(a) == parameter(b)) {
-        let keyed = own.iter().filter_map(|&t| Some((t, key_column(data, t)?)));
-        let (terms, columns): (Vec<usize>, Vec<usize>) = keyed.unzip();
-        if columns != known_columns {
-            let values = columns.iter().map(|&j| &data.design().columns[j]);
-            known = Correlations::new(values, correlation).clusters(bound);
-            known_columns = columns;
+    fn find(&self, data: &TermData) -> Found {
+        let mut members: Vec<Vec<usize>> = Vec::new();
+        // Parameters often have the same candidates, whose clusters are then found once.
+        let (mut known_columns, mut known) = (Vec::new(), Vec::new());
+        let parameter = |term: &usize| data.terms()[*term].parameter;
+        let candidates = data.candidates();
+        for own in candidates.chunk_by(|a, b| parameter(a) == parameter(b)) {
+            let keyed = own.iter().filter_map(|&t| Some((t, key_column(data, t)?)));
+            let (terms, columns): (Vec<usize>, Vec<usize>) = keyed.unzip();
+            if columns != known_columns {
+                let values = columns.iter().map(|&j| &data.design().columns[j]);
+                known = Correlations::new(values, self.correlation).clusters(self.bound);
+                known_columns = columns;
+            }
+            let several = known.iter().filter(|cluster| cluster.len() > 1);
+            members.extend(several.map(|cluster| cluster.iter().map(|&j| terms[j]).collect()));
         }
-        let several = known.iter().filter(|members| members.len() > 1);
-        clusters.extend(several.map(|members| members.iter().map(|&j| terms[j]).collect()));
+
+        let mut item_of = vec![None; data.terms().len()];
+        for (item, cluster) in (data.terms().len() as Item..).zip(&members) {
+            cluster.iter().for_each(|&term| item_of[term] = Some(item));
+        }
+        Found { members, item_of }
     }
-    clusters
 }
 
 /// The design's column by which a term is compared with others: its only one, or the variable of
@@ -68,6 +74,36 @@ fn key_column(data: &TermData, term: usize) -> Option<usize> {
     }
 }
 
+/// A selector that also selects the item of each cluster from which it takes a term.
+///
+/// Paired counting thus credits a cluster when the draws only swap one member for another.
+pub(crate) struct Clustered<'a> {
+    pub selector: Selector<'a>,
+    data: &'a TermData,
+    clusters: Arc<Clusters>,
+}
+
+impl<'a> Clustered<'a> {
+    pub(crate) fn new(selector: Selector<'a>, data: &'a TermData, clusters: Arc<Clusters>) -> Self {
+        Self {
+            selector,
+            data,
+            clusters,
+        }
+    }
+
+    /// Each cluster's item and terms.
+    pub(crate) fn clusters(&self) -> impl Iterator<Item = (Item, &[usize])> {
+        let members = self.found().members.iter();
+        (self.data.terms().len() as Item..).zip(members.map(Vec::as_slice))
+    }
+
+    fn found(&self) -> &Found {
+        let clusters = &self.clusters;
+        clusters.found.get_or_init(|| clusters.find(self.data))
+    }
+}
+
 impl<'a> Learner for Clustered<'a> {
     type Setting = Option<f64>;
     type Prepared = Replicate<'a>;
@@ -79,7 +115,7 @@ impl<'a> Learner for Clustered<'a> {
     fn fit(&self, replicate: &Replicate<'a>, lambda: &Option<f64>, context: &mut Context) -> Fit {
         let selection = self.selector.fit(replicate, lambda, context)?;
         let terms = selection.items().iter().copied();
-        let cluster = |(term, _): (Item, u8)| self.cluster_of[term as usize];
+        let cluster = |(term, _): (Item, u8)| self.found().item_of[term as usize];
         let clusters = terms.clone().filter_map(cluster);
         let clusters = clusters.map(|cluster| (cluster, Sign::Neither as u8));
         Ok(terms.chain(clusters).collect())

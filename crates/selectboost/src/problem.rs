@@ -1,7 +1,7 @@
 //! What to select from, and the design and rows that follow from it.
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use dataset::{Column, Factor, Table};
 use gamlss::design::{Design, Scope};
@@ -12,7 +12,8 @@ use resample::Population;
 use resample::correlated::Correlation;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, clusters};
+use crate::Error;
+use crate::clusters::Clusters;
 
 /// A base model, and the candidates that may join it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -183,16 +184,16 @@ pub(crate) struct Study<'a> {
     group: Option<Column>,
     strata: Option<Column>,
     /// The first that were asked for. The configurations of `tune` nearly always share them.
-    clusters: OnceLock<(Correlation, f64, Vec<Vec<usize>>)>,
+    clusters: OnceLock<Arc<Clusters>>,
 }
 
 impl Study<'_> {
     /// The clusters of interchangeable candidates, at an |correlation| of `bound`.
-    pub(crate) fn clusters(&self, correlation: Correlation, bound: f64) -> Vec<Vec<usize>> {
-        let find = || clusters::find(&self.data, correlation, bound);
-        match self.clusters.get_or_init(|| (correlation, bound, find())) {
-            (of, at, known) if (*of, *at) == (correlation, bound) => known.clone(),
-            _ => find(),
+    pub(crate) fn clusters(&self, correlation: Correlation, bound: f64) -> Arc<Clusters> {
+        let new = || Arc::new(Clusters::new(correlation, bound));
+        match self.clusters.get_or_init(new) {
+            first if first.are(correlation, bound) => Arc::clone(first),
+            _ => new(),
         }
     }
 

@@ -87,10 +87,13 @@ impl<'a> Run<'a> {
                 ..Round::main(plan, settings)
             }
         }
-        Ok(match c0 {
-            [] => runner.run(&self.learner, round(stage, &self.plan, &[self.lambda]))?,
-            _ => runner.run(&self.perturbed(), round(stage, &self.plan, c0))?,
-        })
+        let count = || match c0 {
+            [] => runner.run(&self.learner, round(stage, &self.plan, &[self.lambda])),
+            _ => runner.run(&self.perturbed(), round(stage, &self.plan, c0)),
+        };
+        // One thread finds the clusters, while the others start on the replicates.
+        let (_, counts) = rayon::join(|| self.learner.clusters().count(), count);
+        Ok(counts?)
     }
 
     /// One replicate, on the subsample that `seed` gives.
