@@ -78,12 +78,12 @@ impl Correlations {
                 self.sum_by_links(c0, cancel, visit)
             }
             Grouping::Neighbours => {
-                let is_member = |a, b, r| (a == b) | self.are_linked(a, b, r, c0);
-                self.sum_by_products(is_member, cancel, visit)
+                let varies: Vec<bool> = self.scales.iter().map(|of| of.length > 0.0).collect();
+                self.sum_by_products(&varies, |a, b, r| a & b & (r.abs() >= c0), cancel, visit)
             }
             Grouping::Communities => {
                 let labels = self.communities(c0, cancel)?;
-                self.sum_by_products(|a, b, _| labels[a] == labels[b], cancel, visit)
+                self.sum_by_products(&labels, |a, b, _| a == b, cancel, visit)
             }
         }
     }
@@ -112,18 +112,31 @@ impl Correlations {
     }
 
     /// Large groups are summed by multiplying the columns with a matrix of their members' signs.
-    fn sum_by_products(
+    /// Two columns are together by what `is_member` makes of their `keys` and their correlation.
+    fn sum_by_products<Key: Copy>(
         &self,
-        is_member: impl Fn(usize, usize, f64) -> bool,
+        keys: &[Key],
+        is_member: impl Fn(Key, Key, f64) -> bool,
         cancel: &Cancel,
         mut visit: impl FnMut(Group),
     ) -> Result<(), Failure> {
         let (mut signs, mut grouped) = (Vec::new(), Vec::new());
         for band in self.bands() {
             for (column, row) in band.rows() {
-                let start = signs.len();
-                let signed = |(other, &r)| f64::from(is_member(column, other, r)) * sign(r);
-                signs.extend(row.iter().enumerate().map(signed));
+                let (start, own) = (signs.len(), keys[column]);
+                signs.extend_from_slice(row);
+                simd::vectorized(
+                    #[inline(always)]
+                    || {
+                        for (r, &other) in signs[start..].iter_mut().zip(keys) {
+                            *r = if is_member(own, other, *r) {
+                                sign(*r)
+                            } else {
+                                0.0
+                            };
+                        }
+                    },
+                );
                 match simd::dot(&signs[start..], &signs[start..]) as usize {
                     ..=1 => signs.truncate(start),
                     size => grouped.push((column, size)),
@@ -146,6 +159,7 @@ impl Correlations {
     }
 }
 
+#[inline(always)]
 fn sign(r: f64) -> f64 {
     1.0_f64.copysign(r)
 }
