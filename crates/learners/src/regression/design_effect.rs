@@ -16,6 +16,16 @@ pub(super) struct DesignEffect {
     residual_share: f64,
 }
 
+/// How much of a gain in deviance counts: what a design effect leaves, or else all of it.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Credit(pub Option<DesignEffect>);
+
+impl Credit {
+    pub(super) fn of(self, gain: f64) -> f64 {
+        self.0.map_or(gain, |effect| effect.discount(gain))
+    }
+}
+
 /// Each row's score and information, as an effect grows and all else adjusts to it.
 pub(super) struct Evidence {
     pub scores: Vec<f64>,

@@ -6,12 +6,12 @@ use gamlss::Parameter;
 use gamlss::design::Role;
 use gamlss::family::Evaluation;
 use gamlss::fitter::{Predictor, Smooth, Start};
-use ndarray::{Array2, Axis};
+use ndarray::Array2;
 use numerics::dense::Cholesky;
 use numerics::simd::axpy;
 use resample::{Cancel, Failure};
 
-use super::design_effect::DesignEffect;
+use super::design_effect::{Credit, DesignEffect};
 use super::solution::{Moves, Solution};
 use super::{Criterion, Current, Replicate, Sign};
 
@@ -44,7 +44,8 @@ impl<'a> Fitted<'a> {
         cancel: &Cancel,
     ) -> Result<Self, Failure> {
         let data = replicate.data();
-        let mut terms: Vec<usize> = data.base().iter().copied().chain(candidates).collect();
+        let mut terms: Vec<usize> = candidates.into_iter().collect();
+        terms.extend(data.base());
         terms.sort_unstable();
         let (predictors, columns, mut members) = lay_out(replicate, &terms);
         let solution = Solution::new(replicate, &predictors, start, cancel)?;
@@ -163,9 +164,14 @@ impl<'a> Fitted<'a> {
 
     /// The design effect of `terms`, along the direction of their estimated effect.
     pub(super) fn design_effect(&self, terms: &[usize]) -> DesignEffect {
-        let evidence = self.solution.evidence(&self.effect(terms));
+        let evidence = self.solution.evidence(self.effect(terms));
         let residual_share = (1.0 - self.df() / self.replicate.rows() as f64).max(0.0);
         DesignEffect::new(evidence, self.replicate.groups(), residual_share)
+    }
+
+    /// The credit that `criterion` gives to a gain from `terms`.
+    pub(super) fn credit(&self, terms: &[usize], criterion: &Criterion) -> Credit {
+        Credit(criterion.is_robust().then(|| self.design_effect(terms)))
     }
 
     /// What `terms` add to the predictors beyond what the other terms could, by the quadratic model
@@ -187,13 +193,18 @@ impl<'a> Fitted<'a> {
         moves
     }
 
-    /// How far the deviance rises if the predictors make `times` these `moves`. That says nothing
-    /// of a refit if there are smooths, whose penalties would change too.
-    pub(super) fn rise_after(&self, times: f64, mut moves: Moves) -> Option<f64> {
+    /// Whether it has a closed form, as then have the fits of fewer terms.
+    pub(super) fn is_closed(&self) -> bool {
+        self.solution.is_closed()
+    }
+
+    pub(super) fn has_smooths(&self) -> bool {
         let terms = self.replicate.data().terms();
-        if self.members.iter().any(|of| terms[of.term].curve.is_some()) {
-            return None;
-        }
+        self.members.iter().any(|of| terms[of.term].curve.is_some())
+    }
+
+    /// How far the deviance rises if the predictors make `times` these `moves`.
+    pub(super) fn rise_after(&self, times: f64, mut moves: Moves) -> f64 {
         let eta = self.solution.eta();
         for (moves, eta) in moves.iter_mut().zip(eta) {
             match (&mut moves[..], &eta[..]) {
@@ -204,7 +215,7 @@ impl<'a> Fitted<'a> {
                 }
             }
         }
-        Some(self.replicate.likelihood().deviance(&moves[..eta.len()]) - self.deviance())
+        self.replicate.likelihood().deviance(&moves[..eta.len()]) - self.deviance()
     }
 
     /// V⁻¹b for the coefficients b of `terms` and their covariance V, by coefficient.
@@ -213,12 +224,15 @@ impl<'a> Fitted<'a> {
         let all = terms
             .iter()
             .flat_map(|&term| self.member(term).coefficients.clone());
-        let known: Vec<usize> = all.filter(|&j| covariance[[j, j]] > 0.0).collect();
-        if let [j] = known[..] {
-            return vec![(j, self.coefficients()[j] / covariance[[j, j]])];
+        let known = all.filter(|&j| covariance[[j, j]] > 0.0);
+        let mut contrast: Vec<(usize, f64)> = known.map(|j| (j, self.coefficients()[j])).collect();
+        if let [(j, weight)] = &mut contrast[..] {
+            *weight /= covariance[[*j, *j]];
+            return contrast;
         }
-        let block = covariance.select(Axis(0), &known).select(Axis(1), &known);
-        let mut weights: Vec<f64> = known.iter().map(|&j| self.coefficients()[j]).collect();
+        let (known, mut weights): (Vec<usize>, Vec<f64>) = contrast.into_iter().unzip();
+        let entry = |(a, b): (usize, usize)| covariance[[known[a], known[b]]];
+        let block = Array2::from_shape_fn((known.len(), known.len()), entry);
         match Cholesky::new(block.view()) {
             Ok(factor) => factor.solve(&mut weights),
             Err(_) => weights.clear(),

@@ -5,10 +5,11 @@ use std::f64::consts::TAU;
 use gamlss::Parameter;
 use ndarray::Array2;
 use numerics::dense::Cholesky;
-use numerics::simd::{axpy, dot, sum};
+use numerics::simd::{axpy, dot, sum, vectorized};
 
 use super::Replicate;
-use super::products::{gram, inner};
+use super::design_effect::Evidence;
+use super::products::{gram, inner, weighted};
 
 /// The closed form is trusted while each column, and the response, keeps more than this share of
 /// its sum of squares given the columns before it.
@@ -73,6 +74,26 @@ impl LeastSquares {
         match self.coefficients[..] {
             [mu, sigma] if is_level => vec![vec![mu], vec![sigma]],
             _ => eta(replicate.response().y, &self.residuals, self.variance),
+        }
+    }
+
+    /// The rows' evidence about a direction in which μ alone moves.
+    pub(super) fn evidence(&self, weights: Option<&[f64]>, moves: Vec<f64>) -> Evidence {
+        let mut scores = weighted(weights, &moves).into_owned();
+        let (mut information, precision) = (moves, self.variance.recip());
+        vectorized(
+            #[inline(always)]
+            || {
+                let rows = scores.iter_mut().zip(&mut information);
+                for ((score, own), residual) in rows.zip(&self.residuals) {
+                    let pull = precision * *score;
+                    (*score, *own) = (pull * residual, pull * *own);
+                }
+            },
+        );
+        Evidence {
+            scores,
+            information,
         }
     }
 

@@ -1,5 +1,7 @@
 //! Products of a few columns that lie apart in memory.
 
+use std::borrow::Cow;
+
 use ndarray::Array2;
 use numerics::simd::{dot, weighted_dot};
 
@@ -11,6 +13,13 @@ const FEW_COLUMNS: usize = 16;
 /// Σ wᵢaᵢbᵢ. Without `weights`, each is 1.
 pub(super) fn inner(weights: Option<&[f64]>, a: &[f64], b: &[f64]) -> f64 {
     weights.map_or_else(|| dot(a, b), |weights| weighted_dot(weights, a, b))
+}
+
+/// Each wᵢxᵢ.
+pub(super) fn weighted<'a>(weights: Option<&[f64]>, x: &'a [f64]) -> Cow<'a, [f64]> {
+    weights.map_or(x.into(), |weights| {
+        weights.iter().zip(x).map(|(w, x)| w * x).collect()
+    })
 }
 
 /// XᵀWX, row-major. No weight may be negative.
@@ -34,4 +43,24 @@ pub(super) fn gram(weights: Option<&[f64]>, columns: &[&[f64]]) -> Array2<f64> {
         weighted.push(column.iter().zip(&roots).map(|(x, root)| x * root));
     }
     weighted.gram()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn grams_agree_with_plain_loops_at_every_shape() {
+        for (rows, width) in (1..20).flat_map(|rows| [0, 3, 17].map(|width| (rows, width))) {
+            let series = |j: usize| (0..rows).map(move |i| f64::from(i * (j as u32 + 1)).cos());
+            let weights: Vec<f64> = series(99).map(f64::abs).collect();
+            let columns: Vec<Vec<f64>> = (0..width).map(|j| series(j).collect()).collect();
+            let columns: Vec<&[f64]> = columns.iter().map(Vec::as_slice).collect();
+            for ((i, j), found) in gram(Some(&weights), &columns).indexed_iter() {
+                let terms = series(i).zip(series(j)).zip(&weights);
+                let expected: f64 = terms.map(|((a, b), w)| a * b * w).sum();
+                assert!((found - expected).abs() < 1e-12);
+            }
+        }
+    }
 }

@@ -85,9 +85,12 @@ impl<'a> Replicate<'a> {
         part.checked()
     }
 
+    /// The design has checked each row, but these may all lack weight.
     fn checked(self) -> Result<Self, Failure> {
-        let verdict = self.data.family().check_response(self.response());
-        verdict.map_err(|why| Failure::Fit(why.to_string()))?;
+        if self.weights.is_some() || self.y.is_empty() {
+            let verdict = self.data.family().check_response(self.response());
+            verdict.map_err(|why| Failure::Fit(why.to_string()))?;
+        }
         Ok(self)
     }
 

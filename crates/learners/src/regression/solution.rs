@@ -107,6 +107,10 @@ impl<'a> Solution<'a> {
         })
     }
 
+    pub(super) fn is_closed(&self) -> bool {
+        matches!(self.method, Method::Closed { .. })
+    }
+
     /// The coefficients that were left out as combinations of those before them.
     pub(super) fn aliased(&self) -> impl Iterator<Item = usize> {
         let flags = self.estimates().iter().flat_map(|of| &of.aliased);
@@ -164,28 +168,23 @@ impl<'a> Solution<'a> {
     }
 
     /// The rows' evidence about the direction of `moves`.
-    pub(super) fn evidence(&self, moves: &Moves) -> Evidence {
-        let rows = self.replicate.rows();
-        let (mut scores, mut information) = (vec![0.0; rows], vec![0.0; rows]);
-        if let (Method::Closed { fit, .. }, [mu, sigma, ..]) = (&self.method, moves)
+    pub(super) fn evidence(&self, moves: Moves) -> Evidence {
+        if let (Method::Closed { fit, .. }, [mu, sigma, ..]) = (&self.method, &moves)
+            && !mu.is_empty()
             && sigma.is_empty()
         {
-            let (weights, precision) = (self.replicate.response().weights, fit.variance.recip());
-            for (out, other) in [(&mut scores, &fit.residuals), (&mut information, mu)] {
-                match weights {
-                    Some(weights) => add_product(out, precision, [weights, mu, other]),
-                    None => add_product(out, precision, [mu, other]),
-                }
-            }
-        } else {
-            let (evaluation, family) = (self.evaluation(), self.replicate.data().family());
-            let moving = || (family.parameters().iter().zip(moves)).filter(|of| !of.1.is_empty());
-            for (&a, first) in moving() {
-                add_product(&mut scores, 1.0, [evaluation.score(a), first]);
-                for (&b, second) in moving().filter(|of| *of.0 <= a) {
-                    let (times, curvature) = (1.0 + f64::from(a != b), evaluation.curvature(a, b));
-                    add_product(&mut information, times, [curvature, first, second]);
-                }
+            let [mu, ..] = moves;
+            return fit.evidence(self.replicate.response().weights, mu);
+        }
+        let rows = self.replicate.rows();
+        let (mut scores, mut information) = (vec![0.0; rows], vec![0.0; rows]);
+        let (evaluation, family) = (self.evaluation(), self.replicate.data().family());
+        let moving = || (family.parameters().iter().zip(&moves)).filter(|of| !of.1.is_empty());
+        for (&a, first) in moving() {
+            add_product(&mut scores, 1.0, [evaluation.score(a), first]);
+            for (&b, second) in moving().filter(|of| *of.0 <= a) {
+                let (times, curvature) = (1.0 + f64::from(a != b), evaluation.curvature(a, b));
+                add_product(&mut information, times, [curvature, first, second]);
             }
         }
         Evidence {
@@ -195,11 +194,8 @@ impl<'a> Solution<'a> {
     }
 }
 
-/// Adds `times` the product of `factors` to `out`, row by row. An empty factor is 0.
+/// Adds `times` the product of `factors` to `out`, row by row.
 fn add_product<const N: usize>(out: &mut [f64], times: f64, factors: [&[f64]; N]) {
-    if factors.iter().any(|factor| factor.is_empty()) {
-        return;
-    }
     vectorized(
         #[inline(always)]
         || {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use gamlss::Parameter;
+use gamlss::fitter::Start;
 use numerics::simd::dot;
 
 use super::working_set::WorkingSet;
@@ -11,6 +12,9 @@ use super::working_set::WorkingSet;
 pub(super) trait Loss {
     /// Each parameter's linear predictor.
     fn eta(&self) -> Vec<Vec<f64>>;
+
+    /// Where an unpenalised fit of the active terms should begin.
+    fn start(&self) -> Start<'_>;
 
     /// u, unless the rows no longer say anything about the parameter.
     fn unit(&self, parameter: Parameter) -> Option<f64>;

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use gamlss::Parameter;
+use gamlss::fitter::Start;
 use numerics::simd::sum;
 use resample::{Cancel, Failure};
 
@@ -116,6 +117,11 @@ impl<'a> Path<'a> {
         self.loss.eta()
     }
 
+    /// Where an unpenalised fit of the active terms should begin.
+    pub(super) fn start(&self) -> Start<'_> {
+        self.loss.start()
+    }
+
     /// The held-out rows' deviance, which is infinite if one is impossible, and their prior weight.
     pub(super) fn held_out(&self) -> (f64, f64) {
         let weights = self.replicate.response().weights;
@@ -170,9 +176,9 @@ impl<'a> Path<'a> {
         let all = self.replicate.data().terms();
         for (term, coefficients) in self.active() {
             let needed = all[term].marginals.iter().chain([&term]);
-            let new: Vec<usize> = needed.filter(|t| !terms.contains_key(t)).copied().collect();
-            if terms.len() + new.len() <= cap {
-                terms.extend(new.into_iter().map(|term| (term, Sign::Neither)));
+            let new = needed.clone().filter(|t| !terms.contains_key(t)).count();
+            if terms.len() + new <= cap {
+                needed.for_each(|&term| _ = terms.entry(term).or_insert(Sign::Neither));
                 if all[term].lone_column().is_some() {
                     terms.insert(term, Sign::of(coefficients));
                 }

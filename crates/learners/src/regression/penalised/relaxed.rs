@@ -7,12 +7,11 @@
 use std::collections::BTreeSet;
 
 use gamlss::fitter::Start;
-use resample::{Cancel, Context, Failure};
+use resample::{Cancel, Failure};
 
 use super::path::Path;
 use crate::regression::fitted::Fitted;
-use crate::regression::{Current, Engine, Stepwise, Task};
-use crate::settings::{Overrides, Settings};
+use crate::regression::{Current, Task, stepwise};
 
 /// The first point to be judged lets in columns whose score statistic is this share of √k. Sparser
 /// points lack terms that would pay their price.
@@ -20,21 +19,18 @@ const FIRST_POINT: f64 = 0.85;
 /// Each later point has this share of the λ before.
 const STRIDE: f64 = 0.8;
 
-/// A term that pays its price with this share of its Wald statistic needs no refit to prove it.
-const BEYOND_DOUBT: f64 = 0.5;
-
 /// Walks down `path` while the criterion falls, and adds the best point's terms to `current`,
 /// which holds none of the task's.
-pub(super) fn select(
-    task: &Task<'_>,
+pub(super) fn select<'a>(
+    task: &'a Task<'a>,
     mut path: Path<'_>,
     current: &mut Current,
-    context: &mut Context,
+    cancel: &Cancel,
 ) -> Result<(), Failure> {
     let judge = Judge {
         task,
         others: current,
-        cancel: &context.cancel,
+        cancel,
     };
     let (mut best, mut lambda) = (
         None,
@@ -47,15 +43,11 @@ pub(super) fn select(
         };
         (best, lambda) = (Some(better), STRIDE * lambda);
     }
-    let Some(best) = best else {
-        return Ok(());
-    };
-    let is_final = judge.is_beyond_doubt(&best);
-    *current = best.into_current();
-    match is_final {
-        true => Ok(()),
-        false => step_backward(task, current, context),
+    // Backward steps have the last word, since they allow for design effects and the cap.
+    if let Some(best) = best {
+        *current = stepwise::prune(*task, best, cancel)?;
     }
+    Ok(())
 }
 
 struct Judge<'a, 'b> {
@@ -80,7 +72,7 @@ impl<'a> Judge<'a, '_> {
         if support.len() == self.others.terms.len() || is_known(&support) {
             return Ok(None);
         }
-        let mut model = match self.fit(support, Start::Warm(&path.eta()))? {
+        let mut model = match self.fit(support, path.start())? {
             Some(model) => model,
             None => self.fit_what_can_be(path)?,
         };
@@ -147,16 +139,6 @@ impl<'a> Judge<'a, '_> {
         (!dropped.is_empty()).then_some((kept, loss))
     }
 
-    /// Whether backward steps would surely leave `model` as it is.
-    fn is_beyond_doubt(&self, model: &Fitted<'a>) -> bool {
-        let criterion = self.task.criterion;
-        let pays = |term| {
-            let gain = BEYOND_DOUBT * model.wald(&[term]);
-            model.design_effect(&[term]).discount(gain) > model.price_of(term, criterion)
-        };
-        model.candidates().count() <= self.task.cap && self.own(model).all(pays)
-    }
-
     fn own(&self, model: &Fitted<'a>) -> impl Iterator<Item = usize> {
         model.candidates().filter(|&term| self.task.has(term))
     }
@@ -169,22 +151,4 @@ impl<'a> Judge<'a, '_> {
     ) -> Result<Option<Fitted<'a>>, Failure> {
         Fitted::attempt(self.task.replicate, terms, start, self.cancel)
     }
-}
-
-/// Lets backward steps have the last word, since they allow for design effects and the cap.
-fn step_backward(
-    task: &Task<'_>,
-    current: &mut Current,
-    context: &mut Context,
-) -> Result<(), Failure> {
-    let held = current.terms.keys().copied();
-    let candidates: Vec<usize> = held.filter(|&term| task.has(term)).collect();
-    let backward = Overrides::from([("direction".to_owned(), "backward".into())]);
-    let settings = Settings::check(&Stepwise.parameters(), &backward).expect("a direction");
-    let mut steps = Stepwise.start(Task {
-        candidates: &candidates,
-        settings: &settings,
-        ..*task
-    });
-    steps.select(current, None, context)
 }

@@ -2,6 +2,7 @@
 
 use gamlss::Parameter;
 use gamlss::family::{Detail, Evaluation, Likelihood};
+use gamlss::fitter::Start;
 use numerics::simd::{sum, vectorized};
 use resample::Failure;
 
@@ -120,6 +121,10 @@ impl<'a> Scoring<'a> {
 impl Loss for Scoring<'_> {
     fn eta(&self) -> Vec<Vec<f64>> {
         self.eta.clone()
+    }
+
+    fn start(&self) -> Start<'_> {
+        Start::Warm(&self.eta)
     }
 
     fn unit(&self, parameter: Parameter) -> Option<f64> {

@@ -113,7 +113,7 @@ impl Search for PathSearch<'_> {
                 self.cross_validate(validation, &path, context)?
             }
             (Choice::Criterion | Choice::Stars, _) => {
-                return relaxed::select(&task, path, current, context);
+                return relaxed::select(&task, path, current, &context.cancel);
             }
         };
         path.descend(lambda)?;

@@ -6,11 +6,12 @@ use std::borrow::Cow;
 
 use gamlss::Parameter;
 use gamlss::family::Response;
+use gamlss::fitter::Start;
 
 use super::loss::{Gradient, Loss, Training};
 use super::working_set::WorkingSet;
 use crate::regression::least_squares;
-use crate::regression::products::inner;
+use crate::regression::products::{inner, weighted};
 
 pub(super) struct Squares<'a> {
     response: Response<'a>,
@@ -53,16 +54,18 @@ impl Loss for Squares<'_> {
         least_squares::eta(self.response.y, &self.residuals, self.variance)
     }
 
+    /// The refits of least squares need no start.
+    fn start(&self) -> Start<'_> {
+        Start::Cold
+    }
+
     fn unit(&self, _: Parameter) -> Option<f64> {
         Some(self.variance.sqrt().recip()).filter(|unit| unit.is_normal())
     }
 
     fn gradient(&self, parameter: Parameter) -> Gradient<'_> {
-        let residuals = &self.residuals[..];
-        let weighted =
-            |weights: &[f64]| weights.iter().zip(residuals).map(|(w, r)| w * r).collect();
         Gradient {
-            scores: self.weights.as_deref().map_or(residuals.into(), weighted),
+            scores: weighted(self.weights.as_deref(), &self.residuals),
             scale: self.unit(parameter).unwrap_or(0.0) / self.training.mass,
         }
     }

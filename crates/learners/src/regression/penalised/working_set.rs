@@ -82,12 +82,14 @@ impl<'a> WorkingSet<'a> {
 
     /// Finds where each outsider would enter.
     pub(super) fn survey(&mut self, gradient: &Gradient<'_>) {
-        let mut slopes = Vec::new();
-        for (entry, group) in self.entries.iter_mut().zip(&self.basis.groups) {
-            let columns = self.basis.columns[group.columns.clone()].iter();
-            slopes.clear();
-            slopes.extend(columns.map(|column| gradient.slope(column)));
-            *entry = self.penalty.entry(&slopes, group.weight);
+        let Basis {
+            columns, groups, ..
+        } = &*self.basis;
+        let slopes: Vec<f64> = columns.iter().map(|x| gradient.slope(x)).collect();
+        for (entry, group) in self.entries.iter_mut().zip(groups) {
+            *entry = self
+                .penalty
+                .entry(&slopes[group.columns.clone()], group.weight);
         }
         for member in &self.members {
             self.entries[member.index] = 0.0;
@@ -100,6 +102,8 @@ impl<'a> WorkingSet<'a> {
         let mut keen: Vec<usize> = outsiders.filter(|&g| self.entries[g] > lambda).collect();
         keen.sort_by(|&a, &b| self.entries[b].total_cmp(&self.entries[a]));
         keen.truncate(self.members.len().max(FIRST_ADMISSIONS));
+        self.members.reserve(keen.len());
+        self.columns.reserve(keen.len());
         for &index in &keen {
             let (group, first) = (&self.basis.groups[index], self.columns.len());
             self.columns.extend(group.columns.clone());

@@ -41,7 +41,8 @@ impl<'a> Steps<'a> {
         let criterion = self.task.criterion;
         let is_sound = |trial: &Fitted<'a>| {
             let pays = |&term: &usize| {
-                self.credit(trial, &[term])(trial.wald(&[term])) > trial.price_of(term, criterion)
+                trial.credit(&[term], criterion).of(trial.wald(&[term]))
+                    > trial.price_of(term, criterion)
             };
             trial.criterion(criterion) < model.criterion(criterion)
                 && self.is_within_rows(trial)

@@ -76,20 +76,25 @@ impl Engine for Stepwise {
     }
 
     fn start<'a>(&self, task: Task<'a>) -> Box<dyn Search + 'a> {
-        Box::new(Steps {
-            task,
-            direction: Direction::of(task.settings),
-            screened: task.settings.word("refit") == "screened",
-            visited: FxHashSet::default(),
-        })
+        let screened = task.settings.word("refit") == "screened";
+        Box::new(Steps::new(task, Direction::of(task.settings), screened))
     }
+}
+
+/// Drops the task's terms from `model` while that lowers the criterion, or the cap demands it.
+pub(super) fn prune<'a>(
+    task: Task<'a>,
+    model: Fitted<'a>,
+    cancel: &Cancel,
+) -> Result<Current, Failure> {
+    Steps::new(task, Direction::Backward, true).settle(model, cancel)
 }
 
 struct Steps<'a> {
     task: Task<'a>,
     direction: Direction,
     screened: bool,
-    /// The candidates of each model so far. Design effects differ between models, so without this
+    /// The candidates of each earlier model. Design effects differ between models, so without this
     /// the steps could go round in a circle.
     visited: FxHashSet<Vec<usize>>,
 }
@@ -119,25 +124,36 @@ impl Search for Steps<'_> {
             terms.extend(self.task.candidates);
         }
         let (start, cancel) = (Start::Warm(&current.eta), &context.cancel);
-        let mut model = Fitted::new(self.task.replicate, terms, start, cancel)?;
-        self.visited.clear();
-        loop {
-            self.visited.insert(model.candidates().collect());
-            match self.step(&model, cancel)? {
-                Some(better) => model = better,
-                None => break,
-            }
-        }
-        if model.candidates().count() > self.task.cap {
-            let cause = "no model within the cap on selections could be fitted";
-            return Err(Failure::Fit(cause.to_owned()));
-        }
-        *current = model.into_current();
+        let model = Fitted::new(self.task.replicate, terms, start, cancel)?;
+        *current = self.settle(model, cancel)?;
         Ok(())
     }
 }
 
 impl<'a> Steps<'a> {
+    fn new(task: Task<'a>, direction: Direction, screened: bool) -> Self {
+        Self {
+            task,
+            direction,
+            screened,
+            visited: FxHashSet::default(),
+        }
+    }
+
+    /// Steps from `model` until no step helps.
+    fn settle(&mut self, mut model: Fitted<'a>, cancel: &Cancel) -> Result<Current, Failure> {
+        self.visited.clear();
+        while let Some(better) = self.step(&model, cancel)? {
+            self.visited.insert(model.candidates().collect());
+            model = better;
+        }
+        if model.candidates().count() > self.task.cap {
+            let cause = "no model within the cap on selections could be fitted";
+            return Err(Failure::Fit(cause.to_owned()));
+        }
+        Ok(model.into_current())
+    }
+
     /// The best neighbour of `model`, if it is better. Only when no single term helps may one bring
     /// its marginals with it, which finds a U beside its flat line, and a pure interaction.
     fn step(&self, model: &Fitted<'a>, cancel: &Cancel) -> Result<Option<Fitted<'a>>, Failure> {
@@ -173,7 +189,7 @@ impl<'a> Steps<'a> {
         }
     }
 
-    /// The drops that are allowed, where `to_beat` is the merit of the best addition.
+    /// The drops whose merit could exceed `to_beat`.
     fn drops(&self, model: &Fitted<'a>, held: &[usize], to_beat: f64) -> Vec<Prospect> {
         let terms = self.task.replicate.data().terms();
         let needs = |other: usize, term| terms[other].marginals.contains(&term);
@@ -181,29 +197,23 @@ impl<'a> Steps<'a> {
             self.direction != Direction::Forward
                 && self.task.has(term)
                 && !held.iter().any(|&other| needs(other, term))
-                && !self.visited.contains(&Step::Drop(term).applied_to(held))
         };
-        let prospect = |term| (Step::Drop(term), self.hope_of_drop(model, term, to_beat));
+        let prospect = |term| {
+            let (criterion, is_exhaustive) = (self.task.criterion, !self.screened);
+            let price = model.price_of(term, criterion);
+            // A drop saves no more than the price, so its design effect is seldom needed.
+            (is_exhaustive || price - screen::least_loss(0.0) > to_beat).then(|| {
+                let credit = model.credit(&[term], criterion);
+                let hope = match is_exhaustive {
+                    true => f64::INFINITY,
+                    false => price - credit.of(screen::least_loss(model.wald(&[term]))),
+                };
+                (Step::Drop(term, credit), hope)
+            })
+        };
         let droppable = held.iter().copied().filter(can_go);
-        most_hopeful_first(droppable.map(prospect).collect())
-    }
-
-    /// Closer bounds on the loss cost more, so each is tried only if it could rule the drop out.
-    fn hope_of_drop(&self, model: &Fitted<'a>, term: usize, to_beat: f64) -> f64 {
-        if !self.screened {
-            return f64::INFINITY;
-        }
-        let price = model.price_of(term, self.task.criterion);
-        let most = price - screen::least_loss(0.0);
-        if most <= to_beat {
-            return most;
-        }
-        let (wald, credit) = (model.wald(&[term]), self.credit(model, &[term]));
-        let hope = price - credit(screen::least_loss(wald));
-        match hope > to_beat && price - credit(wald) <= to_beat {
-            true => price - credit(screen::probed_loss(&self.task, model, term)),
-            false => hope,
-        }
+        let prospects = droppable.filter_map(prospect);
+        most_hopeful_first(prospects.filter(|of| of.1 > to_beat).collect())
     }
 
     /// The additions that could help, among those whose number of terms is one of `sizes`.
@@ -214,6 +224,9 @@ impl<'a> Steps<'a> {
         sizes: RangeInclusive<usize>,
     ) -> Vec<Prospect> {
         let terms = self.task.replicate.data().terms();
+        if sizes.is_empty() {
+            return Vec::new();
+        }
         let is_new = |term: &&usize| held.binary_search(term).is_err();
         let (mut prospects, mut added) = (Vec::new(), Vec::new());
         for &term in self.task.candidates.iter().filter(is_new) {
@@ -245,10 +258,9 @@ impl<'a> Steps<'a> {
                 break;
             }
             let terms = step.applied_to(&held);
-            let line = scores.zip(step.line(replicate.data()));
             if self.visited.contains(&terms)
                 || lead.as_ref().is_some_and(|lead| self.can_wait(&step, lead))
-                || line.is_some_and(|(scores, line)| scores.rules_out(line, to_beat))
+                || self.is_ruled_out(model, scores, &step, to_beat)
             {
                 continue;
             }
@@ -266,6 +278,25 @@ impl<'a> Steps<'a> {
         Ok(lead)
     }
 
+    /// Whether one evaluation of the deviance shows that the merit of `step` is at most `to_beat`.
+    fn is_ruled_out(
+        &self,
+        model: &Fitted<'a>,
+        scores: Option<&Scores<'_>>,
+        step: &Step,
+        to_beat: f64,
+    ) -> bool {
+        let &Step::Drop(term, credit) = step else {
+            let line = scores.zip(step.line(self.task.replicate.data()));
+            return line.is_some_and(|(scores, line)| scores.rules_out(line, to_beat));
+        };
+        let falls_short =
+            |loss| model.price_of(term, self.task.criterion) - credit.of(loss) <= to_beat;
+        self.screened
+            && falls_short(model.wald(&[term]))
+            && falls_short(screen::probed_loss(&self.task, model, term))
+    }
+
     /// The lead that `step` from `model` to `trial` takes, if it is allowed and beats `to_beat`.
     fn judge(
         &self,
@@ -278,13 +309,14 @@ impl<'a> Steps<'a> {
         let price = trial.price(self.task.criterion) - model.price(self.task.criterion);
         let merit = match &step {
             Step::Add(_) => gain - price,
-            Step::Drop(term) => -price - self.credit(model, &[*term])(-gain),
+            Step::Drop(_, credit) => -price - credit.of(-gain),
         };
         let is_allowed = || match &step {
             Step::Add(added) => {
-                self.is_within_rows(&trial) && self.credit(&trial, added)(gain) > price
+                self.is_within_rows(&trial)
+                    && trial.credit(added, self.task.criterion).of(gain) > price
             }
-            Step::Drop(_) => true,
+            Step::Drop(..) => true,
         };
         (merit > to_beat && is_allowed()).then_some(Lead {
             step,
@@ -305,12 +337,6 @@ impl<'a> Steps<'a> {
 
     fn is_within_rows(&self, model: &Fitted<'a>) -> bool {
         model.df() <= MOST_DF_PER_ROW * self.task.replicate.rows() as f64
-    }
-
-    /// Gives the part of a gain from `terms` that counts, judged in the `larger` model that has them.
-    fn credit(&self, larger: &Fitted<'a>, terms: &[usize]) -> impl Fn(f64) -> f64 + use<> {
-        let effect = (self.task.criterion.is_robust()).then(|| larger.design_effect(terms));
-        move |gain| effect.map_or(gain, |effect| effect.discount(gain))
     }
 }
 

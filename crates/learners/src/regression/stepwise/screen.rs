@@ -3,7 +3,7 @@
 use gamlss::Parameter;
 use ndarray::{Array1, Array2, Axis};
 use numerics::dense::{product, symmetric_eigen};
-use numerics::simd::weighted_dot;
+use numerics::simd::{sum, weighted_dot};
 
 use super::step::Line;
 use crate::regression::columns::Columns;
@@ -27,15 +27,21 @@ pub(super) fn least_loss(wald: f64) -> f64 {
 /// How far a refit's change of deviance can lie from the `probed` change after one Newton step, for
 /// which the quadratic model had promised `statistic`. The better that model holds, the less is left.
 fn doubt(probed: f64, statistic: f64, task: &Task<'_>) -> f64 {
-    (probed - statistic).abs() + 0.1 + 1.5 * statistic * statistic / task.replicate.rows() as f64
+    let rows = task.replicate.rows() as f64;
+    let units = (task.replicate.response().weights).map_or(rows, |weights| sum(weights).min(rows));
+    (probed - statistic).abs() + 0.01 + statistic * (0.02 + 1.5 * statistic / units)
 }
 
 /// Like [`least_loss`], but closer, for the cost of one evaluation of the deviance.
 pub(super) fn probed_loss(task: &Task<'_>, model: &Fitted<'_>, term: usize) -> f64 {
     let wald = model.wald(&[term]);
-    let probed = model.rise_after(-1.0, model.effect(&[term]));
-    let least = probed.map(|loss| loss - doubt(loss, wald, task));
-    least.into_iter().fold(least_loss(wald), f64::max)
+    let loss = match model.is_closed() {
+        // The smooths' penalties would change too.
+        _ if model.has_smooths() => return least_loss(wald),
+        true => wald,
+        false => model.rise_after(-1.0, model.effect(&[term])),
+    };
+    least_loss(wald).max(loss - doubt(loss, wald, task))
 }
 
 /// Rao's score statistics for adding terms to one fit, on its joint observed information.
@@ -55,6 +61,8 @@ struct Links {
     start: usize,
     /// Each column's shared information times the model's covariance.
     solved: Array2<f64>,
+    /// Each column's own information.
+    own: Vec<f64>,
 }
 
 impl<'a> Scores<'a> {
@@ -76,12 +84,24 @@ impl<'a> Scores<'a> {
         }
         let products = replicate.columns().cross(&weighted);
 
-        let links = Parameter::ALL.map(|parameter| {
+        let mut links = Parameter::ALL.map(|parameter| {
             let start = open.iter().position(|&of| of == parameter)? * (width + 1);
             let shared = products.slice_axis(Axis(1), (start..start + width).into());
             let solved = product(shared, model.covariance().view());
-            Some(Links { start, solved })
+            let own = Vec::with_capacity(products.nrows());
+            Some(Links { start, solved, own })
         });
+        for column in (0..products.nrows()).map(|j| replicate.column(j)) {
+            for (parameter, links) in Parameter::ALL.into_iter().zip(&mut links) {
+                if let Some(Links { own, .. }) = links {
+                    own.push(weighted_dot(
+                        evaluation.curvature(parameter, parameter),
+                        column,
+                        column,
+                    ));
+                }
+            }
+        }
         Self {
             task,
             model,
@@ -109,6 +129,9 @@ impl<'a> Scores<'a> {
     /// Whether one evaluation of the deviance shows that adding `line` cannot lower the criterion
     /// by more than `to_beat`.
     pub(super) fn rules_out(&self, line: Line, to_beat: f64) -> bool {
+        if self.model.has_smooths() {
+            return false;
+        }
         let (parameter, column) = (line.parameter, line.column);
         let (score, needed) = (
             self.score(parameter, column),
@@ -123,8 +146,8 @@ impl<'a> Scores<'a> {
         let solved = self.links(parameter).solved.row(column);
         let others = (self.model.columns().iter().copied()).zip(solved.iter().map(|pace| -pace));
         let moves = self.model.moves(others.chain([((parameter, column), 1.0)]));
-        let probed = self.model.rise_after(score / left, moves);
-        probed.is_some_and(|rise| doubt(-rise, statistic, self.task) - rise < needed)
+        let gain = -self.model.rise_after(score / left, moves);
+        gain + doubt(gain, statistic, self.task) < needed
     }
 
     /// Takes the unpenalised columns in turn, each given those before it, and then the curve of the
@@ -195,8 +218,11 @@ impl<'a> Scores<'a> {
     fn information(&self, parameter: Parameter, a: usize, b: usize) -> (f64, f64) {
         let replicate = self.task.replicate;
         let curvature = self.model.evaluation().curvature(parameter, parameter);
-        let whole = weighted_dot(curvature, replicate.column(a), replicate.column(b));
-        let Links { start, solved } = self.links(parameter);
+        let Links { start, solved, own } = self.links(parameter);
+        let whole = match a == b {
+            true => own[a],
+            false => weighted_dot(curvature, replicate.column(a), replicate.column(b)),
+        };
         let explained = (*start..).zip(solved.row(b));
         let explained = explained.map(|(j, solved)| self.products[[a, j]] * solved);
         (whole, whole - explained.sum::<f64>())

@@ -3,6 +3,7 @@
 use gamlss::Parameter;
 use numerics::simd::dot;
 
+use crate::regression::design_effect::Credit;
 use crate::regression::{Replicate, TermData};
 
 /// Columns are twins if their |correlation| is above this.
@@ -11,7 +12,8 @@ const TWINS: f64 = 0.9;
 pub(super) enum Step {
     /// A term, after any marginals that the model lacks.
     Add(Vec<usize>),
-    Drop(usize),
+    /// A term, with the credit that the model gives to its loss.
+    Drop(usize, Credit),
 }
 
 /// An addition of a single column.
@@ -28,7 +30,7 @@ impl Step {
         let mut terms = held.to_vec();
         match self {
             Self::Add(added) => terms.extend(added),
-            Self::Drop(dropped) => terms.retain(|term| term != dropped),
+            Self::Drop(dropped, _) => terms.retain(|term| term != dropped),
         }
         terms.sort_unstable();
         terms
@@ -41,7 +43,7 @@ impl Step {
     pub(super) fn line(&self, data: &TermData) -> Option<Line> {
         match self {
             Self::Add(added) => Line::of(added, data),
-            Self::Drop(_) => None,
+            Self::Drop(..) => None,
         }
     }
 
