@@ -73,9 +73,12 @@ impl Cells {
         counts.clear();
         counts.resize(self.size as usize + 1, 0);
         let tally = &mut counts[..];
-        for &cell in &self.of_rows {
-            tally[cell as usize] += 1;
+        // Unrolled, which the check of bounds keeps the compiler from doing.
+        let (eights, rest) = self.of_rows.as_chunks::<8>();
+        for eight in eights {
+            eight.iter().for_each(|&cell| tally[cell as usize] += 1);
         }
+        rest.iter().for_each(|&cell| tally[cell as usize] += 1);
         counts.pop();
     }
 

@@ -1,5 +1,7 @@
 //! Pearson's χ² test, for categorical data.
 
+use numerics::simd;
+
 use super::{IndependenceTest, ROWS_PER_CONDITION, UNTESTABLE, level};
 use crate::graph::Sample;
 use crate::graph::counts::Cells;
@@ -11,16 +13,17 @@ pub struct ChiSquare<'a> {
     sample: &'a Sample,
     cells: Cells,
     counts: Vec<u32>,
+    totals: Vec<f64>,
 }
 
 impl<'a> ChiSquare<'a> {
     /// The test on `sample`. A variable that is not categorical is [`UNTESTABLE`].
     pub fn new(sample: &'a Sample) -> Self {
-        let (cells, counts) = (Cells::default(), Vec::new());
         Self {
             sample,
-            cells,
-            counts,
+            cells: Cells::default(),
+            counts: Vec::new(),
+            totals: Vec::new(),
         }
     }
 }
@@ -52,14 +55,16 @@ impl IndependenceTest for ChiSquare<'_> {
             return UNTESTABLE;
         }
         self.cells.reset(self.sample.rows());
-        variables.iter().for_each(|v| self.cells.split(v));
+        let (pair, conditions) = variables.split_at(2);
+        conditions
+            .iter()
+            .chain(pair)
+            .for_each(|v| self.cells.split(v));
         self.cells.count(&mut self.counts);
-        let (mut statistic, mut df) = (0.0, 0);
-        let mut column_totals = vec![0.0; width];
-        for stratum in self.counts.chunks_exact(width * height) {
-            let (term, freedom) = pearson(stratum, &mut column_totals);
-            (statistic, df) = (statistic + term, df + freedom);
-        }
+        let (statistic, df) = simd::vectorized(
+            #[inline(always)]
+            || pearson(&self.counts, width, height, &mut self.totals),
+        );
         match df {
             0 if is_conditional => UNTESTABLE,
             0 => 0.0,
@@ -72,23 +77,53 @@ impl IndependenceTest for ChiSquare<'_> {
     }
 }
 
-/// A two-way table's Σ (O − E)²/E = n·(Σ O²/(row total × column total) − 1), and its freedom.
-fn pearson(table: &[u32], column_totals: &mut [f64]) -> (f64, usize) {
-    let rows = table.chunks_exact(column_totals.len());
-    column_totals.fill(0.0);
-    for row in rows.clone() {
-        for (total, &count) in column_totals.iter_mut().zip(row) {
-            *total += f64::from(count);
+/// The sum over two-way tables of Σ (O − E)²/E = n·(Σ O²/(row total × column total) − 1), and of
+/// their freedom. The table varies fastest in `counts`, so that all are summed together.
+#[inline(always)]
+fn pearson(counts: &[u32], width: usize, height: usize, buffer: &mut Vec<f64>) -> (f64, usize) {
+    let tables = counts.len() / (width * height);
+    buffer.clear();
+    buffer.resize((width + height + 4) * tables, 0.0);
+    let (margins, rest) = buffer.split_at_mut((width + height) * tables);
+    let (columns, rows) = margins.split_at_mut(width * tables);
+    let (totals, rest) = rest.split_at_mut(tables);
+    let (sums, used) = rest.split_at_mut(tables);
+    let (used_columns, used_rows) = used.split_at_mut(tables);
+    let cells = |row: usize, column: usize| &counts[(row * width + column) * tables..][..tables];
+
+    for row in 0..height {
+        for column in 0..width {
+            let cells = cells(row, column);
+            let of_row = &mut rows[row * tables..][..tables];
+            let of_column = &mut columns[column * tables..][..tables];
+            for t in 0..tables {
+                of_row[t] += f64::from(cells[t]);
+                of_column[t] += f64::from(cells[t]);
+                totals[t] += f64::from(cells[t]);
+            }
         }
     }
-    let (mut sum, mut used_rows) = (0.0, 0_usize);
-    for row in rows.filter(|row| row.iter().any(|&count| count > 0)) {
-        let cells = row.iter().zip(&*column_totals);
-        let squares = cells.map(|(&count, total)| f64::from(count).powi(2) / total.max(1.0));
-        sum += squares.sum::<f64>() / f64::from(row.iter().sum::<u32>());
-        used_rows += 1;
+    for (margin, used) in [(&*rows, &mut *used_rows), (&*columns, &mut *used_columns)] {
+        for level in margin.chunks_exact(tables) {
+            for t in 0..tables {
+                used[t] += f64::from(level[t] > 0.0);
+            }
+        }
     }
-    let used_columns = column_totals.iter().filter(|&&total| total > 0.0).count();
-    let freedom = used_rows.saturating_sub(1) * used_columns.saturating_sub(1);
-    (column_totals.iter().sum::<f64>() * (sum - 1.0), freedom)
+    for row in 0..height {
+        for column in 0..width {
+            let cells = cells(row, column);
+            let of_row = &rows[row * tables..][..tables];
+            let of_column = &columns[column * tables..][..tables];
+            for t in 0..tables {
+                sums[t] += f64::from(cells[t]).powi(2) / (of_row[t] * of_column[t]).max(1.0);
+            }
+        }
+    }
+    let (mut statistic, mut freedom) = (0.0, 0.0);
+    for t in 0..tables {
+        statistic += totals[t] * (sums[t] - 1.0);
+        freedom += (used_rows[t] - 1.0).max(0.0) * (used_columns[t] - 1.0).max(0.0);
+    }
+    (statistic, freedom as usize)
 }
