@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use stabsel::graph_core;
+use stabsel::resample::Seed;
 use stabsel::simulate::graph::{self, Options, Simulated};
 
 use super::harness::{Accuracy, Bench, Ours, Theirs};
@@ -55,12 +56,19 @@ fn one_fit(bench: &mut Bench, learner: &str, variables: usize, target: f64) -> R
     if !bench.wants(&row) {
         return Ok(());
     }
-    let simulated = graph::dag(&usual(variables), bench.seed)?;
-    let data = bench.write(&simulated.table)?;
-    let ours = bench.time(&["learn", "--learner", learner], &data)?;
+    // DAGMA ends at a local optimum, so one data set says little of either program's accuracy.
+    let data_sets = if learner == "dagma" { 10 } else { 1 };
     let environment = if learner == "fges" { XGES } else { PYTHON };
-    let theirs = Theirs::from(environment.script("graphs.py")?.arg(learner).arg(&data))?;
-    judge(bench, &row, target, &simulated, &ours, &theirs)
+    let mut races = Vec::new();
+    for seed in (bench.seed.0..).take(data_sets) {
+        let simulated = graph::dag(&usual(variables), Seed(seed))?;
+        let data = bench.write(&simulated.table)?;
+        let ours = bench.time(&["learn", "--learner", learner], &data)?;
+        let theirs = Theirs::from(environment.script("graphs.py")?.arg(learner).arg(&data))?;
+        races.push(Race::new(&simulated, ours, theirs)?);
+    }
+    judge(bench, &row, target, &races);
+    Ok(())
 }
 
 /// The peer runs our grid on `timed` of the subsamples, and its time is scaled up to all.
@@ -98,7 +106,8 @@ fn stars_around_boss(
             .arg(&data)
             .args(details),
     )?;
-    judge(bench, &row, 6.0, &simulated, &ours, &theirs)
+    judge(bench, &row, 6.0, &[Race::new(&simulated, ours, theirs)?]);
+    Ok(())
 }
 
 fn stars_on_huges_grid(bench: &mut Bench, learner: &str, variables: usize) -> Result<()> {
@@ -123,31 +132,44 @@ fn stars_on_huges_grid(bench: &mut Bench, learner: &str, variables: usize) -> Re
         ],
         &data,
     )?;
-    judge(bench, &row, 3.0, &simulated, &ours, &theirs)
+    judge(bench, &row, 3.0, &[Race::new(&simulated, ours, theirs)?]);
+    Ok(())
 }
 
-fn judge(
-    bench: &mut Bench,
-    row: &str,
-    target: f64,
-    simulated: &Simulated,
-    ours: &Ours,
-    theirs: &Theirs<Answer>,
-) -> Result<()> {
-    let truth = &simulated.truth;
-    let graph = ours
-        .outcome
-        .graph
-        .as_ref()
-        .context("no graph")?
-        .to_named()?
-        .graph;
-    let f1 = |pairs: Vec<(usize, usize)>| {
-        let right = pairs.iter().filter(|&&(a, b)| truth.edge(a, b).is_some());
-        graph_core::Accuracy::new(right.count(), pairs.len(), truth.edge_count()).f1
-    };
-    let our_f1 = f1(graph.edges().map(|edge| (edge.from, edge.to)).collect());
-    let their_f1 = f1(theirs.answer.pairs.iter().copied().collect());
-    bench.compare(row, target, ours, theirs, Accuracy::f1(our_f1, their_f1));
-    Ok(())
+/// Both programs' runs on one data set.
+struct Race {
+    ours: Ours,
+    theirs: Theirs<Answer>,
+    /// Our adjacency F1, and theirs.
+    f1: [f64; 2],
+}
+
+impl Race {
+    fn new(simulated: &Simulated, ours: Ours, theirs: Theirs<Answer>) -> Result<Self> {
+        let truth = &simulated.truth;
+        let graph = ours.outcome.graph.as_ref().context("no graph")?;
+        let graph = graph.to_named()?.graph;
+        let our_pairs = graph.edges().map(|edge| (edge.from, edge.to)).collect();
+        let f1 = [&our_pairs, &theirs.answer.pairs].map(|pairs| {
+            let right = pairs.iter().filter(|&&(a, b)| truth.edge(a, b).is_some());
+            graph_core::Accuracy::new(right.count(), pairs.len(), truth.edge_count()).f1
+        });
+        Ok(Self { ours, theirs, f1 })
+    }
+}
+
+/// Compares the mean F1, and the times of the race that we win by least.
+fn judge(bench: &mut Bench, row: &str, target: f64, races: &[Race]) {
+    let mean_f1 =
+        |side: usize| races.iter().map(|race| race.f1[side]).sum::<f64>() / races.len() as f64;
+    let ratio = |race: &Race| race.theirs.seconds / race.ours.seconds;
+    let closest = races.iter().min_by(|a, b| ratio(a).total_cmp(&ratio(b)));
+    let Race { ours, theirs, .. } = closest.expect("there is a race");
+    bench.compare(
+        row,
+        target,
+        ours,
+        theirs,
+        Accuracy::f1(mean_f1(0), mean_f1(1)),
+    );
 }
