@@ -171,7 +171,7 @@ fn every_graph_file_reads_back() {
         shell.ok(&format!("stars graph.csv --learner fci --out {name}"));
         let comparison = shell.json(&format!("compare {name} result.json"));
         assert_eq!(comparison["shd"], 0);
-        assert!(comparison["adjacencies"]["true_positives"].as_u64() > Some(4));
+        assert!(comparison["adjacencies"]["true_positives"].as_u64() > Some(3));
     }
 }
 

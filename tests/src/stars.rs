@@ -77,7 +77,7 @@ fn the_agreement_score_is_its_formula() {
     let plan = RowPlan::new(Population::of(200), Scheme::DisjointPairs, 0.5, 20).unwrap();
     for measure in ["adjacency", "orientation"] {
         let job = json!({"command": "stars", "learner": "pc", "grid": {"alpha": [0.05]}, "measure": measure});
-        let score = |draw| {
+        let split = |draw| {
             let halves = plan.draw(Seed::default(), draw);
             let learn = json!({"command": "learn", "learner": "pc", "set": {"alpha": 0.05}});
             let [a, b] =
@@ -87,9 +87,11 @@ fn the_agreement_score_is_its_formula() {
                     .is_some_and(|other| measure == "adjacency" || other == edge)
             });
             let [s, a, b] = [shared.count(), a.edge_count(), b.edge_count()].map(|k| k as f64);
-            s - a * b / 28.0 - 0.1 * (a + b) / 2.0
+            [s, a * b / 28.0, (a + b) / 2.0]
         };
-        let expected = (0..10).map(score).sum::<f64>() / 10.0;
+        let splits: Vec<[f64; 3]> = (0..10).map(split).collect();
+        let [s, c, m] = [0, 1, 2].map(|k| splits.iter().map(|split| split[k]).sum::<f64>() / 10.0);
+        let expected = (s - c) / (m - c) * m.sqrt();
         assert!((run(job, &table).path.unwrap()[0].score - expected).abs() < 1e-9);
     }
 }
@@ -272,4 +274,40 @@ fn memory_does_not_grow_with_the_subsamples() {
             .len()
     };
     assert!(entries(20) > 0 && entries(2000) <= 28);
+}
+
+#[test]
+fn two_or_three_variables_can_all_be_joined() {
+    for variables in [2, 3] {
+        let mut table = dag(500, variables, 0.0, 1).table;
+        let common = dag(500, 2, 0.0, 2).table;
+        for column in table.columns().to_vec() {
+            let [own, common] = [&column, &common.columns()[0]].map(|c| c.numbers().unwrap());
+            table = with_column(&table, &column.name, |row| own[row] + common[row]);
+        }
+        for learner in ["boss", "pc", "glasso"] {
+            let outcome = run(json!({"command": "stars", "learner": learner}), &table);
+            let pairs = variables * (variables - 1) / 2;
+            assert_eq!(graph_of(&outcome).edge_count(), pairs, "{learner}");
+        }
+    }
+}
+
+/// In a chain, the lasso joins nodes two apart in every subsample, long before noise comes in.
+#[test]
+fn edges_that_only_make_up_for_shrinkage_do_not_count_as_stable() {
+    let options = stabsel::simulate::graph::Options {
+        variables: 30,
+        rows: 4000,
+        structure: stabsel::simulate::graph::Structure::Chain,
+        ..Default::default()
+    };
+    let chain = stabsel::simulate::graph::ggm(&options, Seed(1))
+        .unwrap()
+        .table;
+    let edges = |command| {
+        let job = json!({"command": command, "learner": "glasso"});
+        graph_of(&run(job, &chain)).edge_count()
+    };
+    assert!(edges("learn") > 45 && (27..=38).contains(&edges("stars")));
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Item, Selection};
+use crate::{Agreement, Error, Item, Selection};
 
 /// How often each item was selected at one setting.
 ///
@@ -16,21 +16,6 @@ pub struct Counts {
     /// Item, state and count, in ascending order.
     items: Vec<(Item, u8, u32)>,
     agreement: Agreement,
-}
-
-/// Sums over the disjoint pairs of subsamples in which both fits succeeded.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Agreement {
-    /// The number of such pairs.
-    pub pairs: u64,
-    /// Σ of the items that both fits selected.
-    pub shared: u64,
-    /// Σ of the items that both selected in the same state.
-    pub shared_alike: u64,
-    /// Σ (a + b), where the fits selected a and b items.
-    pub sum: u64,
-    /// Σ ab.
-    pub product: u64,
 }
 
 /// How often one item was selected, by state.
@@ -135,11 +120,7 @@ impl Counts {
             kept.2 += if same { later.2 } else { 0 };
             same
         });
-        self.agreement.pairs += other.agreement.pairs;
-        self.agreement.shared += other.agreement.shared;
-        self.agreement.shared_alike += other.agreement.shared_alike;
-        self.agreement.sum += other.agreement.sum;
-        self.agreement.product += other.agreement.product;
+        self.agreement += other.agreement;
     }
 
     /// Whether the counts could have come from fits, which those of a damaged file may not.
@@ -155,45 +136,33 @@ impl Counts {
                 .all(|item| total(item) <= self.succeeded.into())
     }
 
-    /// The counts of one successful fit.
-    pub(crate) fn of_selection(selection: &Selection) -> Self {
-        let items = selection.items().iter();
-        Self {
-            succeeded: 1,
-            items: items.map(|&(item, state)| (item, state, 1)).collect(),
-            ..Self::default()
+    /// The counts of one fit: what it selected, or why it failed.
+    pub(crate) fn of_fit(fit: &Result<Selection, String>) -> Self {
+        match fit {
+            Ok(selection) => Self {
+                succeeded: 1,
+                items: Vec::from_iter(
+                    selection
+                        .items()
+                        .iter()
+                        .map(|&(item, state)| (item, state, 1)),
+                ),
+                ..Self::default()
+            },
+            Err(cause) => Self {
+                failures: BTreeMap::from([(cause.clone(), 1)]),
+                ..Self::default()
+            },
         }
     }
 
-    /// The counts of one failed fit.
-    pub(crate) fn of_failure(cause: String) -> Self {
-        Self {
-            failures: BTreeMap::from([(cause, 1)]),
-            ..Self::default()
+    /// The counts of a disjoint pair of fits. The sorted items `fixed` are no evidence of agreement.
+    pub(crate) fn of_pair(fits: [&Result<Selection, String>; 2], fixed: &[Item]) -> Self {
+        let mut counts = Self::of_fit(fits[0]);
+        counts.add(&Self::of_fit(fits[1]));
+        if let [Ok(first), Ok(second)] = fits {
+            counts.agreement = Agreement::of_pair(first, second, fixed);
         }
-    }
-
-    /// The counts of a disjoint pair, from those of its two fits. The sorted items `fixed` are no
-    /// evidence of agreement.
-    pub(crate) fn of_pair(mut first: Self, second: &Self, fixed: &[Item]) -> Self {
-        let is_free = |item: &Item| fixed.binary_search(item).is_err();
-        let free = |fit: &Self| fit.items.iter().filter(|entry| is_free(&entry.0)).count() as u64;
-        let (a, b) = (free(&first), free(second));
-        first.add(second);
-        if first.succeeded == 2 {
-            let shared = || {
-                first
-                    .items()
-                    .filter(|both| both.total() == 2 && is_free(&both.item()))
-            };
-            first.agreement = Agreement {
-                pairs: 1,
-                shared: shared().count() as u64,
-                shared_alike: shared().filter(|both| both.0.len() == 1).count() as u64,
-                sum: a + b,
-                product: a * b,
-            };
-        }
-        first
+        counts
     }
 }

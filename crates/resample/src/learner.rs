@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::{Purpose, Seed, Stream, View};
+use crate::{Purpose, Seed, Stream, Support, View};
 
 /// Anything that selects items from a view of its data.
 pub trait Learner: Sync {
@@ -41,27 +41,43 @@ pub type Item = u64;
 
 /// The items that one fit selected, each in one state: an edge's kind, or a term's sign.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Selection(Vec<(Item, u8)>);
+pub struct Selection {
+    items: Vec<(Item, u8)>,
+    supports: Vec<Support>,
+}
 
 impl Selection {
     /// The items and their states, in ascending order of item.
     pub fn items(&self) -> &[(Item, u8)] {
-        &self.0
+        &self.items
     }
 
     /// The state of `item`, if it was selected.
     pub fn state(&self, item: Item) -> Option<u8> {
-        let found = self.0.binary_search_by_key(&item, |&(item, _)| item);
-        found.ok().map(|position| self.0[position].1)
+        let found = self.items.binary_search_by_key(&item, |&(item, _)| item);
+        found.ok().map(|position| self.items[position].1)
+    }
+
+    pub(crate) fn supported(&self) -> impl Iterator<Item = (Item, u8, Support)> {
+        let items = self.items.iter().zip(&self.supports);
+        items.map(|(&(item, state), &support)| (item, state, support))
+    }
+}
+
+impl FromIterator<((Item, u8), Support)> for Selection {
+    fn from_iter<I: IntoIterator<Item = ((Item, u8), Support)>>(items: I) -> Self {
+        let mut items: Vec<_> = items.into_iter().collect();
+        items.sort_unstable();
+        items.dedup_by_key(|&mut ((item, _), _)| item);
+        let (items, supports) = items.into_iter().unzip();
+        Self { items, supports }
     }
 }
 
 impl FromIterator<(Item, u8)> for Selection {
     fn from_iter<I: IntoIterator<Item = (Item, u8)>>(items: I) -> Self {
-        let mut items: Vec<_> = items.into_iter().collect();
-        items.sort_unstable();
-        items.dedup_by_key(|&mut (item, _)| item);
-        Self(items)
+        let unchecked = |item| (item, Support::Unsigned);
+        items.into_iter().map(unchecked).collect()
     }
 }
 

@@ -32,6 +32,7 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+mod agreement;
 pub mod correlated;
 mod counts;
 mod error;
@@ -45,7 +46,8 @@ mod sampling;
 mod stream;
 mod view;
 
-pub use counts::{Agreement, Counts, ItemCounts};
+pub use agreement::{Agreement, Support};
+pub use counts::{Counts, ItemCounts};
 pub use error::Error;
 pub use learner::{Cancel, Context, Failure, Fit, Item, Learner, Selection};
 pub use ledger::{Ledger, Shard};

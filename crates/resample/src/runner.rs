@@ -6,8 +6,8 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 
 use crate::{
-    Cancel, Context, Counts, Error, Failure, Item, Learner, Ledger, Purpose, RowPlan, Seed, Shard,
-    View,
+    Cancel, Context, Counts, Error, Failure, Item, Learner, Ledger, Purpose, RowPlan, Seed,
+    Selection, Shard, View,
 };
 
 /// A round's place in its run.
@@ -204,30 +204,31 @@ fn tally_draw<L: Learner>(
     cancel: &Cancel,
 ) -> Result<Vec<Counts>, Error> {
     let subsamples = round.plan.draw(seed, draw);
-    let tally = |part: usize| {
+    let fit = |part: usize| {
         let mut context = Context {
             stream: seed.stream(Purpose::Learner, draw.into(), part as u64),
             cancel: cancel.clone(),
             parallel: false,
         };
         let view = View::new(&subsamples[part]);
-        tally_subsample(learner, view, round.settings, &mut context)
+        fit_subsample(learner, view, round.settings, &mut context)
     };
     if subsamples.len() == 1 {
-        return tally(0);
+        return Ok(fit(0)?.iter().map(Counts::of_fit).collect());
     }
-    let (first, second) = rayon::join(|| tally(0), || tally(1));
+    let (first, second) = rayon::join(|| fit(0), || fit(1));
     let halves = first?.into_iter().zip(second?);
-    let pairs = halves.map(|(first, second)| Counts::of_pair(first, &second, round.fixed));
+    let pairs = halves.map(|(first, second)| Counts::of_pair([&first, &second], round.fixed));
     Ok(pairs.collect())
 }
 
-fn tally_subsample<L: Learner>(
+/// What the fit at each setting selected, or why it failed.
+fn fit_subsample<L: Learner>(
     learner: &L,
     view: View<'_>,
     settings: &[L::Setting],
     context: &mut Context,
-) -> Result<Vec<Counts>, Error> {
+) -> Result<Vec<Result<Selection, String>>, Error> {
     let fits = match context.cancel.check().and_then(|()| learner.prepare(view)) {
         Ok(prepared) => learner.fit_path(&prepared, settings, context),
         Err(failure) => vec![Err(failure); settings.len()],
@@ -239,10 +240,10 @@ fn tally_subsample<L: Learner>(
     );
     // A fit that was cut short must not be recorded, whatever it returned.
     context.cancel.check().map_err(|_| Error::Cancelled)?;
-    let tally = |fit| match fit {
-        Ok(selection) => Ok(Counts::of_selection(&selection)),
-        Err(Failure::Fit(cause)) => Ok(Counts::of_failure(cause)),
+    let recorded = |fit| match fit {
+        Ok(selection) => Ok(Ok(selection)),
+        Err(Failure::Fit(cause)) => Ok(Err(cause)),
         Err(Failure::Cancelled) => Err(Error::Cancelled),
     };
-    fits.into_iter().map(tally).collect()
+    fits.into_iter().map(recorded).collect()
 }

@@ -2,77 +2,20 @@
 
 use std::ops::Range;
 
-use learners::settings::{Parameter, Settings, Sparser, Value};
-use numerics::float::round;
 use resample::{Runner, Stage};
 
+use crate::Error;
+use crate::ladder::Ladder;
 use crate::survey::{Measured, Survey};
-use crate::{Error, Problem, Rule};
 
 /// The subsamples that walk ahead. They are the first of the run's own, and count towards it.
 const PILOT_SUBSAMPLES: u32 = 4;
 
 /// Sparse points whose agreement in the pilot is below this share of the best are not fitted again.
-const CONTENDER_SHARE: f64 = 0.9;
+const CONTENDER_SHARE: f64 = 0.93;
 
-/// The most points that are added beyond the sparse end of the learner's scan.
-const MOST_EXTRAPOLATED: usize = 20;
-
-/// The values of the learner's main parameter, sparsest first.
-pub(crate) struct Ladder<'a> {
-    pub(crate) parameter: &'a Parameter,
-    rungs: Vec<Settings>,
-    /// The rung at which the learner expects the empty graph. The ones before are a reserve.
-    start: usize,
-    /// One past the last rung that is no denser than the learner's default.
-    past_default: usize,
-}
-
-impl<'a> Ladder<'a> {
-    pub(crate) fn of(problem: &'a Problem<'a>) -> Result<Self, Error> {
-        let scan = problem
-            .learner
-            .scan(problem.data.whole(), problem.settings());
-        let scan = scan.filter(|scan| !scan.values.is_empty());
-        let scan = scan.ok_or_else(|| Error::NoGrid(problem.learner.name().to_owned()))?;
-        let parameter = Parameter::find(&problem.parameters, &scan.parameter)?;
-        let names_it = |name: &String| Parameter::find(&problem.parameters, name) == Ok(parameter);
-        if problem.overrides.keys().any(names_it) {
-            return Err(Error::TunedIsSet(parameter.name.clone()));
-        }
-        let rung = |&value: &f64| {
-            let value = Value::Number(value);
-            let given = problem.overrides.iter().chain([(&parameter.name, &value)]);
-            Settings::check(&problem.parameters, given)
-        };
-
-        // A small subsample can have edges where the whole data have none.
-        let mut rungs = Vec::new();
-        if let [first, second, ..] = scan.values[..] {
-            let sparser = |k| rung(&round(first * (first / second).powi(k), 3)).ok();
-            rungs.extend((1..).map_while(sparser).take(MOST_EXTRAPOLATED));
-            rungs.reverse();
-        }
-        let start = rungs.len();
-        for value in &scan.values {
-            rungs.push(rung(value)?);
-        }
-        let default = problem.settings().number(&parameter.name);
-        let no_denser = scan
-            .values
-            .iter()
-            .take_while(|&&value| match parameter.sparser {
-                Some(Sparser::Smaller) => value <= default,
-                _ => value >= default,
-            });
-        Ok(Self {
-            parameter,
-            past_default: start + no_denser.count().max(1),
-            rungs,
-            start,
-        })
-    }
-}
+/// About the share of the edges that must replicate for the pilot to be trusted with that.
+const CLEAR_KAPPA: f64 = 0.5;
 
 /// Consecutive rungs of a ladder, measured.
 struct Stretch {
@@ -176,18 +119,16 @@ fn bracket(
             start: low,
             end: high,
         } = stretch.rungs();
-        let picks = [survey.best(&stretch.path), survey.choose(&stretch.path)];
-        let needs_sparser =
-            (picks[0].is_none() && low > 0) || (picks.contains(&Some(0)) && low > ladder.start);
-        let needs_denser =
-            picks.contains(&Some(high - low - 1)) && !is_complete(survey, &stretch.path);
+        let choice = survey.choose(&stretch.path);
+        let needs_sparser = choice.map_or(low > 0, |choice| choice == 0 && low > ladder.start);
+        let needs_denser = choice == Some(high - low - 1) && !is_complete(survey, &stretch.path);
         let (rung, position) = if needs_sparser {
             stretch.low -= 1;
             (low - 1, 0)
         } else if needs_denser && high < top {
             (high, high - low)
         } else {
-            if needs_denser && high == ladder.rungs.len() && picks[1] == Some(high - low - 1) {
+            if needs_denser && high == ladder.rungs.len() {
                 let name = &ladder.parameter.name;
                 warnings.push(format!("the choice is the densest point of the automatic grid; give a grid for `{name}` to look further"));
             }
@@ -224,8 +165,13 @@ fn is_past_the_choice(survey: &Survey<'_>, path: &[Measured]) -> bool {
             .last_chunk::<2>()
             .is_some_and(|two| two.iter().all(crossed));
     }
+    // Weak edges show only in the sum of many, so the walk goes on to about one for each node.
+    let nodes = survey.problem.data.names().len() as f64;
+    if survey.free_edges(last) < nodes.min(survey.candidates.free as f64 / 4.0) {
+        return false;
+    }
     // Agreement falls only when edges come in that do not replicate, so many must have come.
-    survey.best(path).is_some_and(|best| {
+    survey.choose(path).is_some_and(|best| {
         let at_best = survey.free_edges(&path[best]);
         let added = survey.free_edges(last) - at_best;
         let steps = path.len() - 1 - best;
@@ -241,10 +187,14 @@ fn is_past_the_choice(survey: &Survey<'_>, path: &[Measured]) -> bool {
 /// How many points at the sparse end cannot win. One more is kept, to bracket the choice.
 fn hopeless_at_the_sparse_end(survey: &Survey<'_>, path: &[Measured]) -> usize {
     let score = |point: &Measured| point.stability.agreement.unwrap_or(0.0);
-    let best = path.iter().map(score).fold(0.0, f64::max);
-    if survey.rule != Rule::Agreement || best == 0.0 {
+    let Some(best) = survey.choose(path).map(|best| &path[best]) else {
+        return 0;
+    };
+    // Where few edges replicate, the pilot is too noisy to rule anything out.
+    if score(best) <= CLEAR_KAPPA * survey.free_edges(best).sqrt() {
         return 0;
     }
+    let best = score(best);
     let hopeless = path
         .iter()
         .take_while(|point| score(point) < CONTENDER_SHARE * best);

@@ -27,6 +27,7 @@ mod edges;
 mod error;
 mod frequency;
 mod grid;
+mod ladder;
 pub mod limits;
 mod problem;
 mod rule;

@@ -2,11 +2,12 @@
 
 use graph_core::Graph;
 use learners::graph::sample::GraphData;
+use learners::graph::score::edge_support;
 use learners::graph::{GraphLearner, Sample};
 use learners::settings::{Overrides, Parameter, Settings};
 use resample::{Context, Counts, Failure, Fit, Item, Learner, Selection, View};
 
-use crate::{Candidates, Error, edge_item};
+use crate::{Candidates, Error, Rule, edge_item};
 
 /// A graph learner, its data, and the settings that are not tuned.
 pub struct Problem<'a> {
@@ -80,19 +81,20 @@ impl<'a> Problem<'a> {
     }
 }
 
-/// Where each fit along a path begins.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Start {
-    /// From the fit before it, on the same subsample.
-    Warm,
-    /// From nothing.
-    Cold,
-}
-
-/// A problem as the runner sees it: something that selects edges.
+/// A problem as the runner sees it under a rule: something that selects edges.
 pub(crate) struct EdgeLearner<'a> {
     pub(crate) problem: &'a Problem<'a>,
-    pub(crate) start: Start,
+    pub(crate) rule: Rule,
+}
+
+impl EdgeLearner<'_> {
+    fn selection(&self, sample: &Sample, graph: Graph) -> Selection {
+        if self.rule != Rule::Agreement || !self.problem.learner.shrinks() {
+            return selection(graph);
+        }
+        let items = graph.edges().map(edge_item::encode);
+        items.zip(edge_support(sample, &graph)).collect()
+    }
 }
 
 pub(crate) fn selection(graph: Graph) -> Selection {
@@ -109,16 +111,19 @@ impl Learner for EdgeLearner<'_> {
 
     fn fit(&self, sample: &Sample, settings: &Settings, context: &mut Context) -> Fit {
         let learner = self.problem.learner;
-        learner.learn(sample, settings, context).map(selection)
+        Ok(self.selection(sample, learner.learn(sample, settings, context)?))
     }
 
     fn fit_path(&self, sample: &Sample, path: &[Settings], context: &mut Context) -> Vec<Fit> {
-        if self.start == Start::Cold {
+        // Tetrad's rule is followed exactly, and Tetrad starts every fit cold.
+        if let Rule::Cutoff(_) = self.rule {
             let cold = |settings| self.fit(sample, settings, &mut context.clone());
             return path.iter().map(cold).collect();
         }
         let mut fits = Vec::with_capacity(path.len());
-        let emit = &mut |graph: Result<Graph, Failure>| fits.push(graph.map(selection));
+        let emit = &mut |graph: Result<Graph, Failure>| {
+            fits.push(graph.map(|graph| self.selection(sample, graph)));
+        };
         self.problem.learner.learn_path(sample, path, context, emit);
         fits
     }

@@ -23,7 +23,7 @@ pub enum RuleName {
 /// How a point on the path is chosen.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Rule {
-    /// The point at which disjoint halves of the data agree on the most items beyond chance.
+    /// The point at which disjoint halves of the data agree best, on the most items.
     Agreement,
     /// Tetrad's rule: the largest instability below the cutoff.
     Cutoff(f64),

@@ -1,13 +1,16 @@
 //! How stable the selections at one grid point are.
 
-use resample::{Counts, ItemCounts};
+use resample::{Agreement, Counts, ItemCounts};
 use serde::{Deserialize, Serialize};
 
-/// What the agreement score charges for each item found.
-const ITEM_PRICE: f64 = 0.1;
+/// κ counts once it is this many of its standard deviations on noise above 0.
+const DEVIATIONS: f64 = 2.5;
 
-/// A gap in agreement counts as noise up to this many times the root of the gap in items selected.
-const NOISE: f64 = 0.4;
+/// The bounds on that. Among many candidates, a false alarm would return many items.
+const LEAST_KAPPA: [f64; 2] = [0.05, 0.7];
+
+/// The items that must replicate besides. A lone chance item is shared in a few splits at most.
+const MARGIN: f64 = 0.2;
 
 /// What two fits must share to agree on an edge.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,19 +39,13 @@ pub struct Stability {
     pub instability: f64,
     /// The mean number of items that a fit selected.
     pub mean_selected: f64,
-    /// The mean over disjoint pairs of s − ab/M − 0.1·(a + b)/2, where the two fits selected a and
-    /// b of M free candidates and share s of them. There is none without disjoint pairs.
+    /// κ√m, where the two fits of a disjoint pair select m items each and κ is Cohen's: the share
+    /// of them that replicate, beyond chance. It is 0 if that could be noise, and there is none
+    /// without disjoint pairs.
     pub agreement: Option<f64>,
 }
 
 impl Stability {
-    /// Whether this point's agreement is positive and not clearly below that of `best`.
-    pub(crate) fn rivals(&self, best: &Self) -> bool {
-        let noise = NOISE * (self.mean_selected - best.mean_selected).abs().sqrt();
-        let scores = self.agreement.zip(best.agreement);
-        scores.is_some_and(|(ours, best)| ours > 0.0 && ours >= best - noise)
-    }
-
     /// Summarises `counts`.
     pub fn of(counts: &Counts, candidates: Candidates, measure: Measure) -> Self {
         // Whole numbers, so that equally stable points tie exactly.
@@ -64,17 +61,33 @@ impl Stability {
         let disagreeing: u128 = counts.items().map(disagreeing_pairs).sum();
         let comparisons = fits * fits * u128::from(candidates.all);
 
-        let sums = counts.agreement();
-        let shared = match measure {
-            Measure::Adjacency => sums.shared,
-            Measure::Orientation => sums.shared_alike,
-        };
-        let by_chance = sums.product as f64 / candidates.free.max(1) as f64;
-        let score = shared as f64 - by_chance - ITEM_PRICE * sums.sum as f64 / 2.0;
         Self {
             instability: disagreeing as f64 / comparisons.max(1) as f64,
             mean_selected: counts.mean_selected(),
-            agreement: (sums.pairs > 0).then(|| score / sums.pairs as f64),
+            agreement: score(counts.agreement(), candidates, measure),
         }
     }
+}
+
+/// If κ is the precision, then κ√m is proportional to the geometric mean of precision and recall,
+/// whatever the number of true items.
+fn score(sums: Agreement, candidates: Candidates, measure: Measure) -> Option<f64> {
+    let mean = |sum: u64| sum as f64 / sums.pairs as f64;
+    let selected = mean(sums.sum) / 2.0;
+    let shared = mean(match measure {
+        Measure::Adjacency => sums.shared,
+        Measure::Orientation => sums.shared_alike,
+    });
+    let by_chance = mean(sums.product) / candidates.free.max(1) as f64;
+    let (replicated, possible) = (shared - by_chance, selected - by_chance);
+    // Splits of the same rows are not independent, so more of them leave some variance.
+    let deviation = ((0.1 + 1.0 / sums.pairs as f64) * by_chance).sqrt() / selected;
+    let least = (DEVIATIONS * deviation).clamp(LEAST_KAPPA[0], LEAST_KAPPA[1]);
+    let by_noise = MARGIN + least * possible;
+    let kappa = if replicated > by_noise {
+        replicated / possible
+    } else {
+        0.0
+    };
+    (sums.pairs > 0).then(|| kappa * selected.sqrt())
 }

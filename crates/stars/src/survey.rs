@@ -2,11 +2,15 @@
 
 use std::ops::Range;
 
-use learners::settings::{Settings, Value};
+use learners::settings::Settings;
 use resample::{Counts, Item, Round, RowPlan, Runner, Stage};
 
-use crate::problem::{EdgeLearner, Start};
+use crate::problem::EdgeLearner;
 use crate::{Candidates, Error, Measure, Problem, Rule, Stability};
+
+/// A penalty on weights, unlike a test's level, lets in more chance edges the fewer the rows. So
+/// halves favour too strong a penalty, unless their score is multiplied by this power of the edges.
+const SHRINKAGE_EXPONENT: f64 = 1.0 / 6.0;
 
 /// A grid point and its counts so far.
 pub(crate) struct Measured {
@@ -32,11 +36,15 @@ impl<'a> Survey<'a> {
         measure: Measure,
         plan: &'a RowPlan,
     ) -> Self {
+        // The complete graph agrees with itself by chance alone. Among two or three variables it
+        // may well be right, so chance is reckoned as if there were four pairs.
+        let mut candidates = problem.candidates();
+        candidates.free = candidates.free.max(4);
         Self {
             problem,
             rule,
             plan,
-            candidates: problem.candidates(),
+            candidates,
             measure,
             required: problem.required(),
         }
@@ -52,11 +60,7 @@ impl<'a> Survey<'a> {
     ) -> Result<Vec<Measured>, Error> {
         let learner = EdgeLearner {
             problem: self.problem,
-            // Tetrad's rule is followed exactly, and Tetrad starts every fit cold.
-            start: match self.rule {
-                Rule::Cutoff(_) => Start::Cold,
-                _ => Start::Warm,
-            },
+            rule: self.rule,
         };
         let round = Round {
             stage,
@@ -72,44 +76,21 @@ impl<'a> Survey<'a> {
     }
 
     pub(crate) fn summarise(&self, settings: Settings, counts: Counts) -> Measured {
+        let mut stability = Stability::of(&counts, self.candidates, self.measure);
+        if self.problem.learner.shrinks() {
+            let edges = stability.mean_selected - self.required.len() as f64;
+            let bonus = edges.max(0.0).powf(SHRINKAGE_EXPONENT);
+            stability.agreement = stability.agreement.map(|score| score * bonus);
+        }
         Measured {
-            stability: Stability::of(&counts, self.candidates, self.measure),
+            stability,
             settings,
             counts,
         }
     }
 
     /// The choice on a path that runs from sparse to dense.
-    ///
-    /// Agreement is noisy, so of the points that are not clearly worse than the best, the one
-    /// nearest to the learner's defaults is taken. On noise no score is positive, and the best
-    /// stands.
     pub(crate) fn choose(&self, path: &[Measured]) -> Option<usize> {
-        let best = self.best(path)?;
-        if self.rule != Rule::Agreement {
-            return Some(best);
-        }
-        let is_contender =
-            |&k: &usize| k == best || path[k].stability.rivals(&path[best].stability);
-        let distance = |&k: &usize| self.distance_from_default(&path[k].settings);
-        let contenders = (0..path.len()).filter(is_contender);
-        contenders.min_by(|a, b| distance(a).total_cmp(&distance(b)))
-    }
-
-    /// Σ |ln(value / default)| over the positive numbers.
-    fn distance_from_default(&self, settings: &Settings) -> f64 {
-        let defaults = self.problem.settings().values().values();
-        let distance = |pair| match pair {
-            (&Value::Number(x), &Value::Number(default)) if x > 0.0 && default > 0.0 => {
-                (x / default).ln().abs()
-            }
-            (value, default) => f64::from(value != default),
-        };
-        settings.values().values().zip(defaults).map(distance).sum()
-    }
-
-    /// The point that the rule ranks first.
-    pub(crate) fn best(&self, path: &[Measured]) -> Option<usize> {
         let stabilities: Vec<Stability> = path.iter().map(|point| point.stability).collect();
         self.rule.choose(&stabilities)
     }

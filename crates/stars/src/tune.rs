@@ -5,8 +5,9 @@ use learners::settings::{Overrides, Parameter, Settings};
 use resample::{Population, Runner, Sampling, Stage};
 use serde::{Deserialize, Serialize};
 
-use crate::automatic::{self, Ladder};
+use crate::automatic;
 use crate::grid::Axes;
+use crate::ladder::Ladder;
 use crate::survey::{Measured, Survey};
 use crate::{EdgeFrequency, Error, Grid, Measure, Problem, Rule, RuleName, advice};
 
@@ -80,7 +81,7 @@ pub fn tune(
         (true, false) => {
             let ladder = Ladder::of(problem)?;
             let measured = automatic::measure(&survey, &ladder, runner, &mut warnings)?;
-            (vec![ladder.parameter], measured)
+            (ladder.tuned(), measured)
         }
         (false, _) => measure_grid(&survey, options, runner)?,
     };

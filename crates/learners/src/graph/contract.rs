@@ -4,7 +4,7 @@ use graph_core::Graph;
 use resample::{Context, Failure};
 
 use super::Sample;
-use crate::settings::{Parameter, Settings};
+use crate::settings::{Overrides, Parameter, Settings};
 
 /// An algorithm from a sample and settings to a graph.
 ///
@@ -23,6 +23,19 @@ pub trait GraphLearner: Send + Sync {
 
     /// The values along which an automatic grid walks, if the learner has a main parameter.
     fn scan(&self, whole: &Sample, settings: &Settings) -> Option<Scan>;
+
+    /// The settings that move with the main parameter along an automatic grid, at this point of it.
+    /// Those that the user has set stay as they are.
+    fn followers(&self, _whole: &Sample, _settings: &Settings) -> Overrides {
+        Overrides::new()
+    }
+
+    /// Whether it shrinks linear weights, as an ℓ1 penalty does. Edges then enter only to make up
+    /// for the shrinkage of others, in every subsample alike, so StARS checks their
+    /// [support](super::score::edge_support).
+    fn shrinks(&self) -> bool {
+        false
+    }
 
     /// Learns one graph from a cold start.
     fn learn(

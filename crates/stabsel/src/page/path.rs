@@ -58,7 +58,7 @@ pub(super) fn pictures(outcome: &Outcome) -> Option<Vec<Block>> {
     let agreement = by_agreement.then(|| {
         chart(Width::Half, "agreement", |point| point.score)
             .draw("Agreement")
-            .caption("The edges that disjoint subsamples share beyond chance, less a price for each edge. Of the points that are about the highest, the nearest to the default is chosen.")
+            .caption("The share of the edges that replicate in the other half of the data, beyond chance, times the root of their number. The highest is chosen.")
     });
     let size = chart(Width::Half, "edges", |point| point.mean_edges)
         .draw("Size of the graph")

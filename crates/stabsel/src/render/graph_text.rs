@@ -32,9 +32,7 @@ pub(super) fn stars(
     );
     let cutoff = task.options.cutoff.unwrap_or_default();
     let rule = match task.options.rule? {
-        RuleName::Agreement => {
-            "the nearest to the default of the points where disjoint halves agree best".to_owned()
-        }
+        RuleName::Agreement => "where disjoint halves of the data agree best".to_owned(),
         RuleName::Cutoff => format!("the largest instability below {cutoff}"),
         RuleName::Monotone => format!("the last point before the instability exceeds {cutoff}"),
     };

@@ -66,20 +66,25 @@ impl GraphLearner for Dagma {
         }
     }
 
-    /// λ is on the scale of a covariance. The scan runs from the largest one, where the graph is
-    /// empty, to a hundredth of the smallest variance, in about twenty steps.
+    /// The threshold decides how many edges are left, whatever λ, and one fit serves all its values.
+    /// A weight is on the scale of a ratio of standard deviations.
     fn scan(&self, whole: &Sample, _: &Settings) -> Option<Scan> {
-        const STEPS: f64 = 20.0;
-        let deviations = whole.deviations();
-        let varying = deviations
-            .iter()
-            .copied()
-            .filter(|&deviation| deviation > 0.0);
-        let least_variance = varying.reduce(f64::min).unwrap_or(1.0).powi(2);
-        let sparsest = whole.largest_between_variables(|column| deviations[column]);
-        let (sparsest, densest) = (sparsest.max(least_variance), least_variance / 100.0);
-        let steps_per_decade = (STEPS / (sparsest / densest).log10()).ceil().min(4.0);
-        Some(descending_scan(LAMBDA, sparsest, densest, steps_per_decade))
+        const MOST_STEPS: f64 = 40.0;
+        let varying = || whole.deviations().iter().copied().filter(|&sd| sd > 0.0);
+        let extremes = varying().reduce(f64::max).zip(varying().reduce(f64::min));
+        let ratio = extremes.map_or(1.0, |(largest, least)| largest / least);
+        let (sparsest, densest) = (2.0 * ratio, 0.005 / ratio);
+        let steps_per_decade = (MOST_STEPS / (sparsest / densest).log10()).ceil().min(8.0);
+        Some(descending_scan(
+            THRESHOLD,
+            sparsest,
+            densest,
+            steps_per_decade,
+        ))
+    }
+
+    fn shrinks(&self) -> bool {
+        true
     }
 
     fn learn(

@@ -138,7 +138,7 @@ fn awkward_data_give_a_dag_along_the_whole_scan() {
             .values;
         let graphs: Vec<Edges> = scan
             .iter()
-            .map(|&lambda| learn(sample, lambda, 0.3))
+            .map(|&threshold| learn(sample, 0.03, threshold))
             .collect();
         assert!(graphs[0].is_empty() && !graphs[graphs.len() - 1].is_empty());
         assert!(

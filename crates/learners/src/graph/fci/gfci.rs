@@ -1,13 +1,18 @@
 //! Greedy FCI (Ogarrio, Spirtes and Ramsey 2016).
 
 use graph_core::{Constraints, Graph, MarkedGraph};
+use numerics::float::round;
+use numerics::special::chi_squared_tail;
 use resample::{Context, Failure};
 
 use crate::graph::independence::{self, IndependenceTest};
 use crate::graph::pc::{self, Inquiry, Skeleton};
-use crate::graph::score::{self, ScoreSearch};
+use crate::graph::score::{self, Criterion, ScoreSearch};
 use crate::graph::{GraphLearner, Sample, Scan};
-use crate::settings::{Domain, Parameter, Settings};
+use crate::settings::{Domain, Overrides, Parameter, Settings};
+
+/// The least that a scan charges for a coefficient. The tests then run at a level of about 0.3.
+const LEAST_COST: f64 = 2.0;
 
 /// A score search, whose edges tests then prune and FCI's rules orient. It returns a PAG.
 #[derive(Debug, Clone, Copy)]
@@ -59,7 +64,18 @@ impl GraphLearner for Gfci {
     }
 
     fn scan(&self, whole: &Sample, settings: &Settings) -> Option<Scan> {
-        Some(score::scan(whole, settings))
+        Some(score::scan_down_to(LEAST_COST, whole, settings))
+    }
+
+    /// At a fixed `alpha`, the tests would prune all that a lower penalty adds. So they ask half the
+    /// χ² that the score does, once that is less than at their default.
+    fn followers(&self, whole: &Sample, settings: &Settings) -> Overrides {
+        let Criterion::Bic { penalty } = Criterion::of(whole, settings) else {
+            return Overrides::new();
+        };
+        let chi_squared = score::coefficient_cost(penalty, whole.rows()) / 2.0;
+        let alpha = round(chi_squared_tail(chi_squared, 1.0), 2).max(pc::DEFAULT_ALPHA);
+        Overrides::from([("alpha".to_owned(), alpha.into())])
     }
 
     fn learn(

@@ -84,14 +84,6 @@ impl GraphLearner for Fci {
         context: &mut Context,
         emit: &mut dyn FnMut(Result<Graph, Failure>),
     ) {
-        let mut test = independence::for_path(sample);
-        for settings in path {
-            emit(Self::search(
-                &mut *test,
-                sample.constraints(),
-                settings,
-                context,
-            ));
-        }
+        pc::search_along(Self::search, sample, path, context, emit);
     }
 }

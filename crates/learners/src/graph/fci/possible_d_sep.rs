@@ -21,7 +21,7 @@ pub(super) fn prune(skeleton: &mut Skeleton, inquiry: &mut Inquiry) -> Result<()
     let outline = Outline::new(&skeleton.graph, colliders, inquiry.terms.constraints);
     let pairs: Vec<_> = skeleton.graph.pairs().collect();
     let found = inquiry.ask_each(&pairs, |inquiry, &(x, y)| match outline.pools(x, y) {
-        Some([of_x, of_y]) => inquiry.first_separator((x, y), [&of_x, &of_y], 1..=usize::MAX),
+        Some([of_x, of_y]) => inquiry.distant_separator((x, y), [&of_x, &of_y]),
         None => Ok(None),
     })?;
     for (pair, separator) in pairs.into_iter().zip(found) {

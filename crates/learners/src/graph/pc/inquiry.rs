@@ -10,17 +10,19 @@ use resample::{Cancel, Context, Failure};
 use crate::graph::independence::{self, IndependenceTest, Query, Separator};
 use crate::settings::{Domain, Parameter, Settings, Sparser};
 
+pub(crate) const DEFAULT_ALPHA: f64 = 0.01;
+
 /// Fewer questions than this are not worth sharing among threads.
 const FEWEST_SHARED: usize = 512;
 
-/// There are many more unshielded triples than edges, and their ends have a separator already. So
-/// the search for a better one gets this share of `sets`.
-const SHARE_FOR_COLLIDERS: f64 = 0.02;
+/// The searches after the one for adjacencies get this share of `sets`. They have far more pairs or
+/// far larger pools, and seldom change the graph.
+const SHARE_FOR_LATER: f64 = 0.02;
 
 /// The parameters of every search that tests.
 pub(crate) fn parameters() -> Vec<Parameter> {
     vec![
-        Parameter::new("alpha", Domain::Probability, 0.01).sparser(Sparser::Smaller),
+        Parameter::new("alpha", Domain::Probability, DEFAULT_ALPHA).sparser(Sparser::Smaller),
         Parameter::new("depth", Domain::Integer(-1, 1000), -1.0),
         Parameter::new("sets", Domain::Integer(1, i32::MAX), 100_000.0),
     ]
@@ -94,20 +96,31 @@ impl<'a> Inquiry<'a> {
         }
     }
 
-    /// The first subset of one of the ascending `pools`, with a size in `sizes`, that separates `pair`.
+    /// The first subset of one of the ascending `pools`, of this `size`, that separates `pair`.
     pub(crate) fn first_separator(
         &mut self,
         pair: (usize, usize),
         pools: [&[usize]; 2],
-        sizes: RangeInclusive<usize>,
+        size: usize,
     ) -> Result<Option<Separator>, Failure> {
         self.separator(
             pair,
             pools,
-            sizes,
+            size..=size,
             self.terms.most_sets,
             self.terms.threshold,
         )
+    }
+
+    /// The first subset of one of the ascending `pools` that separates `pair`, which no set of
+    /// neighbours does.
+    pub(crate) fn distant_separator(
+        &mut self,
+        pair: (usize, usize),
+        pools: [&[usize]; 2],
+    ) -> Result<Option<Separator>, Failure> {
+        let most_sets = SHARE_FOR_LATER * self.terms.most_sets;
+        self.separator(pair, pools, 1..=usize::MAX, most_sets, self.terms.threshold)
     }
 
     /// The subset of one of the ascending `pools` that separates `pair` with the largest p-value.
@@ -116,7 +129,7 @@ impl<'a> Inquiry<'a> {
         pair: (usize, usize),
         pools: [&[usize]; 2],
     ) -> Result<Option<Separator>, Failure> {
-        let most_sets = SHARE_FOR_COLLIDERS * self.terms.most_sets;
+        let most_sets = SHARE_FOR_LATER * self.terms.most_sets;
         self.separator(pair, pools, 0..=usize::MAX, most_sets, 0.0)
     }
 

@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 use super::independence::{self, IndependenceTest};
 use super::{GraphLearner, Sample, Scan};
 use crate::settings::{Parameter, Settings};
-pub(super) use inquiry::{Inquiry, parameters};
+pub(super) use inquiry::{DEFAULT_ALPHA, Inquiry, parameters};
 pub(super) use skeleton::Skeleton;
 
 /// Removes the edges of pairs that some set of neighbours separates, and orients what is left.
@@ -122,14 +122,24 @@ impl GraphLearner for Pc {
         context: &mut Context,
         emit: &mut dyn FnMut(Result<Graph, Failure>),
     ) {
-        let mut test = independence::for_path(sample);
-        for settings in path {
-            emit(Self::search(
-                &mut *test,
-                sample.constraints(),
-                settings,
-                context,
-            ));
-        }
+        search_along(Self::search, sample, path, context, emit);
+    }
+}
+
+/// A search that asks a test, such as [`Pc::search`].
+type Search =
+    fn(&mut dyn IndependenceTest, &Constraints, &Settings, &Context) -> Result<Graph, Failure>;
+
+/// Runs `search` at each point of `path`, with one test that may remember its answers.
+pub(super) fn search_along(
+    search: Search,
+    sample: &Sample,
+    path: &[Settings],
+    context: &Context,
+    emit: &mut dyn FnMut(Result<Graph, Failure>),
+) {
+    let mut test = independence::for_path(sample);
+    for settings in path {
+        emit(search(&mut *test, sample.constraints(), settings, context));
     }
 }

@@ -29,6 +29,7 @@ pub use data::{GraphData, leave_out_mostly_missing};
 pub use error::Error;
 use moments::{Moments, Threads};
 pub use weights::edge_weights;
+pub(super) use weights::possible_parents;
 
 /// The types of the variables, which decide the score and the test.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -24,16 +24,7 @@ const DETERMINED: f64 = 1e-9;
 /// is conditioned on, or if there are too few rows for so many conditions.
 pub fn edge_weights(sample: &Sample, graph: &Graph) -> Vec<Option<f64>> {
     let edges: Vec<Edge> = graph.edges().collect();
-    let mut possible_parents = vec![Vec::new(); graph.nodes()];
-    for edge in &edges {
-        let (at_from, at_to) = edge.kind.marks();
-        if at_from != Mark::Arrow {
-            possible_parents[edge.to].push(edge.from);
-        }
-        if at_to != Mark::Arrow {
-            possible_parents[edge.from].push(edge.to);
-        }
-    }
+    let possible_parents = possible_parents(graph);
     let weight = |edge: &Edge| {
         let (at_from, at_to) = edge.kind.marks();
         let mut given = possible_parents[edge.to].clone();
@@ -46,6 +37,22 @@ pub fn edge_weights(sample: &Sample, graph: &Graph) -> Vec<Option<f64>> {
         partial_correlation(sample, [edge.from, edge.to], &given)
     };
     edges.par_iter().map(weight).collect()
+}
+
+/// For each node, the ascending neighbours that it does not point at.
+pub(in crate::graph) fn possible_parents(graph: &Graph) -> Vec<Vec<usize>> {
+    let mut parents = vec![Vec::new(); graph.nodes()];
+    for edge in graph.edges() {
+        let (at_from, at_to) = edge.kind.marks();
+        if at_from != Mark::Arrow {
+            parents[edge.to].push(edge.from);
+        }
+        if at_to != Mark::Arrow {
+            parents[edge.from].push(edge.to);
+        }
+    }
+    parents.iter_mut().for_each(|list| list.sort_unstable());
+    parents
 }
 
 fn partial_correlation(sample: &Sample, ends: [usize; 2], given: &[usize]) -> Option<f64> {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::categorical::Categorical;
 use super::gaussian::Gaussian;
 use super::tables::Tables;
-use super::{Families, Score};
+use super::{Families, Score, coefficient_cost};
 use crate::graph::sample::DataKind;
 use crate::graph::{Sample, Scan};
 use crate::settings::{Domain, Parameter, Settings, Sparser};
@@ -90,9 +90,16 @@ pub(crate) fn parameters(whole: &Sample) -> Vec<Parameter> {
 
 /// Values of the score's parameter, sparsest first.
 pub(crate) fn scan(whole: &Sample, settings: &Settings) -> Scan {
+    scan_down_to(0.0, whole, settings)
+}
+
+/// [`scan`], without the penalties past the default that charge less than `cost` for a coefficient.
+pub(crate) fn scan_down_to(cost: f64, whole: &Sample, settings: &Settings) -> Scan {
     let (parameter, values) = match Criterion::of(whole, settings) {
         Criterion::Bic { .. } => {
-            let steps = (DENSEST_STEP..=first_empty_step(whole)).rev();
+            let is_dear = |&step: &i32| coefficient_cost(penalty_at(step), whole.rows()) >= cost;
+            let densest = (DENSEST_STEP..0).find(is_dear).unwrap_or(-1);
+            let steps = (densest..=first_empty_step(whole)).rev();
             ("penalty", steps.map(penalty_at).collect())
         }
         // An edge's cost grows only with ln(1 / prior), so no prior is sure to empty the graph.

@@ -151,6 +151,11 @@ impl<'a> Gaussian<'a> {
         }
     }
 
+    /// The slopes of the current node's first column on the parents' columns.
+    pub(super) fn slopes(&self, slopes: &mut Vec<f64>) {
+        self.factor.slopes(self.split, slopes);
+    }
+
     /// The gain from `width` parent columns that lower the node's ln det Σ by `explained`.
     fn gain(&self, explained: f64, width: usize) -> f64 {
         let coefficients = width * (self.columns.len() - self.split);

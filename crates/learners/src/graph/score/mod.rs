@@ -9,6 +9,7 @@ mod families;
 mod gaussian;
 mod regression;
 mod search;
+mod support;
 mod tables;
 #[cfg(test)]
 pub(super) mod testing;
@@ -19,9 +20,10 @@ use graph_core::Dag;
 
 use super::Sample;
 use crate::settings::Settings;
-pub(super) use criterion::{Criterion, Scores, parameters, scan};
+pub(super) use criterion::{Criterion, Scores, parameters, scan, scan_down_to};
 pub(super) use families::{Families, Family};
 pub(super) use search::ScoreSearch;
+pub use support::edge_support;
 
 /// Differences of scores up to this size count as ties. Equivalent DAGs differ by rounding.
 pub(super) const TOLERANCE: f64 = 1e-3;
@@ -41,7 +43,7 @@ pub fn gain(sample: &Sample, settings: &Settings, dag: &Dag) -> f64 {
 }
 
 /// What the BIC charges for one coefficient. The cap keeps multiples of it finite.
-fn coefficient_cost(penalty: f64, rows: usize) -> f64 {
+pub(super) fn coefficient_cost(penalty: f64, rows: usize) -> f64 {
     (penalty * (rows as f64).ln()).min(f32::MAX.into())
 }
 

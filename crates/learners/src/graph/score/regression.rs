@@ -118,6 +118,16 @@ impl Factor {
         -2.0 * pivots.sum::<f64>()
     }
 
+    /// The slopes of variable `response` on those before it, by back-substitution.
+    pub(super) fn slopes(&self, response: usize, slopes: &mut Vec<f64>) {
+        slopes.resize(response, 0.0);
+        for i in (0..response).rev() {
+            let column = &self.lower[i * self.stride..];
+            let later: f64 = (i + 1..response).map(|j| column[j] * slopes[j]).sum();
+            slopes[i] = (column[response] - later) * column[i];
+        }
+    }
+
     /// Solves LW = B for one panel of B, whose rows start at `load(i)`, and leaves W in `solved`.
     /// The head is the rows before `split`. Call it under [`simd::vectorized`].
     #[inline(always)]

@@ -39,6 +39,10 @@ impl GraphLearner for Glasso {
         Some(lambda_scan(whole))
     }
 
+    fn shrinks(&self) -> bool {
+        true
+    }
+
     fn learn(
         &self,
         sample: &Sample,

@@ -41,6 +41,10 @@ impl GraphLearner for Mb {
         Some(lambda_scan(whole))
     }
 
+    fn shrinks(&self) -> bool {
+        true
+    }
+
     fn learn(
         &self,
         sample: &Sample,
