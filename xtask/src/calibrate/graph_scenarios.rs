@@ -5,7 +5,16 @@ use stabsel::resample::{Purpose, Seed};
 use stabsel::simulate::graph::{self, Error, Noise, Options, Simulated, Structure};
 
 /// The number of scenarios in a set; each factor's levels divide it.
-const SCENARIOS: usize = 60;
+const SCENARIOS: usize = 120;
+
+/// The kinds of data: the noise, and the share of categorical columns.
+const KINDS: [(Noise, f64); 5] = [
+    (Noise::Gaussian, 0.0),
+    (Noise::Gaussian, 0.0),
+    (Noise::Skewed, 0.0),
+    (Noise::HeavyTailed, 0.0),
+    (Noise::Gaussian, 1.0),
+];
 
 /// A data set to simulate.
 #[derive(Clone)]
@@ -51,20 +60,13 @@ pub(super) fn varied(choosing: bool, first_seed: u64) -> Vec<Scenario> {
         (Structure::Hub, 2.0),
         (Structure::Chain, 2.0),
     ];
-    let kinds = [
-        (Noise::Gaussian, 0.0),
-        (Noise::Gaussian, 0.0),
-        (Noise::Skewed, 0.0),
-        (Noise::HeavyTailed, 0.0),
-        (Noise::Gaussian, 1.0),
-    ];
     let (variables, rows) = (
         balanced(&variables, first_seed, 0),
         balanced(&rows, first_seed, 1),
     );
     let (shapes, kinds) = (
         balanced(&shapes, first_seed, 2),
-        balanced(&kinds, first_seed, 3),
+        balanced(&KINDS, first_seed, 3),
     );
     let weights = balanced(&[(0.25, 1.0), (0.1, 0.4)], first_seed, 4);
     let scenario = |k: usize| Scenario {
@@ -112,16 +114,16 @@ pub(super) fn large(first_seed: u64) -> Vec<Scenario> {
 
 /// Columns that are all independent.
 pub(super) fn noise(first_seed: u64) -> Vec<Scenario> {
-    let noises = [Noise::Gaussian, Noise::Skewed, Noise::HeavyTailed];
     let scenario = |k: usize| Scenario {
         options: Options {
             variables: [10, 20, 50, 100][k % 4],
             rows: [100, 1000][k / 4 % 2],
-            noise: noises[k / 8],
+            noise: KINDS[k / 8 % KINDS.len()].0,
+            categorical_share: KINDS[k / 8 % KINDS.len()].1,
             degree: 0.0,
             ..Options::default()
         },
         seed: Seed(first_seed + 2000 + k as u64),
     };
-    (0..24).map(scenario).collect()
+    (0..SCENARIOS).map(scenario).collect()
 }

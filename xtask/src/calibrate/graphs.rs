@@ -44,7 +44,7 @@ pub(super) fn run(options: &Options, verdict: &mut Verdict) -> Result<()> {
 }
 
 fn tuning(learners: &[&dyn GraphLearner], options: &Options, verdict: &mut Verdict) -> Result<()> {
-    let (mut by_learner, mut all) = (Vec::new(), Vec::new());
+    let (mut regrets, mut by_learner, mut all) = (Vec::new(), Vec::new(), Vec::new());
     for &learner in learners {
         let name = learner.name();
         let mut scenarios = scenarios::varied(options.choosing, options.first_seed());
@@ -63,6 +63,8 @@ fn tuning(learners: &[&dyn GraphLearner], options: &Options, verdict: &mut Verdi
             gain.value >= -0.01,
             format!("{name}: F1 over the untuned default's {gain}, at least −0.01"),
         );
+        let means = [ours, tetrads, papers, gain].map(|mean| mean.to_string());
+        regrets.push([&[name.to_owned()], &means[..]].concat());
         by_learner.push(row(name, scores.iter()));
         all.extend(scenarios.into_iter().zip(scores));
     }
@@ -74,6 +76,14 @@ fn tuning(learners: &[&dyn GraphLearner], options: &Options, verdict: &mut Verdi
         gain.value > 0.0,
         format!("all learners: F1 over the untuned default's {gain}, above 0"),
     );
+    let headings = [
+        "",
+        "agreement",
+        "cutoff",
+        "monotone",
+        "agreement's F1 less untuned",
+    ];
+    print_table("Mean regret", &headings, &regrets);
     print_f1("Mean adjacency F1, by learner", &by_learner);
 
     let slice = |name, holds: &dyn Fn(&Scenario) -> bool| {
@@ -255,7 +265,9 @@ fn score(
             .windows(2)
             .flat_map(|two| [two[0], (two[0].ln() / 2.0 + two[1].ln() / 2.0).exp()]);
         for value in with_midpoints.chain(scan.values.last().copied()) {
-            let setting = Overrides::from([(scan.parameter.clone(), value.into())]);
+            let mut setting = Overrides::from([(scan.parameter.clone(), value.into())]);
+            let alone = Problem::new(learner, data, &setting)?.settings().clone();
+            setting.extend(learner.followers(data.whole(), &alone));
             let found = learn(&Problem::new(learner, data, &setting)?)?;
             best = best.max(found.f1);
             let (wrong, actual) = (
