@@ -28,7 +28,7 @@ mod options;
 mod read;
 mod screen;
 mod table;
-mod wording;
+pub mod wording;
 mod write;
 
 pub use cell::{DecimalMark, spreadsheet_text};

@@ -1,10 +1,12 @@
 //! Counts, lists and quotations that keep a message to one line.
 
-const MOST_LISTED: usize = 5;
+use std::fmt::Display;
+
+const MOST_LISTED: usize = 10;
 const LONGEST_QUOTE: usize = 40;
 
 /// "1 row" or "2 rows".
-pub(crate) fn count(number: usize, noun: &str) -> String {
+pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
@@ -20,12 +22,18 @@ pub(crate) fn quote(text: &str) -> String {
     format!("`{start}{rest}`")
 }
 
-/// The first few names, and the number of the others.
-pub(crate) fn list(names: &[impl AsRef<str>]) -> String {
-    let first = names.iter().take(MOST_LISTED);
-    let first: Vec<String> = first.map(|name| quote(name.as_ref())).collect();
-    match names.len() - first.len() {
-        0 => first.join(", "),
-        others => format!("{} and {others} more", first.join(", ")),
+/// The first few items and the number of the others, as in "a, b and 3 more".
+pub fn some_of(items: impl IntoIterator<Item: Display>) -> String {
+    let mut items = items.into_iter();
+    let first = items.by_ref().take(MOST_LISTED);
+    let first = Vec::from_iter(first.map(|item| item.to_string())).join(", ");
+    match items.count() {
+        0 => first,
+        others => format!("{first} and {others} more"),
     }
+}
+
+/// [`some_of`] the names, quoted.
+pub(crate) fn list(names: &[impl AsRef<str>]) -> String {
+    some_of(names.iter().map(|name| quote(name.as_ref())))
 }

@@ -83,17 +83,3 @@ impl Error {
         })
     }
 }
-
-/// The first few of `items`, for a message.
-pub(crate) fn listed(mut items: impl Iterator<Item = String>) -> String {
-    const MOST_LISTED: usize = 12;
-    let shown = items
-        .by_ref()
-        .take(MOST_LISTED)
-        .collect::<Vec<_>>()
-        .join(", ");
-    match items.count() {
-        0 => shown,
-        more => format!("{shown} and {more} more"),
-    }
-}

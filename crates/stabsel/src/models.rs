@@ -6,7 +6,7 @@ use resample::Cancel;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::rows::names_where;
+use crate::rows::Names;
 use crate::{Error, Outcome, Records, Task};
 
 /// A fitted model, and what to say about each new row.
@@ -48,7 +48,7 @@ pub(crate) fn fit(
     cancel: &Cancel,
     outcome: &mut Outcome,
 ) -> Result<(), Error> {
-    let reserved = names_where(false, table, read);
+    let reserved = Names::of(table, read).reserved;
     let model = gamlss::fit_until(spec, table, reserved, &|| cancel.check().is_err())?;
     outcome.warn(model.warnings.iter().cloned());
     outcome.settings.task = Task::Fit(model.spec.clone());

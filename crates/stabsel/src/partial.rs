@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
+use dataset::wording::some_of;
 use resample::{Ledger, Shard};
 use serde::{Deserialize, Serialize};
 
-use crate::render::layout::some_of;
 use crate::{Error, Fingerprint, Header, Job, stored};
 
 const WHAT: &str = "checkpoint or shard";

@@ -44,11 +44,30 @@ impl Rows {
     }
 }
 
-/// The columns for which [`requested`] is `is_requested`.
-pub(crate) fn names_where(is_requested: bool, table: &Table, read: &ReadOptions) -> Vec<String> {
-    let names = table.names().zip(requested(table, read));
-    let kept = names.filter(|&(_, requested)| requested == is_requested);
-    kept.map(|(name, _)| name.to_owned()).collect()
+/// The names of a table's columns, by why they were read.
+pub(crate) struct Names {
+    /// Those that the user asked for, which `.` in a formula stands for.
+    pub(crate) requested: Vec<String>,
+    /// Those that are there only because the job names them.
+    pub(crate) reserved: Vec<String>,
+}
+
+impl Names {
+    pub(crate) fn of(table: &Table, read: &ReadOptions) -> Self {
+        let (mut asked_for, mut reserved) = (Vec::new(), Vec::new());
+        for (name, is_requested) in table.names().zip(requested(table, read)) {
+            let names = if is_requested {
+                &mut asked_for
+            } else {
+                &mut reserved
+            };
+            names.push(name.to_owned());
+        }
+        Self {
+            requested: asked_for,
+            reserved,
+        }
+    }
 }
 
 /// For each column, whether `read` asks for it, rather than it being there because the job names it.

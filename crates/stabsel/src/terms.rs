@@ -6,7 +6,7 @@ use selectboost::{BoostOptions, Options, Problem, Selected, TermSpec, TuneOption
 use serde::{Deserialize, Serialize};
 
 use crate::outcome::{Confidence, CurvePoint, Subject};
-use crate::rows::names_where;
+use crate::rows::Names;
 use crate::{Error, Outcome, Task};
 
 /// A base model with its candidates, and the method that selects among them.
@@ -28,7 +28,7 @@ impl<O> Selection<O> {
         runner: &mut Runner<'_>,
         method: impl FnOnce(&Problem<'_>, &O, &mut Runner<'_>) -> Result<T, selectboost::Error>,
     ) -> Result<T, Error> {
-        let eligible = names_where(true, table, read);
+        let eligible = Names::of(table, read).requested;
         let problem = Problem::new(table, &self.spec).among(&eligible);
         Ok(method(&problem, &self.options, runner)?)
     }

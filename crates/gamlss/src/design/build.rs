@@ -1,5 +1,7 @@
 //! The steps from formulas and a table to a design.
 
+use dataset::wording::some_of;
+
 use super::coding::{Coding, Part};
 use super::contrasts::{Relations, drop_lines_of_base_smooths, relations};
 use super::frame::{Frame, Missing};
@@ -8,7 +10,6 @@ use super::response::ResponseCoding;
 use super::store::{Learnt, Standardize, Store};
 use super::{Curve, Design, InPlace, Predictor, Role, Scope, Term, levels};
 use crate::basis::{Basis, Span};
-use crate::error::listed;
 use crate::formula::{Expr, Operator};
 use crate::{Error, Spec, limits};
 
@@ -87,7 +88,7 @@ fn drop_incomplete_rows(
     }
     let mut missing = frame.drop_incomplete(plan.columns.iter().map(String::as_str))?;
     missing.sort_by_key(|gaps| std::cmp::Reverse(gaps.rows));
-    let gaps = listed(
+    let gaps = some_of(
         missing
             .iter()
             .map(|gaps| format!("{} in `{}`", gaps.rows, gaps.column)),
@@ -168,7 +169,7 @@ fn leave_out_constants(plan: &mut Plan, variables: &[Learnt]) -> Option<String> 
     }
     let constants = variables.iter().filter(|learnt| learnt.constant);
     let labels =
-        listed(constants.map(|learnt| format!("`{}`", learnt.variable.label.trim_matches('`'))));
+        some_of(constants.map(|learnt| format!("`{}`", learnt.variable.label.trim_matches('`'))));
     (!labels.is_empty()).then(|| format!("Constant in the rows used, and so left out: {labels}."))
 }
 

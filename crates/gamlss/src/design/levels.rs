@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use dataset::Factor;
+use dataset::wording::some_of;
 
 use super::evaluate::Value;
 use super::frame::Frame;
 use crate::Error;
-use crate::error::listed;
 use crate::formula::{Arguments, Expr};
 
 /// Whether `expr` makes a factor of its argument.
@@ -97,5 +97,5 @@ fn places(levels: &[String]) -> HashMap<&str, usize> {
 }
 
 fn quoted(levels: &[String]) -> String {
-    listed(levels.iter().map(|level| format!("{level:?}")))
+    some_of(levels.iter().map(|level| format!("{level:?}")))
 }

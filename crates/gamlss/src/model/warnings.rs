@@ -1,9 +1,10 @@
 //! What a reader of a fitted model should be told.
 
+use dataset::wording::some_of;
+
 use super::{Coefficient, Model, Residuals};
 use crate::basis::range;
 use crate::design::InPlace;
-use crate::error::listed;
 use crate::family::{Link, Support};
 use crate::fitter::{Failure, Predictor};
 
@@ -38,7 +39,7 @@ pub(super) fn about(
     let mut warnings =
         Vec::from_iter(failure.map(|why| format!("The fit did not converge: {why}.")));
     let name = |c: &Coefficient| format!("`{}` in {}", c.name, c.parameter);
-    let aliased = listed(
+    let aliased = some_of(
         model
             .coefficients
             .iter()
@@ -51,7 +52,7 @@ pub(super) fn about(
         ));
     }
     if !undetermined.is_empty() {
-        let names = listed(
+        let names = some_of(
             undetermined
                 .iter()
                 .map(|&place| name(&model.coefficients[place])),
@@ -72,16 +73,17 @@ pub(super) fn about(
         warnings.push(format!(
             "Family {family} fits badly with these terms: the quantile residuals have {}; {}.",
             faults.join(", "),
-            advice(model)
+            advice(model, &design.response)
         ));
     }
     warnings
 }
 
-/// The most flexible families with the same support, if this one is not among them.
-fn advice(model: &Model) -> String {
+/// The most flexible families that suit the response, if this one is not among them.
+fn advice(model: &Model, response: &[f64]) -> String {
     let family = model.spec.family;
     let flexible: &[&str] = match family.support() {
+        Support::Real if response.iter().all(|&y| y > 0.0) => &["GA", "BCTo", "JSU"],
         Support::Real => &["JSU", "SHASHo"],
         Support::Positive => &["BCTo", "BCPEo"],
         // These only add variance, so they cannot help with residuals that have too little.

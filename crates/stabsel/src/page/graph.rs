@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
+use dataset::wording::some_of;
 use graph_core::EdgeKind;
 use report::{Block, HeatMap, Link, Mark, Network, Nodes, Picture, Tone};
 
 use super::left_out;
 use crate::Outcome;
 use crate::outcome::{EdgeRecord, GraphRecord, PairFrequency};
-use crate::render::layout::some_of;
 
 /// A graph with more variables or edges is drawn as dots, with a close-up.
 const MOST_NAMED: (usize, usize) = (80, 400);

@@ -11,9 +11,9 @@ mod terms;
 #[cfg(test)]
 mod tests;
 
+use dataset::wording::count;
 use report::{Block, Layer, Page, Section, Shape, Tone};
 
-use crate::render::layout::count;
 use crate::{Outcome, Task};
 
 impl Outcome {

@@ -1,10 +1,10 @@
 //! What a model says of new rows.
 
+use dataset::wording::count;
 use report::{Axis, Block, Chart, Layer, Shape, Tone, Width};
 
 use super::{left_out, model};
 use crate::Outcome;
-use crate::render::layout::count;
 
 const MOST_ROWS: usize = 500;
 

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
+use dataset::wording::some_of;
 use report::{Axis, Block, Picture, Ranking, Row, Scale, Tone, Width};
 use selectboost::{Cluster, Metric, Score, TermFrequency};
 
 use super::{left_out, plain, threshold_label};
-use crate::render::layout::{some_of, values};
+use crate::render::layout::values;
 use crate::{Outcome, Task};
 
 /// The rows to fill with entries that are stable, that were ever selected, and that never were.

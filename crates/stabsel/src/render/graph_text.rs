@@ -1,9 +1,10 @@
 //! The text of `learn`, `stars` and `edges`.
 
+use dataset::wording::count;
 use graph_core::GraphClass;
 use stars::{EdgeOptions, Ensemble, PathPoint, RuleName};
 
-use super::layout::{count, short_table, subsamples, table, values};
+use super::layout::{short_table, subsamples, table, values};
 use crate::outcome::{Confidence, EdgeRecord, GraphRecord};
 use crate::{GraphSpec, Outcome, Resampled};
 

@@ -52,21 +52,6 @@ pub(crate) fn short_table(
     }
 }
 
-/// `1 edge`, `2 edges`.
-pub(crate) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// `a, b and 3 more`.
-pub(crate) fn some_of(names: &[impl AsRef<str>]) -> String {
-    const MOST_NAMED: usize = 10;
-    let named: Vec<&str> = names.iter().take(MOST_NAMED).map(AsRef::as_ref).collect();
-    match names.len() - named.len() {
-        0 => named.join(", "),
-        more => format!("{} and {more} more", named.join(", ")),
-    }
-}
-
 /// `20 subsamples of 50% of the rows`.
 pub(crate) fn subsamples(sampling: Sampling, group: &Option<String>) -> String {
     let percent = (1000.0 * sampling.fraction.unwrap_or_default()).round() / 10.0;

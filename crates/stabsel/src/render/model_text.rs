@@ -1,9 +1,10 @@
 //! The text of `fit` and `predict`, and of the model that a selection ends with.
 
+use dataset::wording::count;
 use gamlss::{Coefficient, Model};
 use serde_json::Value;
 
-use super::layout::{count, p_value, short_table, significant, table};
+use super::layout::{p_value, short_table, significant, table};
 use crate::Outcome;
 
 pub(super) fn fit(outcome: &Outcome) -> Option<Vec<String>> {

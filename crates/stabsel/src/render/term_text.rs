@@ -1,9 +1,10 @@
 //! The text of `select`, `boost` and `tune`.
 
+use dataset::wording::{count, some_of};
 use selectboost::{Cluster, Metric, Options, Score, TermFrequency, TermSpec};
 
 use super::graph_text::confidence_table;
-use super::layout::{count, short_table, some_of, subsamples, values};
+use super::layout::{short_table, subsamples, values};
 use super::model_text;
 use crate::{Outcome, Task};
 

@@ -100,7 +100,7 @@ pub struct Separator {
 }
 
 /// The test that suits the sample's kind of data.
-pub fn for_sample(sample: &Sample) -> Box<dyn IndependenceTest + '_> {
+pub(super) fn for_sample(sample: &Sample) -> Box<dyn IndependenceTest + '_> {
     match sample.kind() {
         DataKind::Continuous => Box::new(FisherZ::new(sample)),
         DataKind::Categorical => Box::new(ChiSquare::new(sample)),

@@ -163,7 +163,7 @@ impl Sample {
     }
 
     /// The variable whose block holds `column`.
-    pub fn variable_of(&self, column: usize) -> usize {
+    pub(super) fn variable_of(&self, column: usize) -> usize {
         if self.columns() == self.variables() {
             return column;
         }

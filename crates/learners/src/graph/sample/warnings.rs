@@ -1,6 +1,7 @@
 //! What a user should know about the whole data.
 
 use dataset::Table;
+use dataset::wording::some_of;
 use numerics::dense::Cholesky;
 use rustc_hash::FxHashMap;
 
@@ -9,7 +10,6 @@ use super::{DataKind, Sample};
 /// A column with less than this share of its variance unexplained is determined by others.
 const DETERMINED: f64 = 1e-8;
 
-const MOST_NAMED: usize = 12;
 const MOST_EXPLAINED: usize = 3;
 
 pub(super) fn about(whole: &Sample) -> Vec<String> {
@@ -47,7 +47,7 @@ fn missing(whole: &Sample) -> Option<String> {
 
 fn constant(whole: &Sample) -> Option<String> {
     let variables = (0..whole.variables()).filter(|&variable| whole.is_constant(variable));
-    let names = list(variables.map(|variable| name(whole, variable)), MOST_NAMED)?;
+    let names = list(variables.map(|variable| name(whole, variable)))?;
     Some(format!("Constant columns can have no edges: {names}."))
 }
 
@@ -77,7 +77,7 @@ fn duplicates(whole: &Sample, twins: &[Option<usize>]) -> Option<String> {
         let (copy, original) = (name(whole, variable), name(whole, twin?));
         Some(format!("{copy} repeats {original}"))
     });
-    let pairs = list(pairs, MOST_NAMED)?;
+    let pairs = list(pairs)?;
     Some(format!(
         "Duplicate columns share their edges arbitrarily; keep one of each: {pairs}."
     ))
@@ -102,7 +102,7 @@ fn collinear(whole: &Sample, twins: &[Option<usize>]) -> Option<String> {
             None => own,
         }
     };
-    let names = list(determined.iter().enumerate().map(describe), MOST_NAMED)?;
+    let names = list(determined.iter().enumerate().map(describe))?;
     Some(format!(
         "Collinear columns make the edges around them unreliable; leave out those that follow \
          from others: {names}."
@@ -117,19 +117,14 @@ fn sources(whole: &Sample, factor: &Cholesky, column: usize) -> Option<String> {
     let used = (0..column).filter(|&other| coefficients[other].abs() > 1e-3);
     let mut variables: Vec<usize> = used.map(|other| whole.variable_of(other)).collect();
     variables.dedup();
-    list(variables.iter().map(|&other| name(whole, other)), 4)
+    list(variables.iter().map(|&other| name(whole, other)))
 }
 
 fn name(whole: &Sample, variable: usize) -> String {
     format!("`{}`", whole.names()[variable])
 }
 
-/// The first few items and the number of the rest, unless there are none.
-fn list(mut items: impl Iterator<Item = String>, most: usize) -> Option<String> {
-    let first: Vec<String> = items.by_ref().take(most).collect();
-    match (first.len(), items.count()) {
-        (0, _) => None,
-        (_, 0) => Some(first.join(", ")),
-        (_, rest) => Some(format!("{} and {rest} more", first.join(", "))),
-    }
+/// [`some_of`] the items, unless there are none.
+fn list(items: impl Iterator<Item = String>) -> Option<String> {
+    Some(some_of(items)).filter(|list| !list.is_empty())
 }
