@@ -90,6 +90,14 @@ impl<'a> Fitted<'a> {
         Start::Warm(self.solution.eta())
     }
 
+    /// A start for the fit of some of its terms. Those of a closed form need none.
+    pub(super) fn warm_for_fewer(&self) -> Start<'_> {
+        match self.is_closed() {
+            true => Start::Cold,
+            false => self.warm(),
+        }
+    }
+
     pub(super) fn evaluation(&self) -> &Evaluation {
         self.solution.evaluation()
     }

@@ -26,13 +26,13 @@ pub(super) struct Solution<'a> {
     pub deviance: f64,
     /// The effective degrees of freedom of the whole model.
     pub df: f64,
-    method: Method,
+    method: Method<'a>,
     covariance: OnceCell<Array2<f64>>,
 }
 
-enum Method {
+enum Method<'a> {
     Closed {
-        fit: LeastSquares,
+        fit: LeastSquares<'a>,
         eta: OnceCell<Vec<Vec<f64>>>,
         evaluation: OnceCell<Box<Evaluation>>,
     },
@@ -47,7 +47,7 @@ impl<'a> Solution<'a> {
     /// has a limit too.
     pub(super) fn new(
         replicate: &'a Replicate<'a>,
-        predictors: &[Predictor<'_>],
+        predictors: &[Predictor<'a>],
         start: Start<'_>,
         cancel: &Cancel,
     ) -> Result<Self, Failure> {
@@ -58,7 +58,7 @@ impl<'a> Solution<'a> {
         }
     }
 
-    fn closed(replicate: &'a Replicate<'a>, predictors: &[Predictor<'_>]) -> Option<Self> {
+    fn closed(replicate: &'a Replicate<'a>, predictors: &[Predictor<'a>]) -> Option<Self> {
         let [mu, sigma] = predictors else {
             return None;
         };
@@ -83,7 +83,7 @@ impl<'a> Solution<'a> {
 
     fn searched(
         replicate: &'a Replicate<'a>,
-        predictors: &[Predictor<'_>],
+        predictors: &[Predictor<'a>],
         start: Start<'_>,
         cancel: &Cancel,
     ) -> Result<Self, Failure> {
@@ -133,14 +133,14 @@ impl<'a> Solution<'a> {
 
     pub(super) fn eta(&self) -> &[Vec<f64>] {
         match &self.method {
-            Method::Closed { fit, eta, .. } => eta.get_or_init(|| fit.eta(self.replicate)),
+            Method::Closed { fit, eta, .. } => eta.get_or_init(|| fit.eta()),
             Method::Searched { fit, .. } => &fit.linear_predictors,
         }
     }
 
     pub(super) fn into_eta(self) -> Vec<Vec<f64>> {
         match self.method {
-            Method::Closed { fit, .. } => fit.eta(self.replicate),
+            Method::Closed { fit, .. } => fit.eta(),
             Method::Searched { fit, .. } => fit.linear_predictors,
         }
     }
@@ -174,7 +174,7 @@ impl<'a> Solution<'a> {
             && sigma.is_empty()
         {
             let [mu, ..] = moves;
-            return fit.evidence(self.replicate.response().weights, mu);
+            return fit.evidence(mu);
         }
         let rows = self.replicate.rows();
         let (mut scores, mut information) = (vec![0.0; rows], vec![0.0; rows]);

@@ -82,7 +82,7 @@ impl<'a> Judge<'a, '_> {
             }
             // Wald's statistic can be far too small, as under separation.
             let bound = model.deviance() + loss + self.task.criterion.k();
-            match self.fit(kept, model.warm())? {
+            match self.fit(kept, model.warm_for_fewer())? {
                 Some(thinner) if thinner.deviance() < bound => model = thinner,
                 _ => break,
             }

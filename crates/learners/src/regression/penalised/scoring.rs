@@ -86,7 +86,7 @@ impl<'a> Scoring<'a> {
         }
     }
 
-    /// Halves `step` until it lowers the objective, moves there, and returns the share that is left.
+    /// Halves `step` until it lowers the objective, moves there, and returns the share taken.
     fn search_along(&mut self, set: &WorkingSet<'_>, step: &Step, unit: f64, lambda: f64) -> f64 {
         let (at, mass) = (set.basis.parameter.index(), self.training.mass);
         let effect = set.effect(step, self.likelihood.rows());

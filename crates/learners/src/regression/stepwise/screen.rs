@@ -25,7 +25,7 @@ pub(super) fn least_loss(wald: f64) -> f64 {
 }
 
 /// How far a refit's change of deviance can lie from the `probed` change after one Newton step, for
-/// which the quadratic model had promised `statistic`. The better that model holds, the less is left.
+/// which the quadratic model had promised `statistic`. The better it holds, the less is left.
 fn doubt(probed: f64, statistic: f64, task: &Task<'_>) -> f64 {
     let rows = task.replicate.rows() as f64;
     let units = (task.replicate.response().weights).map_or(rows, |weights| sum(weights).min(rows));
@@ -48,8 +48,9 @@ pub(super) fn probed_loss(task: &Task<'_>, model: &Fitted<'_>, term: usize) -> f
 pub(super) struct Scores<'a> {
     task: &'a Task<'a>,
     model: &'a Fitted<'a>,
-    /// A row for each column of the replicate. For each parameter that has candidates, it holds the
-    /// information that the column would share with each of the model's coefficients, and its score.
+    /// A row for each column of the replicate. For each parameter that has candidates, it holds
+    /// the information that the column would share with each of the model's coefficients, and
+    /// its score.
     products: Array2<f64>,
     /// For each of those parameters.
     links: [Option<Links>; 4],
