@@ -378,6 +378,7 @@ fn trouble_is_reported_in_words() {
     };
     let lines = [
         warning("NO", "y ~ x", |x, _, noise| x + (0.5 * noise).exp()),
+        warning("NO", "y ~ 1", |_, _, noise| (0.5 * noise).exp()),
         warning("PO", "y ~ x", |_, _, noise| (2.0 + noise).exp().round()),
         warning("NO", "y ~ x + I(2 * x)", |x, _, noise| x + noise),
         warning("BI", "y ~ x", |x, _, _| f64::from(x > 0.0)),
