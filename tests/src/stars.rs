@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use serde_json::json;
+use stabsel::dataset::{Column, Table};
 use stabsel::graph_core::{EdgeKind, Graph, GraphClass};
 use stabsel::learners::graph::Custom;
 use stabsel::learners::settings::{Domain, Parameter, Sparser, Value};
@@ -276,23 +277,6 @@ fn memory_does_not_grow_with_the_subsamples() {
     assert!(entries(20) > 0 && entries(2000) <= 28);
 }
 
-#[test]
-fn two_or_three_variables_can_all_be_joined() {
-    for variables in [2, 3] {
-        let mut table = dag(500, variables, 0.0, 1).table;
-        let common = dag(500, 2, 0.0, 2).table;
-        for column in table.columns().to_vec() {
-            let [own, common] = [&column, &common.columns()[0]].map(|c| c.numbers().unwrap());
-            table = with_column(&table, &column.name, |row| own[row] + common[row]);
-        }
-        for learner in ["boss", "pc", "glasso"] {
-            let outcome = run(json!({"command": "stars", "learner": learner}), &table);
-            let pairs = variables * (variables - 1) / 2;
-            assert_eq!(graph_of(&outcome).edge_count(), pairs, "{learner}");
-        }
-    }
-}
-
 /// In a chain, the lasso joins nodes two apart in every subsample, long before noise comes in.
 #[test]
 fn edges_that_only_make_up_for_shrinkage_do_not_count_as_stable() {
@@ -310,4 +294,55 @@ fn edges_that_only_make_up_for_shrinkage_do_not_count_as_stable() {
         graph_of(&run(job, &chain)).edge_count()
     };
     assert!(edges("learn") > 45 && (27..=38).contains(&edges("stars")));
+}
+
+/// Columns that each hold one common factor and as much noise of their own.
+fn one_factor(rows: usize, variables: usize, sign: impl Fn(usize) -> f64) -> Table {
+    let (own, common) = (
+        dag(rows, variables, 0.0, 1).table,
+        dag(rows, 2, 0.0, 2).table,
+    );
+    let common = common.columns()[0].numbers().unwrap();
+    let loaded = |(k, column): (usize, &Column)| {
+        let values = column.numbers().unwrap().iter().zip(common);
+        Column::numeric(
+            &column.name,
+            values.map(|(a, b)| sign(k) * (a + b)).collect(),
+        )
+    };
+    Table::new(own.columns().iter().enumerate().map(loaded).collect()).unwrap()
+}
+
+#[test]
+fn variables_that_all_depend_on_each_other_are_not_taken_for_noise() {
+    for (variables, least) in [(2, 1), (3, 3), (4, 5), (6, 10), (12, 20)] {
+        let table = one_factor(1000, variables, |_| 1.0);
+        for learner in ["boss", "pc", "glasso"] {
+            let outcome = run(json!({"command": "stars", "learner": learner}), &table);
+            let edges = graph_of(&outcome).edge_count();
+            assert!(edges >= least, "{learner} has {edges} among {variables}");
+        }
+    }
+}
+
+#[test]
+fn negating_columns_changes_no_choice() {
+    let path = |sign: fn(usize) -> f64| {
+        let job = json!({"command": "stars", "learner": "mb"});
+        run(job, &one_factor(300, 8, sign)).path
+    };
+    assert_eq!(path(|_| 1.0), path(|k| [1.0, -1.0][k % 2]));
+}
+
+#[test]
+fn the_pilot_rules_out_no_winner() {
+    for seed in 0..12 {
+        let table = dag(1000, 5, 1.6, seed).table;
+        let best = |grid| {
+            let job = json!({"command": "stars", "learner": "pc", "grid": grid});
+            let path = run(job, &table).path.unwrap();
+            path.iter().map(|point| point.score).fold(0.0, f64::max)
+        };
+        assert!(best(json!({})) >= 0.97 * best(json!({"alpha": [1.5e-5, 0.00027, 0.01]})));
+    }
 }

@@ -32,30 +32,33 @@ pub struct Agreement {
     pub shared_alike: u64,
     /// Σ (a + b), where the fits selected a and b items.
     pub sum: u64,
-    /// Σ ab, taken for each kind of support: over the number of candidates, it is what `shared`
-    /// would be by chance.
+    /// Σ ab, for the items with support: over the number of candidates, it is how many two fits
+    /// would both select by chance. Items with a sign and those without are taken apart.
     pub product: u64,
+    /// The part of `product` that is of items with a sign.
+    #[serde(default)]
+    pub signed_product: u64,
 }
 
 impl Agreement {
     /// The agreement of one pair. The sorted items `fixed` are no evidence of it.
     pub(crate) fn of_pair(first: &Selection, second: &Selection, fixed: &[Item]) -> Self {
-        const LACKING: usize = Support::Lacking as usize;
         let [first, second] = [first, second].map(|fit| {
             let is_free = |(item, ..): &(Item, _, _)| fixed.binary_search(item).is_err();
             fit.supported().filter(is_free).collect::<Vec<_>>()
         });
-        let [a, b] = [&first, &second].map(|items| {
-            let mut by_support = [0; LACKING + 1];
-            for &(.., support) in items {
-                by_support[support as usize] += 1;
-            }
-            by_support
-        });
+        let product = |kinds: &[Support]| {
+            let count = |items: &[(_, _, Support)]| {
+                items.iter().filter(|item| kinds.contains(&item.2)).count()
+            };
+            (count(&first) * count(&second)) as u64
+        };
+        let signed_product = product(&[Support::Positive, Support::Negative]);
         let mut agreement = Self {
             pairs: 1,
             sum: (first.len() + second.len()) as u64,
-            product: (0..LACKING).map(|support| a[support] * b[support]).sum(),
+            product: signed_product + product(&[Support::Unsigned]),
+            signed_product,
             ..Self::default()
         };
         let mut others = second.into_iter().peekable();
@@ -81,6 +84,7 @@ impl AddAssign for Agreement {
         self.shared_alike += other.shared_alike;
         self.sum += other.sum;
         self.product += other.product;
+        self.signed_product += other.signed_product;
     }
 }
 
@@ -108,7 +112,8 @@ mod tests {
             shared: 2,
             shared_alike: 1,
             sum: 10,
-            product: 2 + 1 + 1,
+            product: 3 * 2 + 1,
+            signed_product: 3 * 2,
         };
         assert_eq!(Agreement::of_pair(&first, &second, &[5]), expected);
     }

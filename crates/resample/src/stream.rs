@@ -34,6 +34,8 @@ pub enum Purpose {
     Simulation = 6,
     /// Randomising the quantile residuals of a discrete response.
     Residuals = 7,
+    /// Shuffling columns, to see what noise gives.
+    Shuffle = 8,
 }
 
 impl Seed {

@@ -1,10 +1,11 @@
 //! What to tell a user whose grid gave no answer, or a doubtful one.
 
 use graph_core::Graph;
-use learners::settings::{Parameter, Sparser, Value};
+use learners::settings::{Domain, Parameter, Sparser, Value};
 use numerics::float::round;
 
-use crate::{PathPoint, Problem, Rule};
+use crate::dense::Dense;
+use crate::{Measure, PathPoint, Problem, Rule};
 
 /// Why no point passes the cutoff, and where to look.
 pub(crate) fn no_answer(rule: Rule, path: &[PathPoint], tuned: &[&Parameter]) -> String {
@@ -46,20 +47,26 @@ pub(crate) fn at_the_edge(
         };
         parameter.sparser?;
         let chosen = number(&path[selected])?;
+        let step = if *domain == Domain::Probability {
+            10_f64
+        } else {
+            2.0
+        };
         let factor = match (
             path.iter().filter_map(number).any(|other| other < chosen),
             path.iter().filter_map(number).any(|other| other > chosen),
         ) {
-            (true, false) => 2_f64,
-            (false, true) => 0.5,
+            (true, false) => step,
+            (false, true) => step.recip(),
             _ => return None,
         };
         let range = (-1..=3).map(|step| Value::Number(round(chosen * factor.powi(step), 3)));
         let range = range.filter(|value| domain.admit(value).is_some());
         let range: Vec<String> = range.map(|value| value.to_string()).collect();
         Some(format!(
-            "the choice, {name} {chosen}, is at the edge of the grid, so a better one may lie \
+            "the choice, {name} {}, is at the edge of the grid, so a better one may lie \
              beyond; try the grid {name}={}, or leave it out to have one found",
+            Value::Number(chosen),
             range.join(","),
         ))
     };
@@ -87,7 +94,42 @@ pub(crate) fn past_the_peak(rule: Rule, path: &[PathPoint], selected: usize) -> 
     })
 }
 
+/// What it means that the halves agree beyond chance at no point.
+pub(crate) fn no_agreement(
+    dense: Option<Dense>,
+    graph: &Graph,
+    problem: &Problem<'_>,
+    measure: Measure,
+) -> String {
+    let on_what = match measure {
+        Measure::Adjacency => "edges",
+        Measure::Orientation => "edges' directions",
+    };
+    let opening =
+        format!("halves of the data agree on the {on_what} beyond chance at no grid point");
+    match (dense, empty(graph, problem)) {
+        (
+            Some(Dense {
+                edges, by_noise, ..
+            }),
+            _,
+        ) => format!(
+            "{opening}, though the data have {edges} edges where noise has {by_noise:.1}, as when \
+             all variables share a cause; this is the point nearest to the default, so judge its \
+             edges by their frequencies"
+        ),
+        (None, Some(warning)) => warning,
+        (None, None) => format!("{opening}; this is the sparsest, and its edges may be noise"),
+    }
+}
+
+/// Why the graph has no edges but those that knowledge requires, if so.
 pub(crate) fn empty(graph: &Graph, problem: &Problem<'_>) -> Option<String> {
-    let message = "no edge was stable enough to keep; the data may hold no dependence that this learner can find with so many rows";
+    let message = match problem.candidates().free {
+        0 => "the knowledge fixes every pair of variables, so there was nothing to choose",
+        _ => {
+            "no edge was stable enough to keep; the data may hold no dependence that this learner can find with so many rows"
+        }
+    };
     (graph.edge_count() == problem.required().len()).then(|| message.to_owned())
 }

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use resample::{Runner, Stage};
 
-use crate::Error;
 use crate::ladder::Ladder;
 use crate::survey::{Measured, Survey};
+use crate::{Error, Rule};
 
 /// The subsamples that walk ahead. They are the first of the run's own, and count towards it.
 const PILOT_SUBSAMPLES: u32 = 4;
@@ -22,6 +22,8 @@ struct Stretch {
     /// The first rung.
     low: usize,
     path: Vec<Measured>,
+    /// The pilot's scores at the sparser rungs that it ruled out, in order.
+    ruled_out: Vec<f64>,
 }
 
 impl Stretch {
@@ -74,21 +76,43 @@ fn pilot(
         path.extend(survey.measure(runner, Stage::Pilot, draws.clone(), rung)?);
     }
 
-    let is_enough = |&end: &usize| {
-        is_past_the_choice(survey, &path[..end])
-            && survey.choose(&path[..end]) == survey.choose(&path)
-    };
-    let end = (1..path.len()).find(is_enough).unwrap_or(path.len());
-    path.truncate(end);
-    let hopeless = hopeless_at_the_sparse_end(survey, &path);
+    let mut hopeless = 0;
+    if let Some(best) = clear_choice(survey, &path) {
+        let is_enough = |&end: &usize| is_past_the_choice(survey, &path[..end]);
+        let end = (best + 1..path.len()).find(is_enough);
+        path.truncate(end.unwrap_or(path.len()));
+        // One more is kept, to bracket the choice.
+        let is_hopeless = |point: &&Measured| is_hopeless(point.agreement(), &path[best]);
+        hopeless = path
+            .iter()
+            .take_while(is_hopeless)
+            .count()
+            .saturating_sub(1);
+    }
     Ok(Stretch {
         low: ladder.start + hopeless,
-        path: path.split_off(hopeless),
+        ruled_out: path
+            .drain(..hopeless)
+            .map(|point| point.agreement())
+            .collect(),
+        path,
     })
 }
 
+/// The pilot's choice, unless so few edges replicate there that it is too noisy to rule anything out.
+fn clear_choice(survey: &Survey<'_>, path: &[Measured]) -> Option<usize> {
+    let is_clear =
+        |point: &Measured| point.agreement() > CLEAR_KAPPA * survey.free_edges(point).sqrt();
+    let choice = survey.choose(path)?;
+    (survey.rule != Rule::Agreement || is_clear(&path[choice])).then_some(choice)
+}
+
+fn is_hopeless(agreement: f64, best: &Measured) -> bool {
+    agreement < CONTENDER_SHARE * best.agreement()
+}
+
 /// The pilot can be wrong, so this grows the stretch until the choice has a neighbour on either
-/// side, or the ladder ends. It ends early at a rung where the learner fails.
+/// side and beats what the pilot ruled out, or the ladder ends. It ends early at a rung where the learner fails.
 fn bracket(
     survey: &Survey<'_>,
     ladder: &Ladder<'_>,
@@ -120,10 +144,14 @@ fn bracket(
             end: high,
         } = stretch.rungs();
         let choice = survey.choose(&stretch.path);
-        let needs_sparser = choice.map_or(low > 0, |choice| choice == 0 && low > ladder.start);
+        let needs_sparser = choice.map_or(low > 0, |choice| {
+            let could_win = |&score: &f64| !is_hopeless(score, &stretch.path[choice]);
+            (choice == 0 && low > ladder.start) || stretch.ruled_out.iter().any(could_win)
+        });
         let needs_denser = choice == Some(high - low - 1) && !is_complete(survey, &stretch.path);
         let (rung, position) = if needs_sparser {
             stretch.low -= 1;
+            stretch.ruled_out.pop();
             (low - 1, 0)
         } else if needs_denser && high < top {
             (high, high - low)
@@ -146,7 +174,7 @@ fn bracket(
 
 /// Whether the path has reached the complete graph.
 fn is_complete(survey: &Survey<'_>, path: &[Measured]) -> bool {
-    let is_complete = |point| survey.free_edges(point) >= survey.candidates.free as f64;
+    let is_complete = |point| survey.free_edges(point) >= survey.problem.candidates().free as f64;
     path.last().is_some_and(is_complete)
 }
 
@@ -182,21 +210,4 @@ fn is_past_the_choice(survey: &Survey<'_>, path: &[Measured]) -> bool {
         };
         added >= needed.max(3.0)
     })
-}
-
-/// How many points at the sparse end cannot win. One more is kept, to bracket the choice.
-fn hopeless_at_the_sparse_end(survey: &Survey<'_>, path: &[Measured]) -> usize {
-    let score = |point: &Measured| point.stability.agreement.unwrap_or(0.0);
-    let Some(best) = survey.choose(path).map(|best| &path[best]) else {
-        return 0;
-    };
-    // Where few edges replicate, the pilot is too noisy to rule anything out.
-    if score(best) <= CLEAR_KAPPA * survey.free_edges(best).sqrt() {
-        return 0;
-    }
-    let best = score(best);
-    let hopeless = path
-        .iter()
-        .take_while(|point| score(point) < CONTENDER_SHARE * best);
-    hopeless.count().saturating_sub(1)
 }

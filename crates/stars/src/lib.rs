@@ -22,6 +22,7 @@
 mod advice;
 mod automatic;
 mod capped;
+mod dense;
 mod edge_item;
 mod edges;
 mod error;

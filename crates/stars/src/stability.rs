@@ -78,7 +78,11 @@ fn score(sums: Agreement, candidates: Candidates, measure: Measure) -> Option<f6
         Measure::Adjacency => sums.shared,
         Measure::Orientation => sums.shared_alike,
     });
-    let by_chance = mean(sums.product) / candidates.free.max(1) as f64;
+    // Chance gives opposite signs half the time. That credit fades towards the complete graph,
+    // which any data with dependence would otherwise choose.
+    let free = candidates.free.max(1) as f64;
+    let opposite = mean(sums.signed_product) * (1.0 - (selected / free).powi(2)) / 2.0;
+    let by_chance = (mean(sums.product) - opposite) / free;
     let (replicated, possible) = (shared - by_chance, selected - by_chance);
     // Splits of the same rows are not independent, so more of them leave some variance.
     let deviation = ((0.1 + 1.0 / sums.pairs as f64) * by_chance).sqrt() / selected;

@@ -19,6 +19,13 @@ pub(crate) struct Measured {
     pub(crate) stability: Stability,
 }
 
+impl Measured {
+    /// The agreement score, which is 0 under the other rules.
+    pub(crate) fn agreement(&self) -> f64 {
+        self.stability.agreement.unwrap_or(0.0)
+    }
+}
+
 /// Everything that stays the same from one round of a StARS run to the next.
 pub(crate) struct Survey<'a> {
     pub(crate) problem: &'a Problem<'a>,
@@ -93,6 +100,11 @@ impl<'a> Survey<'a> {
     pub(crate) fn choose(&self, path: &[Measured]) -> Option<usize> {
         let stabilities: Vec<Stability> = path.iter().map(|point| point.stability).collect();
         self.rule.choose(&stabilities)
+    }
+
+    /// Whether the rule is agreement, and the halves agree beyond chance nowhere on `path`.
+    pub(crate) fn agrees_nowhere(&self, path: &[Measured]) -> bool {
+        self.rule == Rule::Agreement && path.iter().all(|point| point.agreement() == 0.0)
     }
 
     /// The mean number of edges at `point` that knowledge does not require.

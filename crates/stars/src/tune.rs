@@ -9,7 +9,7 @@ use crate::automatic;
 use crate::grid::Axes;
 use crate::ladder::Ladder;
 use crate::survey::{Measured, Survey};
-use crate::{EdgeFrequency, Error, Grid, Measure, Problem, Rule, RuleName, advice};
+use crate::{EdgeFrequency, Error, Grid, Measure, Problem, Rule, RuleName, advice, dense};
 
 /// How to run StARS.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -71,6 +71,7 @@ pub fn tune(
 ) -> Result<Tuned, Error> {
     problem.data.table().ok_or(Error::NoRows)?;
     let rule = Rule::new(options.rule, options.cutoff)?;
+    let is_grouped = population.groups().is_some();
     let plan = rule.plan(options.sampling, population)?;
     let survey = Survey::new(problem, rule, options.measure, &plan);
     let mut warnings = Vec::new();
@@ -96,20 +97,36 @@ pub fn tune(
     }
 
     // Choose a point, and run the learner there on all rows.
-    let Some(selected) = survey.choose(&measured) else {
+    let Some(mut selected) = survey.choose(&measured) else {
         let reason = advice::no_answer(rule, &path, &tuned);
         return Err(Error::Unstable { reason, path });
     };
+    let agrees_nowhere = survey.agrees_nowhere(&measured);
+    // Shuffling would break up groups, and so understate what noise gives.
+    let dense = match agrees_nowhere && !is_grouped {
+        true => dense::find(problem, &measured, runner)?,
+        false => None,
+    };
+    selected = dense.as_ref().map_or(selected, |dense| dense.position);
     let Measured {
         settings, counts, ..
     } = measured.swap_remove(selected);
     let graph = problem.learn(&settings, runner.lone_context())?;
 
-    if !options.grid.is_empty() {
-        warnings.extend(advice::at_the_edge(&path, selected, &tuned));
+    if agrees_nowhere {
+        warnings.push(advice::no_agreement(
+            dense,
+            &graph,
+            problem,
+            options.measure,
+        ));
+    } else {
+        if !options.grid.is_empty() {
+            warnings.extend(advice::at_the_edge(&path, selected, &tuned));
+        }
+        warnings.extend(advice::past_the_peak(rule, &path, selected));
+        warnings.extend(advice::empty(&graph, problem));
     }
-    warnings.extend(advice::past_the_peak(rule, &path, selected));
-    warnings.extend(advice::empty(&graph, problem));
     Ok(Tuned {
         options: Options {
             rule: Some(rule.name()),

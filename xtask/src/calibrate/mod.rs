@@ -31,7 +31,7 @@ impl Options {
 
     /// The two sets of scenarios share no seed.
     fn first_seed(&self) -> u64 {
-        if self.choosing { 0 } else { 2_000_000 }
+        if self.choosing { 0 } else { 3_000_000 }
     }
 }
 

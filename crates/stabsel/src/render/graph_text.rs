@@ -33,6 +33,9 @@ pub(super) fn stars(
     );
     let cutoff = task.options.cutoff.unwrap_or_default();
     let rule = match task.options.rule? {
+        RuleName::Agreement if path.iter().all(|point| point.score == 0.0) => {
+            "not tuned, since disjoint halves of the data agree nowhere beyond chance".to_owned()
+        }
         RuleName::Agreement => "where disjoint halves of the data agree best".to_owned(),
         RuleName::Cutoff => format!("the largest instability below {cutoff}"),
         RuleName::Monotone => format!("the last point before the instability exceeds {cutoff}"),

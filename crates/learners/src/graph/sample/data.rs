@@ -6,7 +6,8 @@ use dataset::{Column, Table, Values};
 use graph_core::Constraints;
 use ndarray::ArrayView2;
 use numerics::dense::Cholesky;
-use resample::{Failure, View};
+use rand::seq::SliceRandom;
+use resample::{Failure, Stream, View};
 
 use super::{DataKind, Error, Moments, Sample, Source, Threads, Transform, limits, warnings};
 
@@ -48,22 +49,11 @@ impl GraphData {
     ) -> Result<Self, Error> {
         check_size(table.rows(), table.columns().len())?;
         check_columns(table)?;
-        let source = Arc::new(Source {
-            names: table.names().map(str::to_owned).collect(),
-            table: Some(table.clone()),
-            kind: kind_of(table),
+        Ok(Self::of_whole(all_rows(
+            table.clone(),
             transform,
             constraints,
-        });
-        let all: Vec<u32> = (0..table.rows() as u32).collect();
-        // A thread that waits for rayon runs other jobs, so a matrix that is computed on demand
-        // must not use the pool: one of those jobs could ask for it again.
-        let threads = match source.kind {
-            DataKind::Categorical => Threads::One,
-            DataKind::Continuous | DataKind::Mixed => Threads::Pool,
-        };
-        let whole = Sample::of_view(&source, table, View::new(&all), threads);
-        Ok(Self::of_whole(whole))
+        )))
     }
 
     /// Checks the covariance or correlation matrix of `rows` rows. Such data cannot be resampled.
@@ -119,17 +109,59 @@ impl GraphData {
         &self.whole
     }
 
+    /// The sample of all rows with each column in its own random order, so that none depends on
+    /// another. There is none if the data came as a covariance matrix.
+    pub fn shuffled(&self, stream: &mut Stream) -> Option<Sample> {
+        let (table, source) = (self.table()?, &self.whole.source);
+        let mut order = self.whole.positions.clone();
+        let columns = table.columns().iter().map(|column| {
+            order.shuffle(stream);
+            column.take(&order)
+        });
+        let table = Table::new(columns.collect()).ok()?;
+        Some(all_rows(
+            table,
+            source.transform,
+            source.constraints.clone(),
+        ))
+    }
+
     /// Prepares a view on the calling thread. Its redrawn columns are keyed by variable.
     pub fn sample(&self, view: View<'_>) -> Result<Sample, Failure> {
         let fail = |cause: &str| Failure::Fit(cause.to_owned());
         let table = self.table();
         let table = table.ok_or_else(|| fail("a covariance matrix has no rows to resample"))?;
         if view.rows().len() < limits::FEWEST_ROWS {
-            return Err(fail("the subsample has too few rows for a graph"));
+            return Err(fail(
+                "a subsample has under 4 rows; use more rows or a larger fraction",
+            ));
         }
         let source = &self.whole.source;
         Ok(Sample::of_view(source, table, view, Threads::One))
     }
+}
+
+fn all_rows(table: Table, transform: Transform, constraints: Constraints) -> Sample {
+    let all: Vec<u32> = (0..table.rows() as u32).collect();
+    let source = Arc::new(Source {
+        names: table.names().map(str::to_owned).collect(),
+        kind: kind_of(&table),
+        table: Some(table),
+        transform,
+        constraints,
+    });
+    // A thread that waits for rayon runs other jobs, so a matrix that is computed on demand must
+    // not use the pool: one of those jobs could ask for it again.
+    let threads = match source.kind {
+        DataKind::Categorical => Threads::One,
+        DataKind::Continuous | DataKind::Mixed => Threads::Pool,
+    };
+    let table = source.table.as_ref().expect("it was just given");
+    let whole = Sample::of_view(&source, table, View::new(&all), threads);
+    if source.kind != DataKind::Categorical {
+        whole.moments();
+    }
+    whole
 }
 
 fn kind_of(table: &Table) -> DataKind {
