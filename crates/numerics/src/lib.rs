@@ -10,8 +10,13 @@
 //! assert_eq!(numerics::simd::dot(&[1.0, 2.0], &[3.0, 4.0]), 11.0);
 //! ```
 
+mod columns;
 pub mod dense;
 pub mod elementary;
 pub mod float;
 pub mod simd;
 pub mod special;
+mod threads;
+
+pub use columns::{Columns, LANES};
+pub use threads::Threads;

@@ -1,10 +1,11 @@
 //! The deviance of a response, and its derivatives in the linear predictors.
 
 use numerics::simd::sum;
+use numerics::{Columns, Threads};
 
 use super::parameter::Theta;
 use super::symbolic::{Expr, Graph, Machine, Program, VARIABLES};
-use super::{Columns, Error, Family, Link, Parameter, Response, Threads, check_length};
+use super::{Error, Family, Link, Parameter, Response, check_length};
 
 /// A family and its links, bound to a response.
 ///

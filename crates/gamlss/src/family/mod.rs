@@ -4,7 +4,6 @@
 //! [`Response`] it is a [`Likelihood`], which gives the deviance and its derivatives at any linear
 //! predictors.
 
-mod columns;
 mod distribution;
 mod error;
 mod laws;
@@ -20,8 +19,6 @@ pub(crate) mod tests;
 use std::fmt;
 use std::str::FromStr;
 
-pub use columns::Threads;
-pub(crate) use columns::{Columns, LANES};
 use dataset::names::{self, Unknown};
 pub use distribution::Distribution;
 pub use error::Error;

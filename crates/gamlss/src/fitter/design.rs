@@ -6,10 +6,11 @@ use indexmap::IndexMap;
 use ndarray::{Array2, ArrayView2};
 use numerics::dense::Cholesky;
 use numerics::simd::{axpy, dot, sum};
+use numerics::{Columns, Threads};
 
 use super::Predictor;
 use super::products::diagonal_block;
-use crate::family::{Columns, Likelihood, Parameter, Threads};
+use crate::family::{Likelihood, Parameter};
 
 /// A column is aliased if those before it leave less than this share of its sum of squares.
 const ALIASED: f64 = 1e-11;

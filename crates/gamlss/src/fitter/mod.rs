@@ -18,10 +18,11 @@ use std::ops::Range;
 
 use diagnosis::{at_limits, diagnose};
 use newton::{Progress, Search};
+use numerics::Threads;
 pub use outcome::{Failure, Fit, ParameterFit, SmoothFit};
 use smoothing::Smoother;
 
-use crate::family::{Evaluation, Likelihood, Threads};
+use crate::family::{Evaluation, Likelihood};
 
 /// One parameter's linear predictor: its offset plus a combination of its columns.
 ///

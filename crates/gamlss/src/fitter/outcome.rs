@@ -53,7 +53,7 @@ pub enum Failure {
     NoStart,
     /// Some rows are fitted exactly and their spread has fallen to 0, so there is no maximum.
     #[error(
-        "the model fits some rows exactly, so their spread falls to 0; use fewer terms, or merge rare levels"
+        "the model fits some rows exactly, so their spread falls to 0; check that the response varies, use fewer terms, or merge rare levels"
     )]
     Collapsed,
     /// The likelihood keeps rising as a parameter runs to an end of its range.

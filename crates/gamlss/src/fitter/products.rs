@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use ndarray::{Array2, ArrayView2};
 use numerics::simd::{axpy, vectorized};
+use numerics::{Columns, LANES};
 use rayon::prelude::*;
 
 use super::design::Design;
-use crate::family::{Columns, LANES};
 
 type Lanes = [f64; LANES];
 

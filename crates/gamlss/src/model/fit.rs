@@ -1,13 +1,14 @@
 //! From a design to a model.
 
 use ndarray::ArrayView2;
+use numerics::Threads;
 
 use super::inference::{Uncertainty, observations};
 use super::predict::Parameters;
 use super::{FittedPredictor, FittedTerm, Model, Residuals, Smooth, accumulate, effects, warnings};
 use crate::Error;
 use crate::design::{self, Coding, Frame, InPlace};
-use crate::family::{Likelihood, Link, Threads};
+use crate::family::{Likelihood, Link};
 use crate::fitter::{self, Failure, Fit, Fitter, Start};
 
 impl Model {

@@ -5,7 +5,6 @@
 //! [`Engine`] select for its parameters, given the others' [`Current`] fit.
 
 mod assignment;
-mod columns;
 mod criterion;
 mod data;
 mod design_effect;

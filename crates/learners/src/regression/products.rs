@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 
 use ndarray::Array2;
+use numerics::Columns;
 use numerics::simd::{dot, weighted_dot};
-
-use super::columns::Columns;
 
 /// Up to this many columns, dot products in place beat a copy and a blocked product.
 const FEW_COLUMNS: usize = 16;

@@ -6,12 +6,12 @@ use std::ops::Range;
 use dataset::Column;
 use gamlss::Parameter;
 use gamlss::family::{Likelihood, Response};
+use numerics::Columns;
 use numerics::simd::dot;
 use resample::correlated::standardize;
 use resample::{Failure, Population, Stream, View};
 
 use super::TermData;
-use super::columns::Columns;
 use super::data::Scaling;
 
 /// A view's response, weights, offsets, groups and columns.
@@ -129,7 +129,7 @@ impl<'a> Replicate<'a> {
 
     /// One column.
     pub fn column(&self, column: usize) -> &[f64] {
-        self.columns.get(column)
+        self.columns.column(column)
     }
 
     /// All columns.
@@ -198,7 +198,7 @@ fn recode(data: &TermData, view: View<'_>, columns: &mut Columns) -> bool {
                 let of = |input| Some(&draws.iter().find(|draw| draw.0 == input)?.1[..]);
                 design.recode(described, rows, of)
             });
-            let own = columns.get_mut(column);
+            let own = columns.column_mut(column);
             own.copy_from_slice(&recoded[place]);
             rescale(own, source.scaling);
         }

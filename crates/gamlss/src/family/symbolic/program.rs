@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use numerics::simd::vectorized;
+use numerics::{Columns, Threads};
 use rayon::prelude::*;
 
 use super::Expr;
 use super::function::Unary;
 use super::graph::{DATA, Graph, Node, Operation, Term, VARIABLES, input_bit};
-use crate::family::{Columns, Threads};
 
 /// Rows are evaluated this many at a time, so that intermediate values stay in the cache.
 const BLOCK: usize = 128;

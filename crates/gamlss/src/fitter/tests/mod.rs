@@ -3,12 +3,13 @@ mod invariance;
 mod limits;
 
 use ndarray::Array2;
+use numerics::Threads;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
 use crate::family::tests::{TRIALS, family, likelihood, members};
-use crate::family::{Family, Link, Parameter, Response, Support, Threads};
+use crate::family::{Family, Link, Parameter, Response, Support};
 
 /// An intercept and two uniform columns on (−1, 1).
 struct Sample {

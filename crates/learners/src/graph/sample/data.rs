@@ -5,11 +5,12 @@ use std::sync::Arc;
 use dataset::{Column, Table, Values};
 use graph_core::Constraints;
 use ndarray::ArrayView2;
+use numerics::Threads;
 use numerics::dense::Cholesky;
 use rand::seq::SliceRandom;
 use resample::{Failure, Stream, View};
 
-use super::{DataKind, Error, Moments, Sample, Source, Threads, Transform, limits, warnings};
+use super::{DataKind, Error, Moments, Sample, Source, Transform, limits, warnings};
 
 /// Sums of numbers up to this size stay finite.
 const LARGEST: f64 = 1e290;

@@ -21,13 +21,14 @@ use std::sync::{Arc, OnceLock};
 use dataset::{Column, Table, Values};
 use graph_core::Constraints;
 use ndarray::ArrayView2;
+use numerics::Threads;
 use resample::{Redrawn, View};
 use serde::{Deserialize, Serialize};
 
 pub use categories::Categories;
 pub use data::{GraphData, leave_out_mostly_missing};
 pub use error::Error;
-use moments::{Moments, Threads};
+use moments::Moments;
 pub use weights::edge_weights;
 pub(super) use weights::possible_parents;
 

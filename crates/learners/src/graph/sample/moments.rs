@@ -2,18 +2,11 @@
 
 use dataset::Table;
 use ndarray::{Array2, ArrayView2, ShapeBuilder};
-use numerics::{dense, simd};
+use numerics::{Threads, dense, simd};
 
 use super::missing::Incomplete;
 use super::ranks::NormalScores;
 use super::{Sample, Transform};
-
-/// Whether a Gram product may use the rayon pool.
-#[derive(Debug, Clone, Copy)]
-pub(super) enum Threads {
-    One,
-    Pool,
-}
 
 /// All that a Gaussian learner needs of the rows.
 #[derive(Debug)]

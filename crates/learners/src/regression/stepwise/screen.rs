@@ -2,11 +2,11 @@
 
 use gamlss::Parameter;
 use ndarray::{Array1, Array2, Axis};
+use numerics::Columns;
 use numerics::dense::{product, symmetric_eigen};
 use numerics::simd::{sum, weighted_dot};
 
 use super::step::Line;
-use crate::regression::columns::Columns;
 use crate::regression::fitted::Fitted;
 use crate::regression::{Task, Term};
 
