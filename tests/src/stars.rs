@@ -346,3 +346,19 @@ fn the_pilot_rules_out_no_winner() {
         assert!(best(json!({})) >= 0.97 * best(json!({"alpha": [1.5e-5, 0.00027, 0.01]})));
     }
 }
+
+#[test]
+fn repeated_rows_are_neither_taken_for_dependence_nor_hide_it() {
+    let edges = |subjects: Table| {
+        let rows: Vec<u32> = (0..4 * subjects.rows() as u32).map(|row| row / 4).collect();
+        let mut columns = subjects.take(&rows).into_columns();
+        columns.push(Column::numeric(
+            "id",
+            rows.into_iter().map(f64::from).collect(),
+        ));
+        let job = json!({"command": "stars", "group": "id"});
+        graph_of(&run(job, &Table::new(columns).unwrap())).edge_count()
+    };
+    assert!(edges(one_factor(1000, 4, |_| 1.0)) >= 5);
+    assert_eq!(edges(dag(50, 20, 0.0, 1).table), 0);
+}

@@ -114,9 +114,9 @@ pub(crate) fn no_agreement(
             }),
             _,
         ) => format!(
-            "{opening}, though the data have {edges} edges where noise has {by_noise:.1}, as when \
-             all variables share a cause; this is the point nearest to the default, so judge its \
-             edges by their frequencies"
+            "{opening}, though their independent rows give {edges} edges where noise gives \
+             {by_noise:.1}, as when all variables share a cause; this is the point nearest to the \
+             default, so judge its edges by their frequencies"
         ),
         (None, Some(warning)) => warning,
         (None, None) => format!("{opening}; this is the sparsest, and its edges may be noise"),

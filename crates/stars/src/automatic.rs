@@ -112,7 +112,8 @@ fn is_hopeless(agreement: f64, best: &Measured) -> bool {
 }
 
 /// The pilot can be wrong, so this grows the stretch until the choice has a neighbour on either
-/// side and beats what the pilot ruled out, or the ladder ends. It ends early at a rung where the learner fails.
+/// side and beats what the pilot ruled out, or the ladder ends. It ends early at a rung where the
+/// learner fails.
 fn bracket(
     survey: &Survey<'_>,
     ladder: &Ladder<'_>,

@@ -71,7 +71,7 @@ pub fn tune(
 ) -> Result<Tuned, Error> {
     problem.data.table().ok_or(Error::NoRows)?;
     let rule = Rule::new(options.rule, options.cutoff)?;
-    let is_grouped = population.groups().is_some();
+    let independent_rows = dense::independent_rows(&population);
     let plan = rule.plan(options.sampling, population)?;
     let survey = Survey::new(problem, rule, options.measure, &plan);
     let mut warnings = Vec::new();
@@ -102,9 +102,8 @@ pub fn tune(
         return Err(Error::Unstable { reason, path });
     };
     let agrees_nowhere = survey.agrees_nowhere(&measured);
-    // Shuffling would break up groups, and so understate what noise gives.
-    let dense = match agrees_nowhere && !is_grouped {
-        true => dense::find(problem, &measured, runner)?,
+    let dense = match agrees_nowhere {
+        true => dense::find(problem, &measured, &independent_rows, runner)?,
         false => None,
     };
     selected = dense.as_ref().map_or(selected, |dense| dense.position);

@@ -110,11 +110,11 @@ impl GraphData {
         &self.whole
     }
 
-    /// The sample of all rows with each column in its own random order, so that none depends on
+    /// The sample of `rows` with each column in its own random order, so that none depends on
     /// another. There is none if the data came as a covariance matrix.
-    pub fn shuffled(&self, stream: &mut Stream) -> Option<Sample> {
+    pub fn shuffled(&self, rows: &[u32], stream: &mut Stream) -> Option<Sample> {
         let (table, source) = (self.table()?, &self.whole.source);
-        let mut order = self.whole.positions.clone();
+        let mut order = rows.to_vec();
         let columns = table.columns().iter().map(|column| {
             order.shuffle(stream);
             column.take(&order)
@@ -151,17 +151,15 @@ fn all_rows(table: Table, transform: Transform, constraints: Constraints) -> Sam
         transform,
         constraints,
     });
-    // A thread that waits for rayon runs other jobs, so a matrix that is computed on demand must
-    // not use the pool: one of those jobs could ask for it again.
-    let threads = match source.kind {
-        DataKind::Categorical => Threads::One,
-        DataKind::Continuous | DataKind::Mixed => Threads::Pool,
-    };
     let table = source.table.as_ref().expect("it was just given");
-    let whole = Sample::of_view(&source, table, View::new(&all), threads);
-    if source.kind != DataKind::Categorical {
-        whole.moments();
+    let sample = |threads| Sample::of_view(&source, table, View::new(&all), threads);
+    // A thread that waits for rayon runs other jobs, one of which could ask for the matrix again.
+    // So it is computed either now, or on demand without the pool.
+    if source.kind == DataKind::Categorical {
+        return sample(Threads::One);
     }
+    let whole = sample(Threads::Pool);
+    whole.moments();
     whole
 }
 
