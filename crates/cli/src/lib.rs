@@ -10,6 +10,7 @@ mod simulate;
 use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser};
+pub use stabsel::prepare_heap;
 use stabsel::{Error, Outcome};
 
 use command::{Cli, Command};

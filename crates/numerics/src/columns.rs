@@ -1,5 +1,7 @@
 //! Columns laid out for SIMD.
 
+use std::ops::Range;
+
 use ndarray::{Array2, ArrayView2, ShapeBuilder};
 
 use crate::dense;
@@ -104,9 +106,20 @@ impl Columns {
         &mut self.numbers[self.start..][..self.stride * self.count]
     }
 
-    /// The product of each column with each of `other`, in a row.
-    pub fn cross(&self, other: &Self) -> Array2<f64> {
-        dense::cross(self.matrix(), other.matrix())
+    /// Runs of rows that fit in a core's own cache, so that further passes over one are cheap.
+    pub fn panels(&self) -> impl Iterator<Item = Range<usize>> + use<> {
+        const NUMBERS: usize = 1 << 16;
+        const FEWEST_ROWS: usize = 512;
+        let (rows, most) = (self.rows, (NUMBERS / self.count.max(1)).max(FEWEST_ROWS));
+        let height = stride(rows.div_ceil(rows.div_ceil(most).max(1)));
+        let firsts = (0..rows).step_by(height);
+        firsts.map(move |first| first..rows.min(first + height))
+    }
+
+    /// Adds to each row of `out` the products of one column, from the row `first` on, with each of
+    /// the shorter columns `other`.
+    pub fn add_cross(&self, first: usize, other: &Self, out: &mut Array2<f64>) {
+        dense::add_cross(self.matrix(), first, other.matrix(), out);
     }
 
     /// The product of each column with each.

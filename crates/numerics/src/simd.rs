@@ -19,6 +19,12 @@ pub fn sum(a: &[f64]) -> f64 {
     Arch::new().dispatch(SumOfProducts([a]))
 }
 
+/// Whether `a` may hold a NaN. It asks their sum, which is far quicker than a search.
+#[inline]
+pub fn may_hold_nan(a: &[f64]) -> bool {
+    sum(a).is_nan()
+}
+
 /// Σ aᵢbᵢ.
 #[inline]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {

@@ -44,6 +44,7 @@ pub use demo::{Demo, demo};
 pub use error::Error;
 pub use job::{GraphSpec, Job, Resampled, Task, read_knowledge};
 pub use models::PredictSpec;
+pub use numerics::prepare_heap;
 pub use outcome::Outcome;
 pub use partial::Partial;
 pub use render::{Format, Records, path_table};

@@ -141,10 +141,17 @@ pub(crate) fn range(x: &[f64]) -> [f64; 2] {
     // Separate extremes for each place in a chunk can share a SIMD register.
     let (mut lows, mut highs) = ([f64::INFINITY; 8], [f64::NEG_INFINITY; 8]);
     let (chunks, rest) = x.as_chunks::<8>();
-    for chunk in chunks {
-        lows = std::array::from_fn(|lane| lower(lows[lane], chunk[lane]));
-        highs = std::array::from_fn(|lane| higher(highs[lane], chunk[lane]));
-    }
+    numerics::simd::vectorized(
+        #[inline(always)]
+        || {
+            for chunk in chunks {
+                for lane in 0..8 {
+                    lows[lane] = lower(lows[lane], chunk[lane]);
+                    highs[lane] = higher(highs[lane], chunk[lane]);
+                }
+            }
+        },
+    );
     [
         rest.iter().chain(&lows).copied().fold(f64::INFINITY, lower),
         rest.iter()

@@ -95,10 +95,9 @@ impl<'a> Frame<'a> {
         let mut complete = vec![true; self.table.rows()];
         for name in names {
             let column = self.column(name)?;
-            // A sum is NaN if any of its numbers is, and it is far quicker than a search.
             if column
                 .numbers()
-                .is_some_and(|x| !numerics::simd::sum(x).is_nan())
+                .is_some_and(|x| !numerics::simd::may_hold_nan(x))
             {
                 continue;
             }

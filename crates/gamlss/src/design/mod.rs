@@ -20,6 +20,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use dataset::Table;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use coding::Coding;
@@ -143,7 +144,11 @@ impl Design {
     pub fn new(spec: &Spec, scope: &Scope, table: &Table) -> Result<Self, Error> {
         let design = InPlace::of(spec, scope, table)?;
         Ok(Self {
-            columns: design.columns.into_iter().map(Cow::into_owned).collect(),
+            columns: design
+                .columns
+                .into_par_iter()
+                .map(Cow::into_owned)
+                .collect(),
             rows: design.rows,
             response: design.response,
             trials: design.trials,

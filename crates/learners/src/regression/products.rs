@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use ndarray::Array2;
 use numerics::Columns;
+use numerics::dense::weighted_products;
 use numerics::simd::{dot, weighted_dot};
 
 /// Up to this many columns, dot products in place beat a copy and a blocked product.
@@ -25,10 +26,13 @@ pub(super) fn weighted<'a>(weights: Option<&[f64]>, x: &'a [f64]) -> Cow<'a, [f6
 pub(super) fn gram(weights: Option<&[f64]>, columns: &[&[f64]]) -> Array2<f64> {
     let width = columns.len();
     if width <= FEW_COLUMNS {
+        if let Some(weights) = weights {
+            return weighted_products(weights, columns, columns);
+        }
         let mut gram = Array2::zeros((width, width));
         for (i, a) in columns.iter().enumerate() {
             for (j, b) in columns[..=i].iter().enumerate() {
-                let entry = inner(weights, a, b);
+                let entry = dot(a, b);
                 (gram[[i, j]], gram[[j, i]]) = (entry, entry);
             }
         }

@@ -63,6 +63,19 @@ pub(super) fn multiply(a: ArrayView2<'_, f64>, b: ArrayView2<'_, f64>, out: &mut
     matmul(out, Accum::Replace, left, right, 1.0, Par::Seq);
 }
 
+/// out ← out + XᵀY, over as many rows of X from `first` on as Y has, for contiguous matrices and a
+/// row-major `out`.
+pub(crate) fn add_cross(
+    x: ArrayView2<'_, f64>,
+    first: usize,
+    y: ArrayView2<'_, f64>,
+    out: &mut Array2<f64>,
+) {
+    let out = write(out.as_slice_mut().expect("a row-major matrix"), y.ncols());
+    let (left, right) = (view(y).transpose(), view(x).subrows(first, y.nrows()));
+    matmul(out, Accum::Add, left, right, 1.0, Par::Seq);
+}
+
 /// Replaces the lower triangle by its Cholesky factor, or names the column at which that fails.
 pub(super) fn cholesky(a: &mut [f64], size: usize) -> Result<(), usize> {
     let scratch = llt::factor::cholesky_in_place_scratch::<f64>(size, Par::Seq, Default::default());

@@ -35,6 +35,18 @@ pub(super) fn multiply(a: ArrayView2<'_, f64>, b: ArrayView2<'_, f64>, out: &mut
     general_mat_mul(1.0, &a, &b, 0.0, out);
 }
 
+/// out ← out + XᵀY, over as many rows of X from `first` on as Y has, for contiguous matrices and a
+/// row-major `out`.
+pub(crate) fn add_cross(
+    x: ArrayView2<'_, f64>,
+    first: usize,
+    y: ArrayView2<'_, f64>,
+    out: &mut Array2<f64>,
+) {
+    let x = x.slice_axis(Axis(0), (first..first + y.nrows()).into());
+    general_mat_mul(1.0, &x.t(), &y, 1.0, out);
+}
+
 /// Replaces the lower triangle by its Cholesky factor, or names the column at which that fails.
 pub(super) fn cholesky(a: &mut [f64], size: usize) -> Result<(), usize> {
     match layout(size).map(|layout| f64::cholesky(layout, UPLO::Lower, a)) {

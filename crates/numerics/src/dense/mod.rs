@@ -11,6 +11,7 @@ mod cholesky;
 mod products;
 #[cfg(test)]
 mod tests;
+mod weighted;
 
 #[cfg_attr(not(feature = "lapack"), path = "backend_faer.rs")]
 #[cfg_attr(feature = "lapack", path = "backend_lapack.rs")]
@@ -18,8 +19,10 @@ mod backend;
 
 use ndarray::{Array2, ArrayView2, ShapeBuilder};
 
+pub(crate) use backend::add_cross;
 pub use cholesky::{Cholesky, NotPositiveDefinite};
 pub use products::{cross, gram, par_gram, product};
+pub use weighted::weighted_products;
 
 /// The inverse of a square matrix, with its determinant.
 #[derive(Debug, Clone)]

@@ -105,3 +105,41 @@ fn eigenvectors_rebuild_their_matrix() {
     }
     assert!(symmetric_eigen(array![[f64::NAN]].view()).is_none());
 }
+
+#[test]
+fn weighted_products_agree_with_plain_loops_at_every_shape() {
+    for (rows, width) in [1, 7, 8, 515, 1100]
+        .into_iter()
+        .flat_map(|n| [0, 1, 3, 10].map(|p| (n, p)))
+    {
+        let (x, y, weights) = (random(width, rows), random(5, rows), random(2, rows));
+        let [of_x, of_y] = [&x, &y]
+            .map(|all| Vec::from_iter(all.rows().into_iter().filter_map(|row| row.to_slice())));
+        let weighted = &x * &weights.row(0);
+        for (right, matrix) in [(&of_x, &x), (&of_y, &y)] {
+            let found = weighted_products(weights.row(0).to_slice().unwrap(), &of_x, right);
+            assert_close(&found, &plain_product(weighted.view(), matrix.t()));
+        }
+    }
+}
+
+#[test]
+fn the_panels_of_columns_add_up_to_the_whole_product() {
+    for rows in [3, 1500] {
+        let (x, y) = (random(rows, 131), random(rows, 3));
+        let columns = |matrix: ArrayView2<'_, f64>| {
+            let mut columns = crate::Columns::with_capacity(matrix.nrows(), matrix.ncols());
+            for column in matrix.columns() {
+                columns.push(column.iter().copied());
+            }
+            columns
+        };
+        let (all, mut found) = (columns(x.view()), Array2::zeros((131, 3)));
+        assert_eq!(all.panels().count(), rows.div_ceil(512));
+        for panel in all.panels() {
+            let part = columns(y.slice_axis(Axis(0), panel.clone().into()));
+            all.add_cross(panel.start, &part, &mut found);
+        }
+        assert_close(&found, &plain_product(x.t(), y.view()));
+    }
+}

@@ -177,7 +177,7 @@ impl Correlations {
 }
 
 fn missing_rows(column: &[f64]) -> Vec<usize> {
-    if !simd::sum(column).is_nan() {
+    if !simd::may_hold_nan(column) {
         return Vec::new();
     }
     let rows = 0..column.len();

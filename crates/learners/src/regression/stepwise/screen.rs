@@ -8,7 +8,7 @@ use numerics::simd::{sum, weighted_dot};
 
 use super::step::Line;
 use crate::regression::fitted::Fitted;
-use crate::regression::{Task, Term};
+use crate::regression::{Replicate, Task, Term};
 
 /// A column is aliased if the model leaves less than this share of its information.
 const ALIASED: f64 = 1e-9;
@@ -68,41 +68,21 @@ struct Links {
 
 impl<'a> Scores<'a> {
     pub(super) fn new(task: &'a Task<'a>, model: &'a Fitted<'a>) -> Self {
-        let (replicate, evaluation) = (task.replicate, model.evaluation());
+        let replicate = task.replicate;
         let terms = replicate.data().terms();
         let mut open: Vec<Parameter> = task.parameters.to_vec();
         open.retain(|&of| (task.candidates.iter()).any(|&term| terms[term].parameter == of));
 
-        // One product serves all parameters, so that the replicate's columns are read once.
+        let (products, mut own) = products(replicate, model, &open);
         let width = model.columns().len();
-        let mut weighted = Columns::with_capacity(replicate.rows(), open.len() * (width + 1));
-        for &parameter in &open {
-            for &(other, column) in model.columns() {
-                let curvature = evaluation.curvature(parameter, other).iter();
-                weighted.push(curvature.zip(replicate.column(column)).map(|(c, x)| c * x));
-            }
-            weighted.push(evaluation.score(parameter).iter().copied());
-        }
-        let products = replicate.columns().cross(&weighted);
-
-        let mut links = Parameter::ALL.map(|parameter| {
-            let start = open.iter().position(|&of| of == parameter)? * (width + 1);
+        let links = Parameter::ALL.map(|parameter| {
+            let place = open.iter().position(|&of| of == parameter)?;
+            let start = place * (width + 1);
             let shared = products.slice_axis(Axis(1), (start..start + width).into());
             let solved = product(shared, model.covariance().view());
-            let own = Vec::with_capacity(products.nrows());
+            let own = std::mem::take(&mut own[place]);
             Some(Links { start, solved, own })
         });
-        for column in (0..products.nrows()).map(|j| replicate.column(j)) {
-            for (parameter, links) in Parameter::ALL.into_iter().zip(&mut links) {
-                if let Some(Links { own, .. }) = links {
-                    own.push(weighted_dot(
-                        evaluation.curvature(parameter, parameter),
-                        column,
-                        column,
-                    ));
-                }
-            }
-        }
         Self {
             task,
             model,
@@ -233,6 +213,38 @@ impl<'a> Scores<'a> {
         let links = self.links[parameter.index()].as_ref();
         links.expect("the parameter has candidates")
     }
+}
+
+/// [`Scores::products`], and each column's own information for each of the `open` parameters. They
+/// come from one pass over the replicate, a panel of rows at a time.
+fn products(
+    replicate: &Replicate<'_>,
+    model: &Fitted<'_>,
+    open: &[Parameter],
+) -> (Array2<f64>, Vec<Vec<f64>>) {
+    let (columns, evaluation) = (replicate.columns(), model.evaluation());
+    let count = open.len() * (model.columns().len() + 1);
+    let mut products = Array2::zeros((columns.count(), count));
+    let mut own = vec![vec![0.0; columns.count()]; open.len()];
+    for rows in columns.panels() {
+        let column = |j: usize| &columns.column(j)[rows.clone()];
+        let curvature = |a, b| &evaluation.curvature(a, b)[rows.clone()];
+        let mut weighted = Columns::with_capacity(rows.len(), count);
+        for &parameter in open {
+            for &(other, j) in model.columns() {
+                let pairs = curvature(parameter, other).iter().zip(column(j));
+                weighted.push(pairs.map(|(c, x)| c * x));
+            }
+            weighted.push(evaluation.score(parameter)[rows.clone()].iter().copied());
+        }
+        for j in 0..columns.count() {
+            for (own, &parameter) in own.iter_mut().zip(open) {
+                own[j] += weighted_dot(curvature(parameter, parameter), column(j), column(j));
+            }
+        }
+        columns.add_cross(rows.start, &weighted, &mut products);
+    }
+    (products, own)
 }
 
 /// The score statistic of one column, unless it is aliased.
