@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use numerics::simd::may_hold_nan;
+
 use crate::column::distinct;
 use crate::options::{Keep, Kind, Role};
 use crate::wording::{count, list, quote};
@@ -161,6 +163,7 @@ fn contents(table: &Table) -> String {
         ),
     };
     let missing = |column: &Column| match &column.values {
+        Values::Numeric(numbers) if !may_hold_nan(numbers) => 0,
         Values::Numeric(numbers) => numbers.iter().filter(|x| x.is_nan()).count(),
         Values::Categorical(factor) => factor.codes.len() - factor.counts().iter().sum::<usize>(),
     };

@@ -53,12 +53,13 @@ impl Labels {
         }
     }
 
-    pub(super) fn append(&mut self, later: Self) {
-        let (factor, lines) = later.into_factor();
-        let levels = factor.levels.iter().zip(lines);
-        let codes: Vec<u32> = levels.map(|(level, line)| self.code(level, line)).collect();
+    pub(super) fn append(&mut self, later: &Self) {
+        let levels = later.in_order().into_iter().zip(&later.lines);
+        let codes: Vec<u32> = levels
+            .map(|(level, &line)| self.code(level, line))
+            .collect();
         let recode = |&code: &u32| codes.get(code as usize).copied().unwrap_or(Factor::MISSING);
-        self.codes.extend(factor.codes.iter().map(recode));
+        self.codes.extend(later.codes.iter().map(recode));
     }
 
     fn code(&mut self, label: &str, line: usize) -> u32 {
@@ -72,19 +73,13 @@ impl Labels {
         code
     }
 
-    /// The levels in order of appearance, and their first lines.
-    fn into_factor(self) -> (Factor, Vec<usize>) {
-        let mut levels = vec![String::new(); self.lines.len()];
-        for (level, code) in self.levels {
+    /// The levels in order of appearance.
+    fn in_order(&self) -> Vec<&str> {
+        let mut levels = vec![""; self.lines.len()];
+        for (level, &code) in &self.levels {
             levels[code as usize] = level;
         }
-        (
-            Factor {
-                levels,
-                codes: self.codes,
-            },
-            self.lines,
-        )
+        levels
     }
 
     /// Numbers if every label is one, or else categories. Words among numbers are an error, unless
@@ -96,7 +91,9 @@ impl Labels {
         mark: Option<DecimalMark>,
     ) -> Result<Values, Error> {
         let (respelt, is_declared) = (self.respelt, kind != Kind::Any);
-        let (mut factor, lines) = self.into_factor();
+        let levels = self.in_order().into_iter().map(str::to_owned).collect();
+        let Self { codes, lines, .. } = self;
+        let mut factor = Factor { levels, codes };
         if factor.levels.iter().all(|level| !cell::is_word(level)) {
             match numbers(&factor, mark, respelt) {
                 Ok(numbers) if is_declared && loses_labels(&factor, &numbers) => {}

@@ -3,9 +3,14 @@
 /// So many digits make a whole number that an `f64` holds exactly.
 const EXACT_DIGITS: usize = 15;
 
-const POWERS_OF_TEN: [f64; EXACT_DIGITS + 1] = [
-    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-];
+const POWERS_OF_TEN: [i64; EXACT_DIGITS + 1] = {
+    let (mut powers, mut exponent) = ([1; _], 1);
+    while exponent <= EXACT_DIGITS {
+        powers[exponent] = 10 * powers[exponent - 1];
+        exponent += 1;
+    }
+    powers
+};
 
 /// Reads one number after another.
 #[derive(Default)]
@@ -36,27 +41,42 @@ fn short_decimal(text: &[u8]) -> Option<(f64, usize)> {
     // The signs of data are unpredictable, so nothing branches on them.
     let sign = usize::from(*text.first()? == b'-');
     let text: &[u8; EXACT_DIGITS + 2] = text[sign..].first_chunk()?;
-    let mut value = 0_i64;
-    let mut read_digits = |mut at: usize| {
+    let read_digits = |mut value: i64, mut at: usize| {
         while let digit @ 0..=9 = text.get(at)?.wrapping_sub(b'0') {
-            value = 10 * value + i64::from(digit);
-            at += 1;
+            (value, at) = (10 * value + i64::from(digit), at + 1);
         }
-        Some(at)
+        Some((value, at))
     };
-    let whole = read_digits(0)?;
-    let (end, decimals) = match text[whole] {
-        b'.' => read_digits(whole + 1).map(|end| (end, end - whole - 1))?,
-        _ => (whole, 0),
-    };
+    let (mut value, whole) = read_digits(0, 0)?;
+    let (mut end, mut decimals) = (whole, 0);
+    if text[whole] == b'.' {
+        let (fraction, count) = leading_digits(*text[whole + 1..].first_chunk()?);
+        (value, end) = read_digits(value * POWERS_OF_TEN[count] + fraction, whole + 1 + count)?;
+        decimals = end - whole - 1;
+    }
     if !(1..=EXACT_DIGITS).contains(&(whole + decimals)) || matches!(text[end], b'e' | b'E') {
         return None;
     }
-    let size = value as f64 / POWERS_OF_TEN[decimals];
+    let size = value as f64 / POWERS_OF_TEN[decimals] as f64;
     Some((
         f64::from_bits(size.to_bits() | (sign as u64) << 63),
         sign + end,
     ))
+}
+
+/// The value and the number of the digits that `bytes` start with. It has no branches, since the
+/// number of decimals varies unpredictably where zeros are trimmed.
+#[inline(always)]
+fn leading_digits(bytes: [u8; 8]) -> (i64, usize) {
+    let each = |byte| u64::from_le_bytes([byte; 8]);
+    let digits = u64::from_le_bytes(bytes) ^ each(b'0');
+    let above_nine = (digits.wrapping_add(each(0x80 - 10)) | digits) & each(0x80);
+    let count = above_nine.trailing_zeros() / 8;
+    // Each step joins neighbouring groups of digits, with one multiplication.
+    let join = |groups: u64, bits: u32, base: u64| groups.wrapping_mul(base << bits | 1) >> bits;
+    let twos = join(digits.unbounded_shl(64 - 8 * count), 8, 10) & 0x00ff_00ff_00ff_00ff;
+    let fours = join(twos, 16, 100) & 0x0000_ffff_0000_ffff;
+    (join(fours, 32, 10_000) as i64, count as usize)
 }
 
 #[cfg(test)]

@@ -31,10 +31,11 @@ pub(super) struct Shape {
 #[derive(Debug)]
 pub(super) struct Rows {
     pub(super) first_line: usize,
+    width: usize,
     /// Row by row, with a slot for every column.
-    pub(super) numbers: Vec<f64>,
+    numbers: Vec<f64>,
     /// The columns that are kept as text instead, in ascending order.
-    pub(super) labels: Vec<(usize, Labels)>,
+    labels: Vec<(usize, Labels)>,
     /// How many of the last rows are blank lines.
     pub(super) blank_end: usize,
 }
@@ -45,12 +46,28 @@ impl Rows {
         let labels = labels.into_iter().enumerate();
         Self {
             first_line,
+            width: modes.len(),
             numbers,
             labels: labels
                 .filter(|&(column, _)| modes[column] == Mode::Labels)
                 .collect(),
             blank_end: 0,
         }
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.numbers.len() / self.width
+    }
+
+    pub(super) fn numbers(&self, column: usize) -> impl Iterator<Item = f64> {
+        let rows = self.numbers.chunks_exact(self.width);
+        rows.map(move |row| row[column])
+    }
+
+    /// The column's cells, if they are kept as text.
+    pub(super) fn labels(&self, column: usize) -> Option<&Labels> {
+        let place = self.labels.binary_search_by_key(&column, |kept| kept.0);
+        Some(&self.labels[place.ok()?].1)
     }
 }
 

@@ -201,7 +201,7 @@ fn last_record_end(bytes: &[u8]) -> Option<usize> {
 }
 
 fn with_plain_line_ends(mut text: String) -> String {
-    if count(b'\r', text.as_bytes()) > 0 {
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
         let mut pieces = text.split('\r');
         let mut plain = String::with_capacity(text.len() + 1);
         plain.extend(pieces.next());

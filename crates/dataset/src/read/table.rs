@@ -2,6 +2,7 @@
 
 use std::mem::take;
 
+use numerics::simd::may_hold_nan;
 use rayon::prelude::*;
 
 use super::decimal::Evidence;
@@ -9,7 +10,7 @@ use super::header::{Header, SAMPLE_ROWS};
 use super::labels::Labels;
 use super::records::{Records, Separator};
 use super::rows::{Mode, Rows, Shape};
-use super::source::{Block, Blocks};
+use super::source::Blocks;
 use crate::options::{Keep, Kind, Role};
 use crate::screen::{LeftOut, Remarks, screen};
 use crate::wording::count;
@@ -17,6 +18,8 @@ use crate::{Column, DecimalMark, Error, Loaded, ReadOptions, Values, limits, nam
 
 /// The blocks that are parsed together. It is fixed, so nothing depends on the number of threads.
 const BATCH: usize = 8;
+/// The columns that one thread takes from a batch at a time.
+const RUN: usize = 8;
 /// The name by which a first column without one can be asked for.
 const ROW_NAMES: &str = "row_names";
 
@@ -42,18 +45,10 @@ pub(super) fn read(
         .or_else(|| decimal_mark(body, header.separator, &mut remarks));
 
     let mut table = Growing::new(&header, mark, options)?;
-    table.append(table.shape().parse(body, header.next_line)?)?;
-    loop {
-        let batch = std::iter::from_fn(|| blocks.next().transpose()).take(BATCH);
-        let batch: Vec<Block> = batch.collect::<Result<_, _>>()?;
-        if batch.is_empty() {
-            break;
-        }
-        let shape = table.shape();
-        let parse = |block: Block| shape.parse(&block.text, block.first_line);
-        for rows in batch.into_par_iter().map(parse).collect::<Vec<_>>() {
-            table.append(rows?)?;
-        }
+    let mut batch = vec![table.shape().parse(body, header.next_line)?];
+    while !batch.is_empty() {
+        table.append(batch)?;
+        batch = parse_batch(&table.shape(), &mut blocks)?;
     }
     if table.rows == table.blank_end {
         return Err(Error::at(
@@ -63,6 +58,19 @@ pub(super) fn read(
     }
     let columns = table.finish(&mut remarks)?;
     screen(columns, options, remarks)
+}
+
+/// Parses the next few blocks, each while the next is being read.
+fn parse_batch(shape: &Shape, blocks: &mut Blocks) -> Result<Vec<Rows>, Error> {
+    let mut parsed = [const { None }; BATCH];
+    rayon::in_place_scope(|scope| {
+        for slot in &mut parsed {
+            let Some(block) = blocks.next()? else { break };
+            scope.spawn(move |_| *slot = Some(shape.parse(&block.text, block.first_line)));
+        }
+        Ok::<_, Error>(())
+    })?;
+    parsed.into_iter().flatten().collect()
 }
 
 /// The decimal mark that the first rows show, where they could hold a decimal comma.
@@ -98,6 +106,48 @@ enum Cells {
     Skipped(LeftOut),
     Numbers(Vec<f64>),
     Labels(Labels),
+}
+
+impl Cells {
+    fn make_room(&mut self, rows: usize) {
+        // Doubling would leave up to half of a large table's memory unused.
+        if let Self::Numbers(numbers) = self
+            && numbers.capacity() < rows
+        {
+            numbers.reserve_exact((rows - numbers.len()).max(numbers.len() / 3));
+        }
+    }
+
+    /// Adds one `column` of `block`. The first cell of all is on `first_line`.
+    fn append(
+        &mut self,
+        block: &Rows,
+        column: usize,
+        mark: Option<DecimalMark>,
+        first_line: usize,
+    ) {
+        match (&mut *self, block.labels(column)) {
+            (Self::Skipped(_), _) => {}
+            (Self::Numbers(earlier), None) => earlier.extend(block.numbers(column)),
+            (Self::Numbers(earlier), Some(later)) => {
+                let mut labels = Labels::default();
+                labels.push_numbers(earlier.iter().copied(), mark, first_line);
+                labels.append(later);
+                *self = Self::Labels(labels);
+            }
+            (Self::Labels(labels), None) => {
+                labels.push_numbers(block.numbers(column), mark, block.first_line);
+            }
+            (Self::Labels(labels), Some(later)) => labels.append(later),
+        }
+    }
+
+    fn label_bytes(&self) -> usize {
+        match self {
+            Self::Labels(labels) => labels.bytes(),
+            _ => 0,
+        }
+    }
 }
 
 /// The table so far.
@@ -174,16 +224,14 @@ impl Growing {
         }
     }
 
-    fn append(&mut self, block: Rows) -> Result<(), Error> {
-        let width = self.columns.len();
-        let added = block.numbers.len() / width;
-        self.rows += added;
-        self.blank_end = block.blank_end
-            + if block.blank_end == added {
-                self.blank_end
-            } else {
-                0
-            };
+    fn append(&mut self, batch: Vec<Rows>) -> Result<(), Error> {
+        for block in &batch {
+            self.rows += block.count();
+            if block.blank_end < block.count() {
+                self.blank_end = 0;
+            }
+            self.blank_end += block.blank_end;
+        }
         let kept = self
             .columns
             .iter()
@@ -191,34 +239,21 @@ impl Growing {
         limits::check(self.rows, limits::ROWS, "rows")?;
         limits::check(self.rows * kept.count(), limits::CELLS, "cells")?;
 
-        let mut labelled = block.labels.into_iter().peekable();
-        let mut label_bytes = 0;
-        for (column, (_, _, cells)) in self.columns.iter_mut().enumerate() {
-            let numbers = block.numbers.chunks_exact(width).map(|row| row[column]);
-            let later = labelled.next_if(|labels| labels.0 == column);
-            if let (Cells::Numbers(earlier), Some(_)) = (&*cells, &later) {
-                let mut labels = Labels::default();
-                labels.push_numbers(earlier.iter().copied(), self.mark, self.header_line + 1);
-                *cells = Cells::Labels(labels);
-            }
-            match cells {
-                Cells::Skipped(_) => {}
-                Cells::Numbers(earlier) => {
-                    // Doubling would leave up to half of a large table's memory unused.
-                    if earlier.capacity() < self.rows {
-                        earlier.reserve_exact(added.max(earlier.len() / 8));
-                    }
-                    earlier.extend(numbers);
-                }
-                Cells::Labels(labels) => {
-                    match later {
-                        Some((_, later)) => labels.append(later),
-                        None => labels.push_numbers(numbers, self.mark, block.first_line),
-                    }
-                    label_bytes += labels.bytes();
+        // Neighbouring columns share cache lines in a block, so they go to one thread together.
+        let runs = self.columns.par_chunks_mut(RUN).enumerate();
+        runs.for_each(|(run, columns)| {
+            for block in &batch {
+                for (column, (_, _, cells)) in (run * RUN..).zip(&mut *columns) {
+                    cells.make_room(self.rows);
+                    cells.append(block, column, self.mark, self.header_line + 1);
                 }
             }
-        }
+        });
+        let label_bytes = self
+            .columns
+            .iter()
+            .map(|column| column.2.label_bytes())
+            .sum();
         limits::check(label_bytes, limits::LABEL_BYTES, "bytes of distinct labels").or_else(
             |limit| {
                 // A stray word among numbers is the likelier cause, and the more useful message.
@@ -237,9 +272,10 @@ impl Growing {
                     continue;
                 }
                 Cells::Numbers(mut numbers) => {
-                    numbers
-                        .iter_mut()
-                        .for_each(|x| *x = if x.is_nan() { f64::NAN } else { *x });
+                    if may_hold_nan(&numbers) {
+                        let gaps = numbers.iter_mut().filter(|x| x.is_nan());
+                        gaps.for_each(|x| *x = f64::NAN);
+                    }
                     Values::Numeric(numbers)
                 }
                 Cells::Labels(labels) => labels.finish(&name, role.kind, self.mark)?,
