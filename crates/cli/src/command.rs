@@ -19,7 +19,10 @@ pub(crate) struct Cli {
     pub(crate) common: Common,
 }
 
+// Only the command that is named builds its flags. A doc comment on a group of flags would then
+// replace the command's own description.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Command {
     /// Run both methods on simulated data, and show how close they come to the truth
     Demo,
@@ -63,6 +66,7 @@ impl Command {
 
 /// The commands that run a job on data.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Analysis {
     /// Learn one graph, at fixed settings
     Learn {

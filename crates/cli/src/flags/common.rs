@@ -13,7 +13,7 @@ use super::word;
 const MOST_THREADS: i64 = 4096;
 
 #[derive(Args)]
-#[command(next_help_heading = "Every command", next_display_order = 900)]
+#[command(next_display_order = 900)]
 pub(crate) struct Common {
     /// text, json, csv, tetrad, dot or graphml [default: from --out's extension, or text]
     #[arg(long, global = true)]

@@ -56,7 +56,7 @@ impl Resampling {
     }
 }
 
-/// How correlated columns are redrawn.
+// How correlated columns are redrawn.
 #[derive(Args)]
 pub(crate) struct Draws {
     /// Count a selection under draws even if it is not also made without them, as R does
@@ -84,7 +84,7 @@ impl Draws {
     }
 }
 
-/// The bound on false selections.
+// The bound on false selections.
 #[derive(Args)]
 pub(crate) struct Bound {
     /// Keep the expected number of false selections at or below E

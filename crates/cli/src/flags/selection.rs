@@ -11,7 +11,7 @@ use stabsel::{Error, Selection};
 use super::resampling::{Bound, Draws, c0_grid};
 use super::{Data, Model, Resampling, assignment, by_name, word};
 
-/// All that `select` takes, and `boost` and `tune` build on.
+// All that `select` takes, and `boost` and `tune` build on.
 #[derive(Args)]
 pub(crate) struct Select {
     #[command(flatten)]
