@@ -51,6 +51,7 @@ impl IndependenceTest for FisherZ<'_> {
             pool: given,
             size: given.len(),
             enough: 0.0,
+            too_much: UNTESTABLE,
             cancel: &Cancel::default(),
         };
         let only = self.weakest(&query).ok().flatten();
@@ -72,13 +73,12 @@ impl IndependenceTest for FisherZ<'_> {
     }
 
     fn weakest(&mut self, query: &Query) -> Result<Option<Separator>, Failure> {
-        let (scale, enough) = (
-            self.scale(query.size),
-            self.correlation_at(query.enough, query.size),
-        );
-        let (r, set) = self.partials.smallest(query, enough)?;
-        Ok((r < 1.0 - DETERMINED).then(|| Separator {
-            set: set.to_vec(),
+        let correlation_at = |evidence| self.correlation_at(evidence, query.size);
+        let (enough, too_much) = (correlation_at(query.enough), correlation_at(query.too_much));
+        let scale = self.scale(query.size);
+        let smallest = self.partials.smallest(query, enough, too_much)?;
+        Ok(smallest.map(|(r, set)| Separator {
+            set,
             evidence: scale * r.atanh(),
         }))
     }

@@ -4,6 +4,7 @@
 //! that has the same two-sided p-value. It orders results long after p-values have underflowed.
 
 mod chi_square;
+mod conditioned;
 mod fisher_z;
 mod level;
 mod likelihood_ratio;
@@ -78,6 +79,8 @@ pub struct Query<'a> {
     pub size: usize,
     /// A set that leaves no more evidence than this may end the search.
     pub enough: f64,
+    /// A set that leaves more evidence than this may be passed over.
+    pub too_much: f64,
     /// To be checked between sets.
     pub cancel: &'a Cancel,
 }

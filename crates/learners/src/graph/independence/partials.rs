@@ -1,18 +1,22 @@
 //! The smallest partial correlation over all conditioning sets of one size.
 //!
-//! Sets are walked as a tree. Choosing a member takes one step of Cholesky's method on the
-//! candidates after it, so sets share the work on their common prefix, and all choices of the last
-//! member are tried in one vectorised sweep.
+//! Sets are walked as a tree. Choosing a member conditions the candidates after it on that member,
+//! so sets share the work on their common prefix, and all choices of the last member are screened
+//! in one vectorised sweep.
+//!
+//! Loops over lanes use indices, since iterator adaptors are not sure to be inlined into
+//! [`simd::vectorized`].
+#![expect(clippy::needless_range_loop, reason = "see above")]
 
 use std::array::from_fn;
+use std::cmp::Reverse;
 
-use numerics::simd;
+use numerics::{LANES, simd};
 use resample::{Cancel, Failure};
 
+use super::conditioned::{Best, Block, Candidate, Lanes, Pair};
 use super::{DETERMINED, Query};
 use crate::graph::Sample;
-
-const LANES: usize = 8;
 
 /// Fewer candidates than this are quicker to try than to sort.
 const FEWEST_SORTED: usize = 2 * LANES;
@@ -24,47 +28,19 @@ pub(super) struct Partials<'a> {
     variables: Vec<usize>,
     /// The number of candidates before the padding.
     count: usize,
-    /// Layer `d` holds the candidates given the first `d` of `chosen`.
-    layers: Vec<Vec<Block>>,
-    chosen: Vec<usize>,
+    /// Layer `d` holds the candidates given the first `d` that are chosen.
+    layers: Vec<Layer>,
+    /// The slope of each candidate on the one that was chosen last.
+    slopes: Vec<Lanes>,
     best: Best,
 }
 
-/// The pair's covariance matrix, given some variables.
-#[derive(Debug, Clone, Copy)]
-struct Pair {
-    xx: f64,
-    yy: f64,
-    xy: f64,
-}
-
-/// A candidate's variance and its covariances with the pair, given some variables. One that may not
-/// be chosen has no variance.
-#[derive(Debug, Clone, Copy)]
-struct Candidate {
-    variance: f64,
-    with_x: f64,
-    with_y: f64,
-}
-
-/// [`LANES`] candidates.
-#[derive(Debug, Clone, Copy, Default)]
-#[repr(align(64))]
-struct Block {
-    variance: [f64; LANES],
-    with_x: [f64; LANES],
-    with_y: [f64; LANES],
-    /// Their entries in the Cholesky column of the last variable chosen.
-    loading: [f64; LANES],
-}
-
-/// The set with the smallest r² so far.
+/// The candidates after those that are chosen, given those.
 #[derive(Debug, Clone, Default)]
-struct Best {
-    set: Vec<usize>,
-    r_squared: f64,
-    /// The r² at which the walk stops.
-    enough: f64,
+struct Layer {
+    blocks: Vec<Block>,
+    /// For each candidate, a row of its covariances with the later ones.
+    covariances: Vec<Lanes>,
 }
 
 impl<'a> Partials<'a> {
@@ -74,78 +50,123 @@ impl<'a> Partials<'a> {
             variables: Vec::new(),
             count: 0,
             layers: Vec::new(),
-            chosen: Vec::new(),
+            slopes: Vec::new(),
             best: Best::default(),
         }
     }
 
-    /// The smallest |r| and its set, or any that is at most `enough`. It is 1 if no set will do.
+    /// The smallest |r| and its set, or any that is at most `enough`. There is none unless some
+    /// |r| is below `too_much`.
     pub(super) fn smallest(
         &mut self,
         query: &Query,
         enough: f64,
-    ) -> Result<(f64, &[usize]), Failure> {
+        too_much: f64,
+    ) -> Result<Option<(f64, Vec<usize>)>, Failure> {
         let (x, y) = query.pair;
-        let (of_x, of_y) = (
-            self.sample.correlations_of(x),
-            self.sample.correlations_of(y),
-        );
-        let pair = Pair {
-            xx: 1.0,
-            yy: 1.0,
-            xy: of_x[y],
-        };
-        self.best.set.clear();
-        (self.best.r_squared, self.best.enough) = (1.0, enough * enough);
+        let [of_x, of_y] = [x, y].map(|v| self.sample.correlations_of(v));
+        let pair = Pair::of(of_x[y]);
+        self.best.reset(enough, too_much);
         match query.size {
-            0 => self.best.r_squared = pair.xy * pair.xy,
+            0 => return Ok(Some((of_x[y].abs(), Vec::new())).filter(|found| found.0 < too_much)),
             // Most pairs are parted by one of their first few candidates, so none is gathered ahead.
             1 => {
                 for v in query.candidates() {
-                    let candidate = Candidate {
-                        variance: 1.0,
-                        with_x: of_x[v],
-                        with_y: of_y[v],
-                    };
-                    if self.best.offer(pair, candidate, &[], v) && self.best.is_enough() {
+                    let candidate = Candidate::of(of_x[v], of_y[v]);
+                    if self.best.offer(pair, candidate, v) && self.best.is_enough() {
                         break;
                     }
                 }
+                return Ok(self.best.found(|v| v));
             }
             size => {
                 self.load(query, of_x, of_y);
-                self.extend(pair, 0, size, query.cancel)?;
+                match size {
+                    2 => self.choose_two(pair),
+                    _ => self.choose_more(pair, size, query.cancel)?,
+                }
             }
         }
-        Ok((self.best.r_squared.sqrt(), &self.best.set))
+        Ok(self.best.found(|position| self.variables[position]))
     }
 
+    /// Lists the candidates, and fills the blocks of the first layer.
     fn load(&mut self, query: &Query, of_x: &[f64], of_y: &[f64]) {
-        self.chosen.clear();
         self.variables.clear();
-        self.variables.extend(query.candidates());
-        self.count = self.variables.len();
-        if self.count >= FEWEST_SORTED {
+        if query.pool.len() < FEWEST_SORTED {
+            self.variables.extend(query.candidates());
+        } else {
             // What explains most of the pair's covariance is the likeliest to end the walk early.
-            let explained = |&v: &usize| (of_x[v] * of_y[v]).abs();
-            self.variables
-                .sort_unstable_by(|a, b| explained(b).total_cmp(&explained(a)));
+            let key = |v: usize| {
+                let explained = (of_x[v] * of_y[v]).abs() as f32;
+                Reverse(u64::from(explained.to_bits()) << 32 | v as u64)
+            };
+            let mut keys: Vec<_> = query.candidates().map(key).collect();
+            keys.sort_unstable();
+            let sorted = keys.iter().map(|key| key.0 as u32 as usize);
+            self.variables.extend(sorted);
         }
-        let blocks = self.count.div_ceil(LANES);
-        self.variables.resize(blocks * LANES, 0);
-        self.layers
-            .resize_with(query.size.max(self.layers.len()), Vec::new);
-        for layer in &mut self.layers[..query.size] {
-            layer.resize(blocks.max(layer.len()), Block::default());
-        }
-        for (index, variables) in self.variables.as_chunks::<LANES>().0.iter().enumerate() {
-            let block = &mut self.layers[0][index];
-            block.variance = from_fn(|lane| f64::from(index * LANES + lane < self.count));
-            (block.with_x, block.with_y) = (variables.map(|v| of_x[v]), variables.map(|v| of_y[v]));
-        }
+        self.count = self.variables.len();
+        let width = self.count.div_ceil(LANES);
+        self.variables.resize(width * LANES, 0);
+        let layers = self.layers.len().max(query.size - 1);
+        self.layers.resize_with(layers, Layer::default);
+
+        let block = |(index, variables): (usize, &[usize; LANES])| {
+            let real = |lane| Some(index * LANES + lane).filter(|&at| at < self.count);
+            let candidates = variables.map(|v| Candidate::of(of_x[v], of_y[v]));
+            Block::new(candidates, from_fn(real))
+        };
+        let blocks = self.variables.as_chunks().0.iter().enumerate().map(block);
+        self.layers[0].blocks.clear();
+        self.layers[0].blocks.extend(blocks);
     }
 
-    /// Tries every way to choose `missing` more candidates, at least two, from position `start` on.
+    /// Tries the sets of two. Each correlation is needed once at most, so none is copied.
+    fn choose_two(&mut self, pair: Pair) {
+        let (sample, variables) = (self.sample, &self.variables[..]);
+        let (blocks, chunks) = (&self.layers[0].blocks[..], variables.as_chunks().0);
+        simd::vectorized(
+            #[inline(always)]
+            || {
+                for position in 0..self.count.saturating_sub(1) {
+                    let row = sample.correlations_of(variables[position]);
+                    self.best.offer_twos(
+                        pair,
+                        blocks,
+                        position,
+                        #[inline(always)]
+                        |index| gather(row, &chunks[index]),
+                    );
+                    if self.best.is_enough() {
+                        break;
+                    }
+                }
+            },
+        );
+    }
+
+    /// Tries the sets of three or more, on a compact copy of the candidates' correlations.
+    fn choose_more(&mut self, pair: Pair, size: usize, cancel: &Cancel) -> Result<(), Failure> {
+        let chunks = self.variables.as_chunks().0;
+        let (width, count) = (chunks.len(), self.count);
+        self.slopes.resize(width, Lanes::default());
+        for (depth, layer) in self.layers[..size - 1].iter_mut().enumerate() {
+            layer.blocks.resize(width, Block::default());
+            if depth + 2 < size && layer.covariances.len() < count * width {
+                layer.covariances.resize(count * width, Lanes::default());
+            }
+        }
+        for (position, &variable) in self.variables[..count].iter().enumerate() {
+            let row = self.sample.correlations_of(variable);
+            for index in (position + 1) / LANES..width {
+                self.layers[0].covariances[position * width + index] = gather(row, &chunks[index]);
+            }
+        }
+        self.extend(pair, 0, size, cancel)
+    }
+
+    /// Tries every way to choose `missing` more candidates, at least three, from `start` on.
     fn extend(
         &mut self,
         pair: Pair,
@@ -153,27 +174,23 @@ impl<'a> Partials<'a> {
         missing: usize,
         cancel: &Cancel,
     ) -> Result<(), Failure> {
-        cancel.check()?;
+        let depth = self.best.chosen.len();
         for position in start..(self.count + 1).saturating_sub(missing) {
-            let pivot = self.layers[self.chosen.len()][position / LANES].lane(position % LANES);
+            cancel.check()?;
+            let pivot = self.layers[depth].blocks[position / LANES].lane(position % LANES);
             if pivot.variance <= DETERMINED {
                 continue;
             }
             let pair = pair.given(pivot);
-            self.chosen.push(self.variables[position]);
+            self.best.chosen.push(position);
             simd::vectorized(
                 #[inline(always)]
-                || {
-                    self.condition(position, pivot);
-                    if missing == 2 {
-                        self.finish(pair, position + 1);
-                    }
-                },
+                || self.condition(pair, position, pivot, missing == 3),
             );
-            if missing > 2 {
+            if missing > 3 {
                 self.extend(pair, position + 1, missing - 1, cancel)?;
             }
-            self.chosen.pop();
+            self.best.chosen.pop();
             if self.best.is_enough() {
                 break;
             }
@@ -181,131 +198,46 @@ impl<'a> Partials<'a> {
         Ok(())
     }
 
-    /// Fills the newest layer with the candidates after `position`, given `pivot`, which is there.
+    /// Conditions the candidates after `pivot`, which is at `at`, on it. If `two_are_left` to
+    /// choose, it tries those in place of keeping the covariances.
     #[inline(always)]
-    fn condition(&mut self, position: usize, pivot: Candidate) {
-        let (known, newest) = self.layers.split_at_mut(self.chosen.len());
-        let correlations = self.sample.correlations_of(self.variables[position]);
-        let scale = pivot.variance.sqrt().recip();
-        let (on_x, on_y) = (pivot.with_x * scale, pivot.with_y * scale);
-        let first = (position + 1) / LANES;
-        let blocks = &self.variables.as_chunks::<LANES>().0[first..];
-        for (variables, index) in blocks.iter().zip(first..) {
-            let mut loading = [0.0; LANES];
-            for lane in 0..LANES {
-                loading[lane] = correlations[variables[lane]];
-            }
-            for layer in &known[1..] {
-                let of_pivot = layer[position / LANES].loading[position % LANES];
-                for (loading, earlier) in loading.iter_mut().zip(layer[index].loading) {
-                    *loading -= of_pivot * earlier;
+    fn condition(&mut self, pair: Pair, at: usize, pivot: Candidate, two_are_left: bool) {
+        let width = self.slopes.len();
+        let (known, newest) = self.layers.split_at_mut(self.best.chosen.len());
+        let (known, newest) = (&known[known.len() - 1], &mut newest[0]);
+        let of_pivot = &known.covariances[at * width..][..width];
+        let (slopes, blocks) = (&mut self.slopes[..width], &mut newest.blocks[..width]);
+        let precision = pivot.variance.recip();
+        for index in (at + 1) / LANES..width {
+            slopes[index] = of_pivot[index].times(precision);
+            blocks[index] = known.blocks[index].given(pivot, of_pivot[index], slopes[index]);
+        }
+        for position in at + 1..self.count - 1 {
+            let row = &known.covariances[position * width..][..width];
+            let shared = of_pivot[position / LANES].0[position % LANES];
+            if two_are_left {
+                self.best.offer_twos(
+                    pair,
+                    blocks,
+                    position,
+                    #[inline(always)]
+                    |index| row[index].less(shared, slopes[index]),
+                );
+            } else {
+                let kept = &mut newest.covariances[position * width..][..width];
+                for index in (position + 1) / LANES..width {
+                    kept[index] = row[index].less(shared, slopes[index]);
                 }
             }
-            let mut block = known[known.len() - 1][index];
-            let passed = (position + 1).saturating_sub(index * LANES);
-            for (lane, loading) in loading.into_iter().enumerate() {
-                let loading = loading * scale;
-                let variance = block.variance[lane] - loading * loading;
-                block.variance[lane] = if lane < passed { 0.0 } else { variance };
-                block.with_x[lane] -= loading * on_x;
-                block.with_y[lane] -= loading * on_y;
-                block.loading[lane] = loading;
-            }
-            newest[0][index] = block;
-        }
-    }
-
-    /// Tries each candidate from position `start` on as the last member.
-    #[inline(always)]
-    fn finish(&mut self, pair: Pair, start: usize) {
-        let variables = &self.variables.as_chunks::<LANES>().0[start / LANES..];
-        let blocks = &self.layers[self.chosen.len()][start / LANES..];
-        for (block, variables) in blocks.iter().zip(variables) {
-            let mut holds_better = false;
-            for lane in 0..LANES {
-                holds_better |= self.best.is_beaten_by(pair, block.lane(lane));
-            }
-            if holds_better {
-                self.best.offer_all(pair, block, &self.chosen, variables);
-            }
         }
     }
 }
 
-impl Pair {
-    #[inline(always)]
-    fn given(self, candidate: Candidate) -> Self {
-        let Self { xx, yy, xy } = self.scaled_given(candidate);
-        let scale = candidate.variance.recip();
-        Self {
-            xx: xx * scale,
-            yy: yy * scale,
-            xy: xy * scale,
-        }
+#[inline(always)]
+fn gather(row: &[f64], variables: &[usize; LANES]) -> Lanes {
+    let mut gathered = Lanes::default();
+    for lane in 0..LANES {
+        gathered.0[lane] = row[variables[lane]];
     }
-
-    /// [`Self::given`] times the candidate's variance, which needs no division.
-    #[inline(always)]
-    fn scaled_given(
-        self,
-        Candidate {
-            variance,
-            with_x,
-            with_y,
-        }: Candidate,
-    ) -> Self {
-        Self {
-            xx: self.xx * variance - with_x * with_x,
-            yy: self.yy * variance - with_y * with_y,
-            xy: self.xy * variance - with_x * with_y,
-        }
-    }
-}
-
-impl Block {
-    #[inline(always)]
-    fn lane(&self, lane: usize) -> Candidate {
-        Candidate {
-            variance: self.variance[lane],
-            with_x: self.with_x[lane],
-            with_y: self.with_y[lane],
-        }
-    }
-}
-
-impl Best {
-    fn is_enough(&self) -> bool {
-        self.r_squared <= self.enough
-    }
-
-    /// It has no branches, so that it vectorises.
-    #[inline(always)]
-    fn is_beaten_by(&self, pair: Pair, last: Candidate) -> bool {
-        let Pair { xx, yy, xy } = pair.scaled_given(last);
-        let least = DETERMINED * last.variance;
-        (xy * xy < self.r_squared * xx * yy)
-            & (last.variance > DETERMINED)
-            & (xx > least)
-            & (yy > least)
-    }
-
-    /// Keeps `chosen` with `variable` added if that is better, and says whether it is.
-    #[inline(always)]
-    fn offer(&mut self, pair: Pair, last: Candidate, chosen: &[usize], variable: usize) -> bool {
-        let is_better = self.is_beaten_by(pair, last);
-        if is_better {
-            let Pair { xx, yy, xy } = pair.scaled_given(last);
-            self.r_squared = xy * xy / (xx * yy);
-            self.set.clear();
-            self.set.extend(chosen.iter().chain([&variable]));
-        }
-        is_better
-    }
-
-    #[cold]
-    fn offer_all(&mut self, pair: Pair, block: &Block, chosen: &[usize], variables: &[usize]) {
-        for (lane, &variable) in variables.iter().enumerate() {
-            self.offer(pair, block.lane(lane), chosen, variable);
-        }
-    }
+    gathered
 }

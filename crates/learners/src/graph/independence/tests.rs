@@ -55,6 +55,7 @@ fn fishers_walk_agrees_with_one_test_at_a_time() {
                 pool,
                 size,
                 enough: 0.0,
+                too_much: UNTESTABLE,
                 cancel,
             };
             let slow = weakest_by_enumeration(&mut test, &query).unwrap();
@@ -70,6 +71,11 @@ fn fishers_walk_agrees_with_one_test_at_a_time() {
             let enough = slow.evidence + 0.3;
             let early = test.weakest(&Query { enough, ..query }).unwrap().unwrap();
             assert!(test.evidence(2, 6, &early.set) <= enough);
+
+            let too_much = slow.evidence + 1e-6;
+            let mut narrow = test.weakest(&Query { too_much, ..query }).unwrap().unwrap();
+            narrow.set.sort_unstable();
+            assert_eq!(narrow.set, slow.set);
         }
         let one_by_one = Vec::from_iter((0..9).filter(|&y| test.evidence(y, 9, &[]) > 2.0));
         assert_eq!(test.dependents(9, 2.0), one_by_one);

@@ -161,6 +161,7 @@ impl<'a> Inquiry<'a> {
                     pool: pools[side],
                     size,
                     enough,
+                    too_much: best.as_ref().map_or(threshold, |best| best.evidence),
                     cancel,
                 };
                 let pool = &self.shortlist(&query, counts[side], most_sets);
