@@ -10,7 +10,7 @@ use numerics::simd;
 use resample::{Cancel, Context, Failure};
 
 use super::components::Chain;
-use super::kernels::replace;
+use super::estimate::Estimate;
 use super::lasso::{Lasso, Problem, Term};
 use super::penalty::Exceptions;
 use super::{LAMBDA, lambda_parameter, lambda_scan, undirected_graph};
@@ -71,33 +71,28 @@ pub(super) struct Solver<'a> {
     sample: &'a Sample,
     exceptions: Exceptions<'a>,
     chain: Chain,
-    /// W, in rows of `stride` entries. It is zero between components.
-    estimate: Vec<f64>,
-    stride: usize,
+    estimate: Estimate,
     /// Each column's lasso, with indices counted from the start of its component.
     terms: Vec<Vec<Term>>,
     /// Infinite while there is no solution to start from.
     lambda: f64,
     lasso: Lasso,
-    /// One row of S within a component.
+    /// One row of S, by place.
     target: Vec<f64>,
 }
 
 impl<'a> Solver<'a> {
     pub(super) fn new(sample: &'a Sample) -> Self {
         let exceptions = Exceptions::of(sample);
-        // Columns are written too, and an odd number of cache lines a row spreads them over all sets.
-        let stride = (sample.columns().div_ceil(8) | 1) * 8;
         Self {
             sample,
             chain: Chain::new(sample, &exceptions),
             exceptions,
-            estimate: vec![0.0; sample.columns() * stride],
-            stride,
+            estimate: Estimate::new(sample.columns()),
             terms: Vec::new(),
             lambda: f64::INFINITY,
             lasso: Lasso::default(),
-            target: Vec::new(),
+            target: vec![0.0; sample.columns()],
         }
     }
 
@@ -107,6 +102,7 @@ impl<'a> Solver<'a> {
         let mut pairs = Vec::new();
         for component in components.into_iter().filter(|places| places.len() > 1) {
             if let Err(failure) = self.converge(&component, cancel) {
+                self.estimate.catch_up(&component);
                 self.lambda = f64::INFINITY;
                 return Err(failure);
             }
@@ -124,6 +120,8 @@ impl<'a> Solver<'a> {
     /// Sets W to S + (λ/λ₀)(W₀ − S), from the solution W₀ at a larger λ₀, or else to S + λI. Either
     /// is positive definite and within λ of S, and then every column's update keeps it so.
     fn start(&mut self, lambda: f64, components: &[Range<usize>]) {
+        // Each place's component in W₀.
+        let mut solved: Vec<_> = (0..self.sample.columns()).map(|at| at..at).collect();
         if lambda > self.lambda || self.lambda.is_infinite() {
             self.lambda = f64::INFINITY;
             let free = |column| self.exceptions.free(column).iter();
@@ -136,6 +134,7 @@ impl<'a> Solver<'a> {
             for old in self.chain.components(self.lambda) {
                 let terms = self.terms[old.clone()].iter_mut().flatten();
                 terms.for_each(|term| term.index += old.start);
+                solved[old.clone()].fill(old);
             }
         }
         let kept = lambda / self.lambda;
@@ -143,11 +142,11 @@ impl<'a> Solver<'a> {
         for component in components {
             for place in component.clone() {
                 self.gather_target(component, place);
-                let row = &mut self.estimate[place * self.stride..][..self.stride];
-                if kept == 0.0 && row[place] != 0.0 {
-                    row.fill(0.0);
-                }
-                for (w, s) in row[component.clone()].iter_mut().zip(&self.target) {
+                let row = self.estimate.row_mut(place);
+                row[component.start..solved[place].start].fill(0.0);
+                row[solved[place].end..component.end].fill(0.0);
+                let target = &self.target[component.clone()];
+                for (w, s) in row[component.clone()].iter_mut().zip(target) {
                     *w = s + kept * (*w - s);
                 }
                 row[place] = 1.0 + lambda;
@@ -170,6 +169,7 @@ impl<'a> Solver<'a> {
                 cancel.check()?;
                 change = change.max(self.update(component, place, precision));
             }
+            self.estimate.catch_up(component);
             if change <= tolerance {
                 return Ok(());
             }
@@ -188,43 +188,59 @@ impl<'a> Solver<'a> {
             &self.chain.columns()[component.clone()],
             place - component.start,
         );
-        let block = &mut self.estimate[component.start * (self.stride + 1)..];
-        let problem = Problem {
-            gram: block,
-            stride: self.stride,
-            diagonal: 1.0 + self.lambda,
-            target: &self.target,
-            own,
-            allows: &|other| self.exceptions.allows(columns[own], columns[other]),
-            lambda: self.lambda,
-            lambda_ahead: self.lambda,
-            tolerance: precision,
-        };
-        self.lasso.solve(&problem, &mut self.terms[place]);
-
-        let updated = &mut self.target[..];
+        let terms = &mut self.terms[place];
+        loop {
+            for term in &*terms {
+                self.estimate.refresh(component.start + term.index);
+            }
+            let problem = Problem {
+                gram: self.estimate.block(component),
+                stride: self.estimate.stride(),
+                diagonal: 1.0 + self.lambda,
+                target: &self.target[component.clone()],
+                own,
+                allows: &|other| self.exceptions.allows(columns[own], columns[other]),
+                lambda: self.lambda,
+                lambda_ahead: self.lambda,
+                tolerance: precision,
+            };
+            if !self.lasso.improve(&problem, terms) {
+                break;
+            }
+        }
+        let updated = &mut self.target[component.clone()];
         simd::axpy(-1.0, self.lasso.residual(), updated);
         updated[own] = 1.0 + self.lambda;
-        let change = replace(&mut block[own * self.stride..][..updated.len()], updated);
-        for (row, &entry) in block[own..].iter_mut().step_by(self.stride).zip(&*updated) {
-            *row = entry;
-        }
-        change
+        self.estimate
+            .replace(component, place, updated, terms.len())
     }
 
+    /// Fills the component's part of the target with the row of S at `place`.
     fn gather_target(&mut self, component: &Range<usize>, place: usize) {
         let columns = self.chain.columns();
         let row = self.sample.correlations_of(columns[place]);
-        self.target.clear();
-        self.target
-            .extend(columns[component.clone()].iter().map(|&column| row[column]));
+        // The row is seldom in the cache, and comes far faster if it is read in order.
+        if 4 * component.len() > row.len() {
+            for (column, &entry) in row.iter().enumerate() {
+                self.target[self.chain.place_of(column)] = entry;
+            }
+        } else {
+            for place in component.clone() {
+                self.target[place] = row[columns[place]];
+            }
+        }
     }
 
     /// W, in the sample's own order of columns.
     #[cfg(test)]
     pub(super) fn covariance(&self) -> ndarray::Array2<f64> {
         let (size, place) = (self.sample.columns(), |column| self.chain.place_of(column));
-        let entry = |(a, b)| self.estimate[place(a) * self.stride + place(b)];
+        let components = self.chain.components(self.lambda);
+        let entry = |(a, b)| {
+            let holds_both = |of: &Range<usize>| of.contains(&place(a)) && of.contains(&place(b));
+            let is_kept = f64::from(components.iter().any(holds_both));
+            is_kept * self.estimate.block(&(0..size))[place(a) * self.estimate.stride() + place(b)]
+        };
         ndarray::Array2::from_shape_fn((size, size), entry)
     }
 }

@@ -108,14 +108,19 @@ pub(super) struct Lasso {
 impl Lasso {
     /// Moves `terms` to the solution, and drops those that end at zero.
     pub(super) fn solve(&mut self, problem: &Problem<'_>, terms: &mut Vec<Term>) {
-        loop {
-            self.descend(problem, terms);
-            self.update_residual(problem, terms);
-            if !self.admit_violators(problem, terms) {
-                break;
-            }
+        while self.improve(problem, terms) {}
+    }
+
+    /// One round of [`solve`](Self::solve), which reads only the rows of G that `terms` have at its
+    /// start. It says whether another is needed.
+    pub(super) fn improve(&mut self, problem: &Problem<'_>, terms: &mut Vec<Term>) -> bool {
+        self.descend(problem, terms);
+        self.update_residual(problem, terms);
+        let has_grown = self.admit_violators(problem, terms);
+        if !has_grown {
+            terms.retain(|term| term.value != 0.0 || term.weight == 0.0);
         }
-        terms.retain(|term| term.value != 0.0 || term.weight == 0.0);
+        has_grown
     }
 
     /// [`solve`](Self::solve), when only λ has changed since the last call. The residual still

@@ -1,6 +1,7 @@
 //! Undirected graphs from ℓ1-penalised fits to the correlation matrix.
 
 mod components;
+mod estimate;
 mod glasso;
 pub(super) mod kernels;
 mod lasso;
