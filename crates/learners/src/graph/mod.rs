@@ -9,6 +9,7 @@ mod fci;
 mod fges;
 pub mod independence;
 mod pc;
+mod routes;
 pub mod sample;
 pub mod score;
 mod undirected;

@@ -11,6 +11,7 @@ use resample::Failure;
 use rustc_hash::FxHashSet;
 
 use crate::graph::pc::{Inquiry, Skeleton};
+use crate::graph::routes::Routes;
 
 pub(super) fn prune(skeleton: &mut Skeleton, inquiry: &mut Inquiry) -> Result<(), Failure> {
     // The skeleton may still have false edges, so a triple alone proves nothing. A node that makes
@@ -37,7 +38,7 @@ struct Outline<'a> {
     graph: &'a MarkedGraph,
     constraints: &'a Constraints,
     colliders: FxHashSet<[usize; 3]>,
-    possible_parents: Vec<Vec<usize>>,
+    possible_parents: Routes,
 }
 
 impl<'a> Outline<'a> {
@@ -50,13 +51,13 @@ impl<'a> Outline<'a> {
             .into_iter()
             .flat_map(|[a, b, c]| [[a, b, c], [c, b, a]]);
         let colliders: FxHashSet<_> = both_ways.collect();
-        let arrows: FxHashSet<_> = colliders.iter().map(|&[a, b, _]| (a, b)).collect();
+        let arrows: &FxHashSet<_> = &colliders.iter().map(|&[a, b, _]| (a, b)).collect();
         let parents_of = |node: usize| {
             let may_cause =
-                |&v: &usize| !arrows.contains(&(node, v)) && !constraints.forbids(v, node);
-            graph.adjacent(node).filter(may_cause).collect()
+                move |&v: &usize| !arrows.contains(&(node, v)) && !constraints.forbids(v, node);
+            graph.adjacent(node).filter(may_cause)
         };
-        let possible_parents = (0..graph.nodes()).map(parents_of).collect();
+        let possible_parents = Routes::new(graph.nodes(), parents_of);
         Self {
             graph,
             constraints,
@@ -70,28 +71,18 @@ impl<'a> Outline<'a> {
         if self.constraints.requires_adjacency(x, y) {
             return None;
         }
-        let (above_x, above_y) = (self.possible_ancestors(x, y), self.possible_ancestors(y, x));
-        let of_x = self.graph.adjacent(x).filter(|&u| above_y[u]);
-        let of_y = self.graph.adjacent(y).filter(|&v| above_x[v]);
+        // The possible proper ancestors of each, by paths that avoid the other.
+        let reach = |node, other| {
+            let reach = self.possible_parents.reach(node, &[other]);
+            move |v: usize| v != node && reach.contains(v)
+        };
+        let (above_x, above_y) = (reach(x, y), reach(y, x));
+        let of_x = self.graph.adjacent(x).filter(|&u| above_y(u));
+        let of_y = self.graph.adjacent(y).filter(|&v| above_x(v));
         let mut spouses = of_x.flat_map(|u| of_y.clone().map(move |v| (u, v)));
         spouses.find(|(u, v)| u != v)?;
-        let is_above = |node: usize| above_x[node] || above_y[node];
+        let is_above = |node: usize| above_x(node) || above_y(node);
         Some([x, y].map(|end| self.collider_paths(end, is_above)))
-    }
-
-    /// For each node, whether it may be a proper ancestor of `node` by a path that avoids `other`.
-    fn possible_ancestors(&self, node: usize, other: usize) -> Vec<bool> {
-        let mut found = vec![false; self.graph.nodes()];
-        let mut stack = vec![node];
-        while let Some(child) = stack.pop() {
-            for &parent in &self.possible_parents[child] {
-                if parent != node && parent != other && !found[parent] {
-                    found[parent] = true;
-                    stack.push(parent);
-                }
-            }
-        }
-        found
     }
 
     /// The nodes reached from `start` through `allowed` nodes that may each be a collider.

@@ -4,6 +4,7 @@ use graph_core::{Constraints, Dag, EdgeKind, Link, Mark, MarkedGraph};
 use rustc_hash::FxHashMap;
 
 use super::operator::{Kind, Operator};
+use crate::graph::routes::{Reach, Routes};
 
 /// The most parent sets that are tried for one node: all of them, up to nine neighbours.
 const MOST_PARENT_CHOICES: usize = 512;
@@ -18,7 +19,19 @@ pub(super) struct Class<'a> {
     constraints: &'a Constraints,
     /// Each node's links before the current step.
     previous: Vec<Vec<Link>>,
+    /// Each node's parents, ascending.
+    parents: Vec<Vec<usize>>,
+    /// The steps of semi-directed paths.
+    exits: Routes,
     attempts: FxHashMap<(usize, usize), u8>,
+}
+
+/// The nodes at which a step may have made a better operator appear.
+pub(super) struct Affected {
+    /// Those whose edges changed, with their neighbours and parents.
+    pub(super) near: Vec<usize>,
+    /// Those at which a semi-directed path was cut, which may have barred an operator elsewhere.
+    pub(super) cut: Vec<usize>,
 }
 
 impl<'a> Class<'a> {
@@ -26,6 +39,10 @@ impl<'a> Class<'a> {
         let graph = dag.completed(constraints);
         Self {
             previous: (0..dag.nodes()).map(|v| graph.links(v).to_vec()).collect(),
+            parents: (0..dag.nodes())
+                .map(|v| graph.parents(v).collect())
+                .collect(),
+            exits: Routes::new(dag.nodes(), |node| exits(graph.links(node))),
             graph,
             constraints,
             attempts: FxHashMap::default(),
@@ -34,6 +51,11 @@ impl<'a> Class<'a> {
 
     pub(super) fn graph(&self) -> &MarkedGraph {
         &self.graph
+    }
+
+    /// The nodes that point to `node` in every DAG of the class, ascending.
+    pub(super) fn parents(&self, node: usize) -> &[usize] {
+        &self.parents[node]
     }
 
     pub(super) fn into_dag(self) -> Dag {
@@ -61,33 +83,41 @@ impl<'a> Class<'a> {
         cliques
     }
 
-    /// For each node, whether a semi-directed path that avoids `blocked` leads to it from `node`.
-    pub(super) fn possible_descendants(&self, node: usize, blocked: &[usize]) -> Vec<bool> {
-        let mut is_reached = vec![false; self.graph.nodes()];
-        blocked.iter().for_each(|&v| is_reached[v] = true);
-        spread(&mut is_reached, vec![node], |v| {
-            ends_without_arrow(self.graph.links(v), |link| link.near)
-        });
-        blocked.iter().for_each(|&v| is_reached[v] = false);
-        is_reached
+    /// The nodes to which a semi-directed path that avoids `blocked` leads from `node`.
+    pub(super) fn possible_descendants(&self, node: usize, blocked: &[usize]) -> Reach {
+        self.exits.reach(node, blocked)
     }
 
-    /// Whether the change leaves a DAG, given which nodes may lie `below` the node.
-    pub(super) fn admits(&self, kind: Kind, node: usize, other: usize, below: &[bool]) -> bool {
-        let is_acyclic = match kind {
-            Kind::Delete => return true,
-            Kind::Insert => !below[other],
-            // Only knowledge directs an edge between nodes whose parent choices are linked.
+    /// A path that the change would close into a cycle, given which nodes may lie `below` the node.
+    pub(super) fn cycle(
+        &self,
+        kind: Kind,
+        node: usize,
+        other: usize,
+        below: &Reach,
+    ) -> Option<Vec<usize>> {
+        match kind {
+            Kind::Delete => None,
+            Kind::Insert => below.path_to(other),
             Kind::Turn => {
-                self.graph.parents(other).all(|v| v == node || !below[v])
-                    && (self.constraints.is_empty() || !self.possible_descendants(other, &[])[node])
+                let mut parents = self.parents(other).iter().filter(|&&v| v != node);
+                // Only knowledge directs an edge between nodes whose parent choices are linked.
+                let linked = || match self.constraints.is_empty() {
+                    true => None,
+                    false => self.possible_descendants(other, &[]).path_to(node),
+                };
+                parents.find_map(|&v| below.path_to(v)).or_else(linked)
             }
-        };
-        is_acyclic && self.attempts.get(&(other, node)) != Some(&MOST_ATTEMPTS)
+        }
     }
 
-    /// Takes the step, and returns the nodes at which a better operator may have appeared.
-    pub(super) fn apply(&mut self, operator: &Operator) -> Vec<usize> {
+    /// Whether the arrow has been made too often to be made again.
+    pub(super) fn is_exhausted(&self, from: usize, to: usize) -> bool {
+        self.attempts.get(&(from, to)) == Some(&MOST_ATTEMPTS)
+    }
+
+    /// Takes the step.
+    pub(super) fn apply(&mut self, operator: &Operator) -> Affected {
         let Operator {
             kind, node, other, ..
         } = *operator;
@@ -148,44 +178,31 @@ impl<'a> Class<'a> {
             || graph.parents(from).any(|v| !graph.is_adjacent(v, to))
     }
 
-    /// The nodes whose edges changed, their neighbours and parents, and every node from which a
-    /// semi-directed path has been cut.
-    fn note_changes(&mut self) -> Vec<usize> {
-        let (graph, nodes) = (&self.graph, 0..self.graph.nodes());
+    fn note_changes(&mut self) -> Affected {
+        let graph = &self.graph;
         let has_changed = |&node: &usize| graph.links(node) != self.previous[node];
-        let changed: Vec<usize> = nodes.clone().filter(has_changed).collect();
+        let changed: Vec<usize> = (0..graph.nodes()).filter(has_changed).collect();
         let lost_an_exit = |&node: &usize| {
-            let mut exits = ends_without_arrow(&self.previous[node], |link| link.near);
-            exits.any(|exit| graph.mark(exit, node) != Some(Mark::Tail))
+            exits(&self.previous[node]).any(|exit| graph.mark(exit, node) != Some(Mark::Tail))
         };
-        let above = |v: usize| ends_without_arrow(&self.previous[v], |link| link.far);
-        let mut is_stale = vec![false; graph.nodes()];
         let cut = changed.iter().copied().filter(lost_an_exit).collect();
-        spread(&mut is_stale, cut, above);
+        let mut near = Vec::new();
         for node in changed {
-            for stale in ends_without_arrow(graph.links(node), |link| link.far).chain([node]) {
-                is_stale[stale] = true;
-            }
-            graph.links(node).clone_into(&mut self.previous[node]);
+            let links = graph.links(node);
+            let entries = links.iter().filter(|link| link.far == Mark::Tail);
+            near.extend(entries.map(|link| link.node).chain([node]));
+            self.parents[node] = graph.parents(node).collect();
+            self.exits.replace(node, exits(links));
+            links.clone_into(&mut self.previous[node]);
         }
-        nodes.filter(|&node| is_stale[node]).collect()
+        near.sort_unstable();
+        near.dedup();
+        Affected { near, cut }
     }
 }
 
-/// The other nodes of the links that have no arrowhead at the given `end`.
-fn ends_without_arrow(links: &[Link], end: impl Fn(&Link) -> Mark) -> impl Iterator<Item = usize> {
-    let open = links.iter().filter(move |link| end(link) == Mark::Tail);
+/// The other nodes of the links that have no arrowhead at this end.
+fn exits(links: &[Link]) -> impl Iterator<Item = usize> {
+    let open = links.iter().filter(|link| link.near == Mark::Tail);
     open.map(|link| link.node)
-}
-
-/// Marks the `pending` nodes and all that `next` leads to, without passing a marked node.
-fn spread<I: Iterator<Item = usize>>(
-    is_marked: &mut [bool],
-    mut pending: Vec<usize>,
-    next: impl Fn(usize) -> I,
-) {
-    pending.iter().for_each(|&node| is_marked[node] = true);
-    while let Some(node) = pending.pop() {
-        pending.extend(next(node).filter(|&v| !std::mem::replace(&mut is_marked[v], true)));
-    }
 }

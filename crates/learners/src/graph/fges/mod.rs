@@ -2,6 +2,7 @@
 //! what a step can have changed, and like XGES (Nazaret and Blei 2024) it deletes and turns edges
 //! as soon as that helps, not in phases of their own.
 
+mod agenda;
 mod class;
 mod operator;
 #[cfg(test)]
@@ -13,7 +14,8 @@ use resample::{Context, Failure};
 use super::score::{self, Criterion, Families, ScoreSearch, Scores};
 use super::{GraphLearner, Sample, Scan};
 use crate::settings::{Parameter, Settings};
-use class::Class;
+use agenda::Agenda;
+use class::{Affected, Class};
 use operator::{Operator, Priority};
 
 /// Greedy equivalence search: inserts, turns and deletes one edge of a CPDAG at a time.
@@ -67,28 +69,28 @@ pub(super) fn search(
     let mut class = Class::of(start.unwrap_or(&required), constraints);
     let mut families = Families::new(scores, Criterion::of(sample, settings));
 
-    // For each node, a bound on the priority of its best operator. A step that may have raised it
-    // resets the bound; one that lowered it is noticed when the node comes up.
-    let mut bounds = vec![Priority::UNKNOWN; nodes];
-    let mut unknown: Vec<usize> = (0..nodes).collect();
+    let mut agenda = Agenda::new(nodes);
+    let mut changed: Vec<usize> = (0..nodes).collect();
     loop {
+        for node in changed.drain(..) {
+            context.cancel.check()?;
+            agenda.set(node, Operator::hope_at(node, &class, &mut families));
+        }
         context.cancel.check()?;
         if families.is_full() {
             families.keep_only(&mut []);
         }
-        let first_best = || (0..nodes).rev().max_by_key(|&node| bounds[node]);
-        let next = unknown.pop().or_else(first_best);
-        let Some(node) = next.filter(|&node| bounds[node] != Priority::NONE) else {
+        let Some((node, bound)) = agenda.next() else {
             return Ok(class.into_dag());
         };
-        match Operator::best_at(node, &class, &mut families) {
-            Some(operator) if operator.priority() >= bounds[node] => {
-                unknown = class.apply(&operator);
-                for &node in &unknown {
-                    bounds[node] = Priority::UNKNOWN;
-                }
+        let wait = |priority, cycle: &[usize]| agenda.wait(node, priority, cycle);
+        match Operator::best_at(node, &class, &mut families, wait) {
+            Some(operator) if operator.priority() >= bound => {
+                let Affected { near, cut } = class.apply(&operator);
+                cut.into_iter().for_each(|cut| agenda.wake(cut));
+                changed = near;
             }
-            best => bounds[node] = best.map_or(Priority::NONE, |best| best.priority()),
+            best => agenda.set(node, best.map_or(Priority::NONE, |best| best.priority())),
         }
     }
 }

@@ -4,8 +4,13 @@
 //! one edge into that node. These are Chickering's (2002) Insert and Delete, and the turning of an
 //! arrow (Hauser and Bühlmann 2012).
 
+use std::cell::LazyCell;
+use std::cmp::Reverse;
+
+use graph_core::Mark;
+
 use super::Class;
-use crate::graph::score::{Change, Families, Family, TOLERANCE};
+use crate::graph::score::{Change, Families, TOLERANCE};
 
 /// What happens to the edge. A later kind goes first, whatever the gains.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,8 +30,6 @@ pub(super) struct Priority(u64);
 impl Priority {
     /// Below that of any operator.
     pub(super) const NONE: Self = Self(0);
-    /// Above that of any operator.
-    pub(super) const UNKNOWN: Self = Self(u64::MAX);
 
     fn new(kind: Kind, gain: f64) -> Self {
         match gain > TOLERANCE {
@@ -53,28 +56,49 @@ impl Operator {
         Priority::new(self.kind, self.gain)
     }
 
-    /// The first of the operators on edges into `node` that have the highest priority.
-    pub(super) fn best_at(node: usize, class: &Class, families: &mut Families) -> Option<Self> {
-        let graph = class.graph();
+    /// The highest priority of an operator on an edge into `node`, if none closed a cycle.
+    pub(super) fn hope_at(node: usize, class: &Class, families: &mut Families) -> Priority {
+        let mut hope = Priority::NONE;
+        for inward in class.parent_choices(node) {
+            for (kind, _, gain) in candidates(node, &inward, class, families) {
+                hope = hope.max(Priority::new(kind, gain));
+            }
+        }
+        hope
+    }
+
+    /// The first of the operators on edges into `node` that have the highest priority. `barred` is
+    /// told the priority of each that might beat it but for a cycle, and the nodes on that cycle.
+    pub(super) fn best_at(
+        node: usize,
+        class: &Class,
+        families: &mut Families,
+        mut barred: impl FnMut(Priority, &[usize]),
+    ) -> Option<Self> {
         let mut best: Option<Self> = None;
         for inward in class.parent_choices(node) {
-            let family = families.of(node, graph.parents(node).chain(inward.iter().copied()));
-            let mut below = None;
-            for (kind, other, gain) in candidates(node, family, class, families) {
-                let to_beat = best.as_ref().map_or(Priority::NONE, Self::priority);
-                if Priority::new(kind, gain) <= to_beat {
+            let below = LazyCell::new(|| class.possible_descendants(node, &inward));
+            let mut candidates = candidates(node, &inward, class, families);
+            candidates.sort_by_key(|&(kind, _, gain)| Reverse(Priority::new(kind, gain)));
+            for (kind, other, gain) in candidates {
+                let priority = Priority::new(kind, gain);
+                if priority <= best.as_ref().map_or(Priority::NONE, Self::priority) {
+                    break;
+                } else if kind != Kind::Delete && class.is_exhausted(other, node) {
                     continue;
                 }
-                let below = below.get_or_insert_with(|| class.possible_descendants(node, &inward));
-                if class.admits(kind, node, other, below) {
-                    let inward = inward.clone();
-                    best = Some(Self {
-                        kind,
-                        node,
-                        other,
-                        inward,
-                        gain,
-                    });
+                match class.cycle(kind, node, other, &below) {
+                    Some(cycle) => barred(priority, &cycle),
+                    None => {
+                        let inward = inward.clone();
+                        best = Some(Self {
+                            kind,
+                            node,
+                            other,
+                            inward,
+                            gain,
+                        });
+                    }
                 }
             }
         }
@@ -82,29 +106,36 @@ impl Operator {
     }
 }
 
-/// The changes to one family that raise the score, valid or not, as their kind, other node and gain.
+/// The changes that raise the score if the neighbours `inward` are parents, valid or not, as their
+/// kind, other node and gain.
 fn candidates(
     node: usize,
-    family: Family,
+    inward: &[usize],
     class: &Class,
     families: &mut Families,
 ) -> Vec<(Kind, usize, f64)> {
-    let graph = class.graph();
+    let family = families.of(node, class.parents(node).iter().chain(inward).copied());
     let removal = Change::best(families.removals(family));
     if let Some(removal) = removal.filter(|removal| removal.gain() > TOLERANCE) {
         return vec![(Kind::Delete, removal.parent(), removal.gain())];
     }
-    let mut candidates = Vec::new();
-    for addition in families.additions(family).to_vec() {
+    let additions = families.additions(family).to_vec();
+    let mut candidates = Vec::with_capacity(additions.len());
+    // Both lists ascend.
+    let mut links = class.graph().links(node).iter().peekable();
+    for addition in additions {
         let other = addition.parent();
-        if !graph.is_adjacent(node, other) {
-            candidates.push((Kind::Insert, other, addition.gain()));
-        } else if graph.is_directed(node, other) {
-            let theirs = families.of(other, graph.parents(other));
-            let mut removals = families.removals(theirs).iter();
-            let removal = removals.find(|removal| removal.parent() == node);
-            let turn = |removal: &Change| (Kind::Turn, other, addition.gain() + removal.gain());
-            candidates.extend(removal.map(turn));
+        while links.next_if(|link| link.node < other).is_some() {}
+        match links.next_if(|link| link.node == other) {
+            None => candidates.push((Kind::Insert, other, addition.gain())),
+            Some(link) if link.far == Mark::Arrow => {
+                let parents = class.parents(other);
+                let theirs = families.of(other, parents.iter().copied());
+                let removal = families.removals(theirs)[parents.partition_point(|&v| v < node)];
+                let gain = addition.gain() + removal.gain();
+                candidates.extend((gain > TOLERANCE).then_some((Kind::Turn, other, gain)));
+            }
+            Some(_) => {}
         }
     }
     candidates

@@ -18,7 +18,7 @@ fn plain_search(
     loop {
         let operators = (0..nodes)
             .rev()
-            .filter_map(|v| Operator::best_at(v, &class, &mut families));
+            .filter_map(|v| Operator::best_at(v, &class, &mut families, |_, _| ()));
         let best = operators.max_by_key(Operator::priority);
         watch(class.graph(), best.as_ref());
         match best {
@@ -81,6 +81,24 @@ fn each_step_gains_what_it_says_and_leaves_a_completed_graph() {
             .iter()
             .all(|kind| kinds.contains(kind))
     );
+}
+
+#[test]
+fn the_agenda_misses_no_step_in_dense_graphs() {
+    for seed in 0..6 {
+        let data = data(
+            &simulate(&options(200, 40), seed).table,
+            knowledge(40, seed),
+        );
+        let sample = data.whole();
+        let settings = settings(sample, &[("penalty", "0.4")]);
+        let fast = search(&Scores::of(sample), &settings, None, &mut context()).unwrap();
+        assert_eq!(
+            fast,
+            plain_search(sample, &settings, |_, _| ()),
+            "seed {seed}"
+        );
+    }
 }
 
 #[test]

@@ -9,11 +9,14 @@ pub(super) mod testing;
 #[cfg(test)]
 mod tests;
 
+use std::cell::LazyCell;
+
 use graph_core::{Constraints, Graph, MarkedGraph};
 use resample::{Context, Failure};
 use rustc_hash::FxHashSet;
 
 use super::independence::{self, IndependenceTest};
+use super::routes::Routes;
 use super::{GraphLearner, Sample, Scan};
 use crate::settings::{Parameter, Settings};
 pub(super) use inquiry::{DEFAULT_ALPHA, Inquiry, parameters};
@@ -50,19 +53,21 @@ impl Pc {
 fn orient_colliders(pattern: &mut MarkedGraph, colliders: &[[usize; 3]]) {
     // A dense graph has far more triples than edges, and an arrow that is barred stays so.
     let mut barred = FxHashSet::default();
+    let mut arrows = Routes::new(pattern.nodes(), |node| pattern.children(node));
     for &[a, b, c] in colliders {
         if barred.contains(&(a, b)) || barred.contains(&(c, b)) {
             continue;
         }
-        let fits = |end| {
-            pattern.is_directed(end, b)
-                || (pattern.is_adjacent(end, b) && !pattern.is_ancestor(b, end))
-        };
-        if let Some(end) = [a, c].into_iter().find(|&end| !fits(end)) {
+        let below = LazyCell::new(|| arrows.reach(b, &[]));
+        let ends = [a, c].map(|end| (!pattern.is_directed(end, b)).then_some(end));
+        let is_barred = |&end: &usize| !pattern.is_adjacent(end, b) || below.contains(end);
+        if let Some(end) = ends.into_iter().flatten().find(is_barred) {
             barred.insert((end, b));
-        } else {
-            pattern.orient(a, b);
-            pattern.orient(c, b);
+            continue;
+        }
+        for end in ends.into_iter().flatten() {
+            pattern.orient(end, b);
+            arrows.replace(end, pattern.children(end));
         }
     }
 }
