@@ -14,14 +14,12 @@ pub(crate) struct Console {
 
 impl Console {
     pub(crate) fn new(quiet: bool) -> Self {
-        let bar = if quiet {
-            ProgressBar::hidden()
-        } else {
-            ProgressBar::no_length()
+        let template = "{msg} {bar:30} {pos}/{len} subsamples, {eta} left";
+        let style = || ProgressStyle::with_template(template).expect("a valid template");
+        let bar = match quiet {
+            true => ProgressBar::hidden(),
+            false => ProgressBar::no_length().with_style(style()),
         };
-        let style =
-            ProgressStyle::with_template("{msg} {bar:30} {pos}/{len} subsamples, {eta} left");
-        bar.set_style(style.expect("a valid template"));
         Self { quiet, bar }
     }
 

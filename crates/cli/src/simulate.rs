@@ -12,6 +12,7 @@ use crate::flags::{Common, word};
 use crate::output::{check_paths, deliver};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Kind {
     /// A linear structural equation model on a random DAG
     Dag {

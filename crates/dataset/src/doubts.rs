@@ -28,7 +28,12 @@ pub(crate) fn few_integers(table: &Table) -> Option<String> {
 /// A warning if what may be codes for groups or levels are too long to be told apart as numbers.
 pub(crate) fn long_codes(column: &Column) -> Option<String> {
     let is_inexact = |&x: &f64| cell::is_long_code(x) && (0.0..1e20).contains(&x);
-    column.numbers()?.iter().any(is_inexact).then(|| {
+    // One such number makes the sum of squares long too, which is far quicker than a search.
+    let numbers = column.numbers().filter(|x| {
+        let squares = numerics::simd::dot(x, x);
+        squares.is_nan() || cell::is_long_code(squares.sqrt())
+    })?;
+    numbers.iter().any(is_inexact).then(|| {
         format!(
             "column {} has numbers of 16 or more digits, which are rounded; if they are codes, name it in --categorical, or give them as text",
             quote(&column.name)

@@ -125,6 +125,8 @@ impl Bench {
             .args(["--quiet", "--format", "json", "--threads"]);
         command
             .arg(threads.to_string())
+            // Cargo sets it for this program. A user's loader does not search those folders.
+            .env_remove("LD_LIBRARY_PATH")
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
         let (mut times, mut json, mut bytes) = (Vec::new(), String::new(), 0);

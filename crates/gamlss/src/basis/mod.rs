@@ -139,17 +139,18 @@ pub(crate) fn range(x: &[f64]) -> [f64; 2] {
     let lower = |a: f64, b: f64| if b < a { b } else { a };
     let higher = |a: f64, b: f64| if b > a { b } else { a };
     // Separate extremes for each place in a chunk can share a SIMD register.
-    let (mut lows, mut highs) = ([f64::INFINITY; 8], [f64::NEG_INFINITY; 8]);
     let (chunks, rest) = x.as_chunks::<8>();
-    numerics::simd::vectorized(
+    let (lows, highs) = numerics::simd::vectorized(
         #[inline(always)]
         || {
+            let (mut lows, mut highs) = ([f64::INFINITY; 8], [f64::NEG_INFINITY; 8]);
             for chunk in chunks {
                 for lane in 0..8 {
                     lows[lane] = lower(lows[lane], chunk[lane]);
                     highs[lane] = higher(highs[lane], chunk[lane]);
                 }
             }
+            (lows, highs)
         },
     );
     [

@@ -17,6 +17,7 @@ pub struct Distribution {
 impl Family {
     /// The member with these values of μ, σ, ν and τ. Values past the family's last parameter are
     /// ignored. A binomial family has one trial, unless [`Distribution::with_trials`] says more.
+    #[inline]
     pub fn at(self, parameters: &[f64]) -> Distribution {
         let values = std::array::from_fn(|k| parameters.get(k).copied().unwrap_or(f64::NAN));
         Distribution {
@@ -67,6 +68,7 @@ impl Distribution {
 
     /// The normal quantile of `y`'s probability. If there is a mass at `y`, the share `place` of it
     /// counts as lying below.
+    #[inline]
     pub(crate) fn normal_score(&self, y: f64, place: f64) -> f64 {
         if let Some(score) = self.family.law().normal_score(y, self.theta)
             && self.is_valid()
@@ -128,6 +130,7 @@ impl Distribution {
         }
     }
 
+    #[inline]
     fn is_valid(&self) -> bool {
         let mut parameters = self
             .family

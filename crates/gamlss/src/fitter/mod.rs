@@ -160,6 +160,11 @@ impl Fitter {
         &self.search.evaluation
     }
 
+    /// Frees the memory that only another fit would use. What is known of the last one remains.
+    pub fn shrink(&mut self) {
+        self.search.shrink();
+    }
+
     /// Begins at `eta`. A shape at its limit is drawn back to where its slope is more than rounding
     /// error, or a chain of warm fits would carry it beyond return.
     fn begin_warm(&mut self, likelihood: &Likelihood, eta: &[Vec<f64>]) -> bool {

@@ -147,6 +147,14 @@ impl Search {
         eta
     }
 
+    /// Ends the search, and frees the rows that its information does not need.
+    pub(super) fn shrink(&mut self) {
+        (self.eta, self.trial_eta) = Default::default();
+        if self.evaluation.cusp_weight().is_none() {
+            self.design.x = Default::default();
+        }
+    }
+
     /// Solves (curvature + ridge + damping·metric)·change = the penalised gradient, if that matrix
     /// is positive definite.
     fn solve(&mut self, likelihood: &Likelihood, damping: f64) -> Option<Step> {

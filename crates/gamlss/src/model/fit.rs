@@ -2,6 +2,7 @@
 
 use ndarray::ArrayView2;
 use numerics::Threads;
+use rayon::prelude::*;
 
 use super::inference::{Uncertainty, observations};
 use super::predict::Parameters;
@@ -137,6 +138,7 @@ fn linear_predictors(design: &InPlace, columns: &[fitter::Predictor], fit: &Fit)
 /// are multiples of the golden ratio, which spread more evenly than random ones and need no seed.
 fn residuals(design: &InPlace, links: &[Link], eta: Vec<Vec<f64>>) -> (Residuals, Vec<String>) {
     const GOLDEN: f64 = 0.618_033_988_749_894_9;
+    const FEWEST_SHARED: usize = 4096;
     const FARTHEST: f64 = 40.0;
     let parameters = Parameters::new(design.spec.family, links, eta, design.trials.as_deref());
     let score = |(row, &y): (usize, &f64)| {
@@ -151,7 +153,8 @@ fn residuals(design: &InPlace, links: &[Link], eta: Vec<Vec<f64>>) -> (Residuals
             score.clamp(-FARTHEST, FARTHEST)
         }
     };
-    let scores = design.response.iter().enumerate().map(score).collect();
+    let rows = design.response.par_iter().enumerate();
+    let scores = rows.with_min_len(FEWEST_SHARED).map(score).collect();
     Residuals::summarise(scores, design.weights.as_deref())
 }
 

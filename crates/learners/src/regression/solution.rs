@@ -96,6 +96,8 @@ impl<'a> Solution<'a> {
             Some(fitter::Failure::Cancelled) => return Err(Failure::Cancelled),
             Some(failure) => return Err(Failure::Fit(failure.to_string())),
         }
+        // A search holds several solutions at once, which should leave the cache to the next.
+        fitter.shrink();
         let coefficients = fit.parameters.iter().flat_map(|of| &of.coefficients);
         Ok(Self {
             replicate,

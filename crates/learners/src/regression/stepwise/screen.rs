@@ -237,12 +237,12 @@ fn products(
             }
             weighted.push(evaluation.score(parameter)[rows.clone()].iter().copied());
         }
+        columns.add_cross(rows.start, &weighted, &mut products);
         for j in 0..columns.count() {
             for (own, &parameter) in own.iter_mut().zip(open) {
                 own[j] += weighted_dot(curvature(parameter, parameter), column(j), column(j));
             }
         }
-        columns.add_cross(rows.start, &weighted, &mut products);
     }
     (products, own)
 }
