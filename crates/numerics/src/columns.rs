@@ -116,10 +116,12 @@ impl Columns {
         firsts.map(move |first| first..rows.min(first + height))
     }
 
-    /// Adds to each row of `out` the products of one column, from the row `first` on, with each of
-    /// the shorter columns `other`.
+    /// Adds to each row of `out` the products of one column with each of `other`, whose rows are
+    /// those of the [panel](Self::panels) that starts at `first`.
     pub fn add_cross(&self, first: usize, other: &Self, out: &mut Array2<f64>) {
-        dense::add_cross(self.matrix(), first, other.matrix(), out);
+        if !out.is_empty() {
+            dense::add_cross(self.matrix(), first, other.matrix(), out);
+        }
     }
 
     /// The product of each column with each.

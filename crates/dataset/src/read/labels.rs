@@ -54,7 +54,8 @@ impl Labels {
     }
 
     pub(super) fn append(&mut self, later: &Self) {
-        let levels = later.in_order().into_iter().zip(&later.lines);
+        let levels = in_order(later.levels.iter().map(|(level, &code)| (&level[..], code)));
+        let levels = levels.into_iter().zip(&later.lines);
         let codes: Vec<u32> = levels
             .map(|(level, &line)| self.code(level, line))
             .collect();
@@ -73,15 +74,6 @@ impl Labels {
         code
     }
 
-    /// The levels in order of appearance.
-    fn in_order(&self) -> Vec<&str> {
-        let mut levels = vec![""; self.lines.len()];
-        for (level, &code) in &self.levels {
-            levels[code as usize] = level;
-        }
-        levels
-    }
-
     /// Numbers if every label is one, or else categories. Words among numbers are an error, unless
     /// the column's `kind` was declared.
     pub(super) fn finish(
@@ -91,8 +83,7 @@ impl Labels {
         mark: Option<DecimalMark>,
     ) -> Result<Values, Error> {
         let (respelt, is_declared) = (self.respelt, kind != Kind::Any);
-        let levels = self.in_order().into_iter().map(str::to_owned).collect();
-        let Self { codes, lines, .. } = self;
+        let (levels, codes, lines) = (in_order(self.levels.into_iter()), self.codes, self.lines);
         let mut factor = Factor { levels, codes };
         if factor.levels.iter().all(|level| !cell::is_word(level)) {
             match numbers(&factor, mark, respelt) {
@@ -123,6 +114,15 @@ impl Labels {
         }
         Ok(Values::Categorical(factor.sorted()))
     }
+}
+
+/// Levels by their codes, which is in order of appearance.
+fn in_order<T: Clone + Default>(coded: impl ExactSizeIterator<Item = (T, u32)>) -> Vec<T> {
+    let mut levels = vec![T::default(); coded.len()];
+    for (level, code) in coded {
+        levels[code as usize] = level;
+    }
+    levels
 }
 
 /// The cells as numbers, with the column's own decimal mark if it shows one. An error is the level

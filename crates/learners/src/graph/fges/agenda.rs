@@ -29,8 +29,8 @@ impl Agenda {
         }
     }
 
-    /// The first node with the highest bound, unless no operator is left. Its operators wait no
-    /// longer.
+    /// The first node with the highest bound, unless no operator is left. This starts the node's
+    /// next turn, which voids whatever it was waiting for.
     pub(super) fn next(&mut self) -> Option<(usize, Priority)> {
         let &(Reverse(bound), node) = self.ranked.first()?;
         self.turns[node] += 1;
@@ -51,7 +51,12 @@ impl Agenda {
     pub(super) fn wait(&mut self, node: usize, priority: Priority, cycle: &[usize]) {
         let seen = (self.turns[node], priority);
         for &on_cycle in cycle {
-            let latest = self.waiting[on_cycle].entry(node).or_insert(seen);
+            let waiting = &mut self.waiting[on_cycle];
+            if waiting.len() == waiting.capacity() {
+                waiting.retain(|&other, &mut (turn, _)| turn == self.turns[other]);
+                waiting.reserve(waiting.len());
+            }
+            let latest = waiting.entry(node).or_insert(seen);
             *latest = seen.max(*latest);
         }
     }

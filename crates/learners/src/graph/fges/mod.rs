@@ -72,13 +72,13 @@ pub(super) fn search(
     let mut agenda = Agenda::new(nodes);
     let mut changed: Vec<usize> = (0..nodes).collect();
     loop {
-        for node in changed.drain(..) {
-            context.cancel.check()?;
-            agenda.set(node, Operator::hope_at(node, &class, &mut families));
-        }
         context.cancel.check()?;
         if families.is_full() {
             families.keep_only(&mut []);
+        }
+        if let Some(node) = changed.pop() {
+            agenda.set(node, Operator::hope_at(node, &class, &mut families));
+            continue;
         }
         let Some((node, bound)) = agenda.next() else {
             return Ok(class.into_dag());

@@ -62,7 +62,8 @@ pub trait IndependenceTest: Send + Sync {
     }
 
     /// The set of `query` that leaves the least evidence, or any that leaves no more than is
-    /// [enough](Query::enough). There is none if no set can be tested.
+    /// [enough](Query::enough). There is none if no set can be tested, and need be none if all
+    /// leave [too much](Query::too_much).
     fn weakest(&mut self, query: &Query) -> Result<Option<Separator>, Failure> {
         weakest_by_enumeration(self, query)
     }

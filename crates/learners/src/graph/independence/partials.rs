@@ -9,7 +9,6 @@
 #![expect(clippy::needless_range_loop, reason = "see above")]
 
 use std::array::from_fn;
-use std::cmp::Reverse;
 
 use numerics::{LANES, simd};
 use resample::{Cancel, Failure};
@@ -93,20 +92,21 @@ impl<'a> Partials<'a> {
     /// Lists the candidates, and fills the blocks of the first layer.
     fn load(&mut self, query: &Query, of_x: &[f64], of_y: &[f64]) {
         self.variables.clear();
-        if query.pool.len() < FEWEST_SORTED {
-            self.variables.extend(query.candidates());
-        } else {
-            // What explains most of the pair's covariance is the likeliest to end the walk early.
-            let key = |v: usize| {
-                let explained = (of_x[v] * of_y[v]).abs() as f32;
-                Reverse(u64::from(explained.to_bits()) << 32 | v as u64)
-            };
-            let mut keys: Vec<_> = query.candidates().map(key).collect();
-            keys.sort_unstable();
-            let sorted = keys.iter().map(|key| key.0 as u32 as usize);
-            self.variables.extend(sorted);
-        }
+        self.variables.extend(query.candidates());
         self.count = self.variables.len();
+        if self.count >= FEWEST_SORTED {
+            // What explains most of the pair's covariance is the likeliest to end the walk early.
+            // As one integer with its variable, it sorts several times faster.
+            let key = |&v: &usize| {
+                let explained = (of_x[v] * of_y[v]).abs() as f32;
+                u64::from(!explained.to_bits()) << 32 | v as u64
+            };
+            let mut keys: Vec<u64> = self.variables.iter().map(key).collect();
+            keys.sort_unstable();
+            self.variables.clear();
+            self.variables
+                .extend(keys.iter().map(|&key| key as u32 as usize));
+        }
         let width = self.count.div_ceil(LANES);
         self.variables.resize(width * LANES, 0);
         let layers = self.layers.len().max(query.size - 1);
@@ -223,6 +223,9 @@ impl<'a> Partials<'a> {
                     #[inline(always)]
                     |index| row[index].less(shared, slopes[index]),
                 );
+                if self.best.is_enough() {
+                    break;
+                }
             } else {
                 let kept = &mut newest.covariances[position * width..][..width];
                 for index in (position + 1) / LANES..width {

@@ -10,6 +10,9 @@ use super::kernels::replace;
 /// The most columns that lag. Their rows should stay in the cache.
 const MOST_LAGGING: usize = 16;
 
+/// Columns stop lagging when refreshing rows for one step would copy this share of a column.
+const MOST_REFRESHED: f64 = 0.125;
+
 /// W within its components. The entries between them mean nothing.
 pub(super) struct Estimate {
     entries: Vec<f64>,
@@ -71,8 +74,8 @@ impl Estimate {
         self.lagging = 0..0;
     }
 
-    /// Replaces the sweep's next row and column, and returns the largest change. Columns lag only
-    /// while that costs little, if each step refreshes as many rows as it has just `read`.
+    /// Replaces the sweep's next row and column, and returns the largest change. `read` is the
+    /// number of rows that were refreshed to compute it.
     pub(super) fn replace(
         &mut self,
         component: &Range<usize>,
@@ -84,7 +87,9 @@ impl Estimate {
         let change = replace(&mut self.row_mut(place)[component.clone()], row);
         self.lagging = place - self.lagging.len()..place + 1;
         let lagging = self.lagging.len();
-        if lagging == MOST_LAGGING || 8 * lagging * read > component.len() {
+        // A step like this one would copy `lagging * read` entries before it could start.
+        let is_costly = (lagging * read) as f64 > MOST_REFRESHED * component.len() as f64;
+        if lagging == MOST_LAGGING || is_costly {
             self.catch_up(component);
         }
         change
