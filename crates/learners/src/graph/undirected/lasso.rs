@@ -4,6 +4,8 @@
 //! over the set's rows of G then checks the optimality (KKT) conditions of all other coefficients,
 //! and those that violate them join the set.
 
+use std::cmp::Reverse;
+
 use ndarray::Array2;
 use numerics::dense::Cholesky;
 use numerics::simd;
@@ -299,8 +301,13 @@ impl Lasso {
         }
         violators.retain(|&index| (problem.allows)(index));
         // Descent then starts with the strongest, and gives a duplicate column nothing to do.
-        violators.sort_by(|&a, &b| residual[b].abs().total_cmp(&residual[a].abs()));
-        violators.truncate((3 * terms.len()).max(FIRST_ADMISSIONS));
+        let strongest_first = |&index: &usize| (Reverse(residual[index].abs().to_bits()), index);
+        let most = (3 * terms.len()).max(FIRST_ADMISSIONS);
+        if violators.len() > most {
+            violators.select_nth_unstable_by_key(most, strongest_first);
+            violators.truncate(most);
+        }
+        violators.sort_unstable_by_key(strongest_first);
         terms.extend(violators.iter().map(|&index| Term {
             index,
             value: 0.0,
