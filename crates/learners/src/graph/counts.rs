@@ -8,8 +8,8 @@ use super::sample::Categories;
 /// The indicators in a [`Panel`].
 pub(super) const LANES: usize = 32;
 
-/// Each row's cell in a table of some variables, of which the first varies fastest. A row that is
-/// not complete in them has the cell past the end.
+/// Each row's cell in a table of some variables. A row that is not complete in them has the cell
+/// past the end.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Cells {
     of_rows: Vec<u32>,
@@ -25,20 +25,34 @@ impl Cells {
         (self.size, self.has_holes) = (1, false);
     }
 
-    /// Adds a variable to the table.
+    /// Adds a variable to the table, which then varies slowest.
     pub(super) fn split(&mut self, variable: &Categories) {
-        let (stride, cells) = (self.size, &mut self.of_rows[..]);
-        let past = stride * variable.levels().max(1) as u32;
+        self.add(variable, 1, self.size);
+    }
+
+    /// Becomes the `coarser` table with one more variable, which varies fastest.
+    pub(super) fn refine(&mut self, coarser: &Self, variable: &Categories) {
+        self.of_rows.clone_from(&coarser.of_rows);
+        (self.size, self.has_holes) = (coarser.size, coarser.has_holes);
+        self.add(variable, variable.levels() as u32, 1);
+    }
+
+    /// Moves each row to its cell times `cell_stride`, plus its code times `code_stride`.
+    fn add(&mut self, variable: &Categories, cell_stride: u32, code_stride: u32) {
+        let (size, cells) = (self.size, &mut self.of_rows[..]);
+        let past = size * variable.levels().max(1) as u32;
         self.has_holes |= !variable.is_complete();
         let has_holes = self.has_holes;
-        let moved = move |cell: u32, code: u8| cell.wrapping_add(stride.wrapping_mul(code.into()));
+        let moved = move |cell: u32, code: u8| {
+            (cell.wrapping_mul(cell_stride)).wrapping_add(code_stride.wrapping_mul(code.into()))
+        };
         simd::vectorized(
             #[inline(always)]
             || {
                 let rows = cells.iter_mut().zip(variable.codes());
                 if has_holes {
                     for (cell, &code) in rows {
-                        let is_complete = (*cell < stride) & (code != Categories::MISSING);
+                        let is_complete = (*cell < size) & (code != Categories::MISSING);
                         *cell = if is_complete {
                             moved(*cell, code)
                         } else {

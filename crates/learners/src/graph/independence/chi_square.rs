@@ -11,7 +11,10 @@ use crate::graph::counts::Cells;
 #[derive(Debug, Clone)]
 pub struct ChiSquare<'a> {
     sample: &'a Sample,
-    cells: Cells,
+    /// The variables of the last table. Consecutive tests share all but the last few.
+    variables: Vec<usize>,
+    /// The cells of the table of none of them, of the first, of the first two, and so on.
+    cells: Vec<Cells>,
     counts: Vec<u32>,
     totals: Vec<f64>,
 }
@@ -19,12 +22,33 @@ pub struct ChiSquare<'a> {
 impl<'a> ChiSquare<'a> {
     /// The test on `sample`. A variable that is not categorical is [`UNTESTABLE`].
     pub fn new(sample: &'a Sample) -> Self {
+        let mut whole = Cells::default();
+        whole.reset(sample.rows());
         Self {
             sample,
-            cells: Cells::default(),
+            variables: Vec::new(),
+            cells: vec![whole],
             counts: Vec::new(),
             totals: Vec::new(),
         }
+    }
+
+    /// Counts the table of the categorical `variables`, of which the last varies fastest.
+    fn count(&mut self, variables: impl Iterator<Item = usize> + Clone) {
+        let pairs = self.variables.iter().zip(variables.clone());
+        let shared = pairs.take_while(|&(&old, new)| old == new).count();
+        self.variables.truncate(shared);
+        for variable in variables.skip(shared) {
+            self.variables.push(variable);
+            let depth = self.variables.len();
+            if self.cells.len() == depth {
+                self.cells.push(Cells::default());
+            }
+            let (coarser, finer) = self.cells.split_at_mut(depth);
+            let categories = self.sample.categories(variable).expect("it is categorical");
+            finer[0].refine(&coarser[depth - 1], categories);
+        }
+        self.cells[self.variables.len()].count(&mut self.counts);
     }
 }
 
@@ -38,29 +62,21 @@ impl IndependenceTest for ChiSquare<'_> {
     }
 
     fn evidence(&mut self, x: usize, y: usize, given: &[usize]) -> f64 {
-        let variables = [x, y].into_iter().chain(given.iter().copied());
-        let variables = variables.map(|v| self.sample.categories(v));
-        let Some(variables) = variables.collect::<Option<Vec<_>>>() else {
+        let levels = |v: usize| Some(self.sample.categories(v)?.levels());
+        let strata: Option<f64> = given.iter().map(|&v| Some(levels(v)? as f64)).product();
+        let (Some(width), Some(height), Some(strata)) = (levels(x), levels(y), strata) else {
             return UNTESTABLE;
         };
-        let (width, height) = (variables[0].levels(), variables[1].levels());
         if width < 2 || height < 2 {
             return 0.0;
         }
         // A table too large for its rows would accept independence for want of power.
-        let strata: f64 = variables[2..].iter().map(|v| v.levels() as f64).product();
         let needed = strata * ((width - 1) * (height - 1) * ROWS_PER_CONDITION) as f64;
         let is_conditional = !given.is_empty();
         if is_conditional && !(1.0..=self.sample.rows() as f64).contains(&needed) {
             return UNTESTABLE;
         }
-        self.cells.reset(self.sample.rows());
-        let (pair, conditions) = variables.split_at(2);
-        conditions
-            .iter()
-            .chain(pair)
-            .for_each(|v| self.cells.split(v));
-        self.cells.count(&mut self.counts);
+        self.count([y, x].into_iter().chain(given.iter().copied()));
         let (statistic, df) = simd::vectorized(
             #[inline(always)]
             || pearson(&self.counts, width, height, &mut self.totals),

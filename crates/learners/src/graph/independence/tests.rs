@@ -116,6 +116,31 @@ fn chi_square_sums_strata_and_skips_incomplete_rows() {
 }
 
 #[test]
+fn chi_square_does_not_depend_on_the_tests_before() {
+    let mut stream = Seed(4).stream(Purpose::Simulation, 0, 0);
+    let column = |j: u32| {
+        let code = |_| match stream.random_range(0..20) {
+            0 if j > 3 => Factor::MISSING,
+            draw => draw % (2 + j % 2),
+        };
+        factor(&j.to_string(), (0..2000).map(code).collect())
+    };
+    let data = data(
+        &Table::new((0..7).map(column).collect()).unwrap(),
+        Constraints::default(),
+    );
+    let mut test = ChiSquare::new(data.whole());
+    for choice in 0..64 {
+        let mut given = Vec::from_iter((2..7).filter(|v| choice >> (6 - v) & 1 == 1));
+        let (x, y) = if choice < 32 { (0, 1) } else { (1, 0) };
+        let found = test.evidence(x, y, &given);
+        given.reverse();
+        let fresh = ChiSquare::new(data.whole()).evidence(y, x, &given);
+        assert!(found == fresh || (found - fresh).abs() < 1e-9, "{given:?}");
+    }
+}
+
+#[test]
 fn tests_of_categories_hold_their_level_and_have_power() {
     let mut stream = Seed(3).stream(Purpose::Simulation, 0, 0);
     let cause: Vec<u32> = (0..1500).map(|_| stream.random_range(0..3)).collect();

@@ -13,7 +13,7 @@ use crate::settings::{Domain, Parameter, Settings, Sparser};
 pub(crate) const DEFAULT_ALPHA: f64 = 0.01;
 
 /// Fewer questions than this are not worth sharing among threads.
-const FEWEST_SHARED: usize = 512;
+const FEWEST_SHARED: usize = 32;
 
 /// The searches after the one for adjacencies get this share of `sets`. They have far more pairs or
 /// far larger pools, and seldom change the graph.
