@@ -5,9 +5,6 @@ use ndarray::{Array2, ArrayView2, ShapeBuilder};
 use super::{backend, row_major, side, symmetric};
 use crate::simd;
 
-/// Up to this many columns, solving for each beats the set-up of a blocked inverse.
-const FEW_COLUMNS: usize = 24;
-
 /// A matrix has no Cholesky factor.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error("the matrix is not positive definite at column {column}")]
@@ -84,17 +81,7 @@ impl Cholesky {
 
     /// A⁻¹, row-major.
     pub fn inverse(&self) -> Array2<f64> {
-        let size = self.size;
-        if size > FEW_COLUMNS {
-            return symmetric(backend::cholesky_inverse(&self.lower, size), size);
-        }
-        let mut lower = vec![0.0; size * size];
-        for j in 0..size {
-            let column = &mut lower[j * size..][..size];
-            column[j] = 1.0;
-            self.solve(column);
-        }
-        symmetric(lower, size)
+        symmetric(backend::cholesky_inverse(&self.lower, self.size), self.size)
     }
 
     /// The diagonal entry of a column of L, and the entries below it.

@@ -143,6 +143,8 @@ impl<'a> Solver<'a> {
             for place in component.clone() {
                 self.gather_target(component, place);
                 let row = self.estimate.row_mut(place);
+                // W₀ is zero between its components. Writing that first also spares untouched
+                // pages a second fault.
                 row[component.start..solved[place].start].fill(0.0);
                 row[solved[place].end..component.end].fill(0.0);
                 let target = &self.target[component.clone()];
