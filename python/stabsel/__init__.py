@@ -10,7 +10,7 @@ Each analysis takes a pandas or Polars frame, a NumPy array or a path, and the f
 True
 """
 
-from ._commands import boost, edges, fit, learn, merge, predict, select, stars, tune
+from ._commands import boost, edges, fit, learn, merge, predict, rerun, select, stars, tune
 from ._errors import (
     AnalysisWarning,
     DataError,
@@ -45,6 +45,7 @@ __all__ = [
     "load",
     "merge",
     "predict",
+    "rerun",
     "select",
     "simulate",
     "stars",

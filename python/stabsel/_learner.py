@@ -2,12 +2,13 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from . import _native
 from ._errors import UsageError
 
 
@@ -21,6 +22,8 @@ class Learner:
     def __init__(self, settings: Mapping[str, Any]) -> None:
         if settings.get("transform", "none") != "none":
             raise UsageError("a function gets the data as they are; transform them in it")
+        if not all(isinstance(settings.get(name, {}), Mapping) for name in ("set", "grid")):
+            raise UsageError("`set` and `grid` each take a dictionary of names and values")
         self._function = settings["learner"]
         self._given: dict[str, dict[float | str, Any]] = {}
         self.name: str = getattr(self._function, "__name__", type(self._function).__name__)
@@ -35,7 +38,7 @@ class Learner:
             for name in grid:
                 self._declare(name, [])
         elif grid:
-            self.settings["grid"] = {name: self._declare(name, grid[name]) for name in grid}
+            self.settings["grid"] = {name: self._declare(name, _axis(grid[name])) for name in grid}
 
     def _declare(self, name: str, values: list[Any]) -> list[float | str]:
         """Adds a parameter, and returns its values as the job holds them."""
@@ -60,6 +63,11 @@ class Learner:
         return [
             (cause, effect) for cause, effect in np.argwhere(matrix).tolist() if cause != effect
         ]
+
+
+def _axis(values: Any) -> list[Any]:
+    values = json.loads(_native.parse_axis(values)) if isinstance(values, str) else values
+    return list(values) if isinstance(values, Iterable) else [values]
 
 
 def _is_number(value: Any) -> bool:

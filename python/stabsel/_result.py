@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 import numpy as np
 
-from . import _native, _options, _run
+from . import _keywords, _native, _options, _run
 from ._data import Data
 from ._errors import UsageError
 
@@ -85,17 +85,15 @@ class Result:
                 graph.add_edge(end, start, **attributes)
         return graph
 
-    @_options.takes(_options.Reading)
-    def predict(
-        self, data: Data, *, centiles: Iterable[float] = (), **options: Unpack[_options.Reading]
-    ) -> pd.DataFrame:
+    @_options.takes(_keywords.Predict)
+    def predict(self, data: Data, **options: Unpack[_keywords.Predict]) -> pd.DataFrame:
         """The model's parameters, mean and `centiles` (in percent) for each row of `data`.
 
         The rows keep the index of a pandas frame.
         """
         import pandas as pd
 
-        predictions = Result(_run.predict(self._outcome, data, list(centiles), options)).table()
+        predictions = Result(_run.predict(self._outcome, data, options)).table()
         if isinstance(data, pd.DataFrame):
             predictions.index = data.index
         return predictions

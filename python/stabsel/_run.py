@@ -7,7 +7,7 @@ from . import _native
 from ._data import Data, source_of
 from ._errors import AnalysisWarning, DataNote, UsageError
 from ._hooks import Hooks, hooks_of, warn
-from ._job import job_of, settings_of, to_json
+from ._job import job_of, to_json
 from ._learner import Learner
 
 Answer = TypeVar("Answer", _native.Outcome, _native.Partial)
@@ -47,21 +47,24 @@ def merge(
     data: Data, shards: Sequence[tuple[str, _native.Partial]], options: Mapping[str, Any]
 ) -> _native.Outcome:
     def work(options: dict[str, Any], hooks: Hooks) -> tuple[_native.Outcome, list[str]]:
-        learner = Learner(settings_of(options)) if "learner" in options else None
+        learner = Learner(options) if "learner" in options else None
         labels = shards[0][1].job().labels() if shards else []
         return _native.merge(shards, source_of(data, labels), _with_learner(hooks, learner))
 
     return _attend(options, work)
 
 
-def predict(
-    outcome: _native.Outcome, data: Data, centiles: Sequence[float], options: Mapping[str, Any]
-) -> _native.Outcome:
+def predict(outcome: _native.Outcome, data: Data, options: Mapping[str, Any]) -> _native.Outcome:
     def work(options: dict[str, Any], hooks: Hooks) -> tuple[_native.Outcome, list[str]]:
-        job = _native.Job.predict(outcome, centiles, to_json(settings_of(options)))
+        job = _native.Job(to_json(options | {"command": "predict"}), outcome)
         return _native.run(job, source_of(data), hooks)
 
     return _attend(options, work)
+
+
+def rerun(outcome: _native.Outcome, data: Data, options: Mapping[str, Any]) -> _native.Outcome:
+    source = source_of(data, outcome.job().labels())
+    return _attend(options, lambda _, hooks: _native.rerun(outcome, source, hooks))
 
 
 def _prepare(command: str, options: dict[str, Any], hooks: Hooks) -> tuple[_native.Job, Hooks]:

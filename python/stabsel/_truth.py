@@ -12,7 +12,8 @@ import numpy as np
 
 from . import _native
 from ._errors import UsageError
-from ._job import PARAMETERS, to_json
+from ._job import to_json
+from ._options import help_of
 from ._result import Result, columns_of
 
 if TYPE_CHECKING:
@@ -34,14 +35,7 @@ Graph: TypeAlias = Result | Simulated | str | PathLike[str]
 def simulate(
     kind: Literal["dag", "ggm", "regression"], *, seed: int | None = None, **options: Any
 ) -> Simulated:
-    """Draws data with a known truth. The options are the flags of `stabsel simulate KIND`.
-
-    Keyword Args:
-        rows, variables, structure, degree, min_weight, max_weight, noise, categorical_share,
-            missing_share: For "dag" and "ggm"; "dag" also takes `latents`.
-        rows, family, candidates, design, correlation, skewed, terms, shape, strength, groups:
-            For "regression".
-    """
+    """Draws data with a known truth. The options are the flags of `stabsel simulate KIND`."""
     import pandas as pd
 
     def column(levels: list[str] | None, cells: bytearray) -> Any:
@@ -51,13 +45,13 @@ def simulate(
         codes = np.nan_to_num(numbers, nan=-1).astype(np.int32)
         return pd.Categorical.from_codes(codes, pd.Index(levels))
 
-    options = {name: value for name, value in options.items() if value is not None}
-    if "terms" in options:
-        counts = list(options["terms"])
-        options["terms"] = counts + [0] * (len(PARAMETERS) - len(counts))
     drawn = _native.simulate(kind, to_json(options), seed)
     data = pd.DataFrame({name: column(levels, cells) for name, levels, cells in drawn["data"]})
     return Simulated(data, pd.DataFrame(columns_of(drawn["truth"])), drawn["graph"])
+
+
+for _kind in ("dag", "regression"):
+    simulate.__doc__ = "\n    ".join([f"{simulate.__doc__}\n\nFor {_kind!r}:", *help_of(_kind)])
 
 
 def compare(graph: Graph, truth: Graph) -> dict[str, Any]:

@@ -98,7 +98,7 @@ fn faulty_shards_and_checkpoints_are_named_and_kept() {
     shell.write("old.json", &old.to_json());
     shell.write(
         "new.json",
-        r#"{"format_version": 2, "version": "9.0.0", "command": "stars"}"#,
+        r#"{"format_version": 99, "version": "9.0.0", "command": "stars"}"#,
     );
     let before = [shell.read("saved.json"), shell.read("result.json")];
     insta::assert_snapshot!(shell.transcript(&[

@@ -61,6 +61,41 @@ fn results_open_whole_and_render() {
 }
 
 #[test]
+fn a_saved_result_is_run_again_and_converted() {
+    let shell = Shell::with_data();
+    for line in [
+        "stars graph.csv --learner pc --seed 5",
+        "edges graph.csv --c0 0.5 --unpaired --subsamples 10",
+        "fit terms.csv --mu 'y ~ pb(x1)' --sigma '~ x2' --link Sigma=Log",
+        "tune terms.csv --response y --try engine=stepwise,lasso --subsamples 10",
+    ] {
+        shell.ok(&format!("{line} --out saved.json"));
+        let data = line.split(' ').nth(1).unwrap();
+        assert_eq!(
+            shell.ok(&format!("rerun saved.json {data} --format json")),
+            shell.read("saved.json")
+        );
+        for format in ["text", "csv", "html"] {
+            let [direct, converted] = [line, "report saved.json"]
+                .map(|start| shell.ok(&format!("{start} --format {format}")));
+            assert_eq!(direct, converted);
+        }
+    }
+}
+
+#[test]
+fn old_settings_keep_their_meaning() {
+    let shell = Shell::new();
+    shell.ok(
+        "simulate regression --family GA --rows 200 --candidates 4 --terms 1,1 --out terms.csv",
+    );
+    shell.write("tune.json", &sample("tune.json"));
+    let again = shell.json("rerun tune.json terms.csv");
+    assert_eq!(again["settings"]["threshold"], 0.6);
+    assert!(again["warnings"].to_string().contains("not the data"));
+}
+
+#[test]
 fn a_result_opens_as_windows_saves_it() {
     let shell = Shell::new();
     let marked = format!("\u{feff}{}", sample("fit.json").replace('\n', "\r\n"));

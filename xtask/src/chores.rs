@@ -4,8 +4,8 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::layers;
 use crate::process::{cargo, show, target};
+use crate::{generate, layers};
 
 /// Everything about the Rust code that `cargo test --workspace` does not check.
 pub(crate) fn ci() -> Result<()> {
@@ -21,13 +21,16 @@ pub(crate) fn ci() -> Result<()> {
         )
     };
     layers::check()?;
+    generate::check()?;
     run("fmt --all --check")?;
     run("fmt --check --manifest-path fuzz/Cargo.toml")?;
     run("clippy --workspace --all-targets --locked -- --deny=warnings")?;
     run("clippy --manifest-path fuzz/Cargo.toml -- --deny=warnings")?;
     run("doc --workspace --no-deps")?;
     run("clippy --package stabsel-numerics --features lapack --all-targets -- --deny=warnings")?;
-    run("test --package stabsel-numerics --features lapack --lib")
+    run("test --package stabsel-numerics --features lapack --lib")?;
+    // It fails unless both methods find their truth.
+    run("run --package stabsel --features lapack --example both_methods")
 }
 
 /// Runs the tests with every snapshot rewritten, and shows what changed.

@@ -25,7 +25,7 @@ const LAYERS: [(&str, &[&str]); 14] = [
 ];
 
 /// The libraries that only `numerics` may name.
-const BACK_ENDS: [&str; 3] = ["faer", "lax", "pulp"];
+const BACK_ENDS: [&str; 3] = ["faer", "ndarray-linalg", "pulp"];
 
 pub(crate) fn check() -> Result<()> {
     for package in packages()? {

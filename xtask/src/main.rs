@@ -3,6 +3,7 @@
 mod bench;
 mod calibrate;
 mod chores;
+mod generate;
 mod layers;
 mod packages;
 mod parity;
@@ -23,8 +24,10 @@ enum Task {
     Bench(bench::Options),
     /// Measures the accuracy of the defaults on simulated data
     Calibrate(calibrate::Options),
-    /// Checks the crates' layers, formatting, lints, docs and the LAPACK back end
+    /// Checks the crates' layers, generated files, formatting, lints, docs and the LAPACK back end
     Ci,
+    /// Rewrites the Rust builders and Python's keywords from the options' declarations
+    Generate,
     /// Installs and uses the committed code and its packages outside the checkout
     ReleaseCheck,
     /// Rewrites the snapshots of what people read, and shows what changed
@@ -44,6 +47,7 @@ fn main() -> Result<()> {
         Task::Bench(options) => bench::run(options),
         Task::Calibrate(options) => calibrate::run(&options),
         Task::Ci => chores::ci(),
+        Task::Generate => generate::write(),
         Task::ReleaseCheck => release::check(),
         Task::Snapshots => chores::snapshots(),
         Task::Parity { folder, only } => parity::run(&folder, only),

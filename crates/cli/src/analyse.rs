@@ -2,75 +2,78 @@
 
 use std::path::{Path, PathBuf};
 
-use stabsel::dataset::{self, Loaded, ReadOptions};
+use clap::ArgMatches;
+use serde_json::json;
+use stabsel::dataset::{self, Loaded};
+use stabsel::options::{Command, Kind};
 use stabsel::resample::Shard;
-use stabsel::{Error, Hooks, Job, Outcome, Partial, Task};
+use stabsel::{Error, Hooks, Job, Outcome, Partial};
 
+use crate::command::Common;
 use crate::console::Console;
-use crate::flags::{self, Common};
+use crate::flags;
 use crate::output::Output;
 
-/// A job as the command line gave it, with its files.
-pub(crate) struct Request {
-    task: Task,
-    read: ReadOptions,
-    data: PathBuf,
-    other_input: Option<PathBuf>,
-    shard: Option<Shard>,
-    checkpoint: Option<PathBuf>,
-}
+pub(crate) fn run(
+    command: &Command,
+    matches: &ArgMatches,
+    common: &Common,
+    console: &Console,
+) -> Result<(), Error> {
+    // Not every command has each of these.
+    let file = |name| matches.try_get_one::<PathBuf>(name).ok().flatten();
+    let shard = matches.try_get_one::<Shard>("shard").ok().flatten();
+    let (data, result, checkpoint) = (file("DATA"), file("RESULT"), file("checkpoint"));
 
-impl Request {
-    pub(crate) fn new(data: flags::Data, task: Task) -> Self {
-        Self {
-            task,
-            read: data.read_options(),
-            data: data.data,
-            other_input: None,
-            shard: None,
-            checkpoint: None,
-        }
+    let mut given = json!(flags::given(command, matches)?);
+    let files = command.flags.iter().filter(|flag| flag.kind == Kind::File);
+    let files =
+        Vec::from_iter(files.filter_map(|flag| given[&flag.name].as_str().map(PathBuf::from)));
+    let output = Output::open(
+        common,
+        [data, result, checkpoint]
+            .into_iter()
+            .flatten()
+            .chain(&files),
+    )?;
+    (given["command"], given["seed"]) = (json!(command.name), json!(common.seed));
+    if let Some(result) = result {
+        given["model"] = json!(Outcome::load(result)?.fitted_model()?);
     }
-
-    /// Names another file that was read, so that no output replaces it.
-    pub(crate) fn reading(self, other_input: Option<PathBuf>) -> Self {
-        Self {
-            other_input,
-            ..self
-        }
-    }
-
-    pub(crate) fn split(self, resampling: flags::Resampling) -> Self {
-        Self {
-            shard: resampling.shard,
-            checkpoint: resampling.checkpoint,
-            ..self
-        }
-    }
-}
-
-pub(crate) fn run(request: Request, common: &Common, console: &Console) -> Result<(), Error> {
-    let inputs = [&request.data].into_iter().chain(&request.other_input);
-    let output = Output::open(common, inputs.chain(&request.checkpoint))?;
-    match request.shard {
+    let job = Job::from_json(&given)?;
+    match shard {
         Some(_) => output.check_shard()?,
-        None => output.check(&request.task)?,
+        None => output.check(&job.task)?,
     }
-    let job = Job {
-        task: request.task,
-        read: request.read,
-        seed: common.seed(),
-    };
-    let data = read(&request.data, &job, console)?;
+
+    let data = read(data.expect("the data are required"), &job, console)?;
     let hooks = Hooks {
         progress: Some(&|progress| console.progress(progress)),
-        checkpoint: request.checkpoint.as_deref(),
+        checkpoint: checkpoint.map(PathBuf::as_path),
         ..Hooks::default()
     };
-    match request.shard {
-        Some(shard) => output.shard(&stabsel::run_shard(&job, data, shard, &hooks)?),
+    match shard {
+        Some(&shard) => output.shard(&stabsel::run_shard(&job, data, shard, &hooks)?),
         None => finish(stabsel::run(&job, data, &hooks), &output, console),
     }
+}
+
+pub(crate) fn rerun(
+    result: &PathBuf,
+    data: &PathBuf,
+    common: &Common,
+    console: &Console,
+) -> Result<(), Error> {
+    let output = Output::open(common, [result, data])?;
+    let mut result = Outcome::load(result)?;
+    result.settings.seed.0 = common.seed.unwrap_or(result.settings.seed.0);
+    output.check(&result.settings.task)?;
+    let data = read(data, &result.job(), console)?;
+    let hooks = Hooks {
+        progress: Some(&|progress| console.progress(progress)),
+        ..Hooks::default()
+    };
+    finish(stabsel::rerun(&result, data, &hooks), &output, console)
 }
 
 pub(crate) fn merge(

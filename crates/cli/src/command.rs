@@ -1,37 +1,79 @@
-//! The commands, and the job that each stands for.
+//! The commands, and the flags that are not options of a job.
 
 use std::path::PathBuf;
 
-use clap::{Parser, Subcommand};
-use stabsel::{Error, Outcome, PredictSpec, Resampled, Task};
+use clap::{Arg, Args, Subcommand, value_parser};
+use stabsel::options::{COMMANDS, SIMULATIONS};
+use stabsel::resample::Shard;
+use stabsel::{Format, Seed};
 
-use crate::analyse::Request;
-use crate::flags::{self, Common};
-use crate::simulate;
+use crate::flags;
 
-/// Which graph edges and regression terms survive when the data are perturbed
-#[derive(Parser)]
-#[command(name = "stabsel", version, max_term_width = 100)]
-pub(crate) struct Cli {
-    #[command(subcommand)]
-    pub(crate) command: Command,
-    #[command(flatten)]
-    pub(crate) common: Common,
+/// The most threads that can be asked for.
+const MOST_THREADS: i64 = 4096;
+
+pub(crate) fn cli() -> clap::Command {
+    let file = |name, help| {
+        Arg::new(name)
+            .help(help)
+            .value_parser(value_parser!(PathBuf))
+    };
+    let analyses = COMMANDS.iter().map(|command| {
+        let result = file("RESULT", "A JSON result of `fit`, `select`, `boost` or `tune`");
+        let data = file("DATA", "A table with a header, as delimited text (perhaps gzipped) or a workbook; - is standard input");
+        let inputs = (command.name == "predict").then_some(result).into_iter().chain([data]);
+        let splitting = [
+            Arg::new("shard").value_name("I/N").value_parser(value_parser!(Shard)).help("Compute only part I of N, from 1, for `merge` to join."),
+            file("checkpoint", "Save finished subsamples here, and resume from them when run again.").value_name("FILE"),
+        ];
+        let splitting = splitting.into_iter().filter(|_| command.draws_subsamples());
+        flags::subcommand(command)
+            .args(inputs.map(|input| input.required(true)))
+            .args(splitting.map(|arg| arg.clone().long(arg.get_id().to_string()).help_heading("Resampling")))
+    });
+    let truth = file(
+        "truth",
+        "Write the truth here: terms as CSV, and a graph in Tetrad's text or as its extension says.",
+    );
+    let truth = truth.long("truth").value_name("FILE");
+    let simulate = clap::Command::new("simulate")
+        .about("Write data with a known truth, as CSV")
+        .subcommands(
+            SIMULATIONS
+                .iter()
+                .map(|kind| flags::subcommand(kind).arg(truth.clone())),
+        );
+    let cli = clap::Command::new("stabsel")
+        .subcommands(analyses)
+        .subcommand(needing_one(simulate));
+    needing_one(Common::augment_args(Other::augment_subcommands(cli)))
+        .about("Which graph edges and regression terms survive when the data are perturbed")
+        .version(env!("CARGO_PKG_VERSION"))
+        .max_term_width(100)
 }
 
-// Only the command that is named builds its flags. A doc comment on a group of flags would then
-// replace the command's own description.
+fn needing_one(command: clap::Command) -> clap::Command {
+    command
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+}
+
+/// The commands that have no options of their own.
 #[derive(Subcommand)]
-#[command(defer = true)]
-pub(crate) enum Command {
+pub(crate) enum Other {
     /// Run both methods on simulated data, and show how close they come to the truth
     Demo,
-    #[command(flatten)]
-    Analysis(Box<Analysis>),
-    /// Write the HTML page of a saved result
+    /// Write a saved result as an HTML page, or in another --format
     Report {
         /// A JSON result
         result: PathBuf,
+    },
+    /// Run a saved result's settings again
+    Rerun {
+        /// A JSON result
+        result: PathBuf,
+        /// Its data, or others with the same columns
+        data: PathBuf,
     },
     /// Join shards into the result of the whole run
     Merge {
@@ -41,9 +83,6 @@ pub(crate) enum Command {
         #[arg(required = true, value_name = "SHARD")]
         shards: Vec<PathBuf>,
     },
-    /// Write data with a known truth, as CSV
-    #[command(subcommand)]
-    Simulate(simulate::Kind),
     /// Measure how close a graph is to the truth
     Compare {
         /// A result file, a Tetrad graph or a CSV edge list
@@ -55,144 +94,44 @@ pub(crate) enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-impl Command {
-    pub(crate) fn has_report(&self) -> bool {
-        matches!(
-            self,
-            Self::Analysis(_) | Self::Merge { .. } | Self::Report { .. }
-        )
+#[derive(Args)]
+#[command(next_display_order = 900)]
+pub(crate) struct Common {
+    /// text, json, csv, html, tetrad, dot or graphml [default: from --out's extension, or text]
+    #[arg(long, global = true)]
+    pub(crate) format: Option<Format>,
+    /// Which of the result's tables CSV holds
+    #[arg(long, global = true, value_name = "NAME")]
+    pub(crate) table: Option<String>,
+    /// Write the result here instead of to standard output
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(crate) out: Option<PathBuf>,
+    /// Also write the result as one self-contained HTML page
+    #[arg(long, global = true, value_name = "FILE.html")]
+    pub(crate) report: Option<PathBuf>,
+    /// The source of all randomness [default: 1]
+    #[arg(long, global = true, value_name = "N")]
+    pub(crate) seed: Option<u64>,
+    /// The number of threads, which never changes the result [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=MOST_THREADS))]
+    pub(crate) threads: Option<u16>,
+    /// Show no progress and no notes; warnings and errors remain
+    #[arg(long, global = true)]
+    pub(crate) quiet: bool,
+}
+
+impl Common {
+    /// Whether the flags ask a command that writes only `format` for another. Any text may be .txt.
+    pub(crate) fn asks_for_other_than(&self, format: Format) -> bool {
+        let by_name = self
+            .out
+            .as_deref()
+            .and_then(Format::of_file)
+            .filter(|&named| named != Format::Text);
+        self.format.or(by_name).is_some_and(|asked| asked != format)
     }
-}
 
-/// The commands that run a job on data.
-#[derive(Subcommand)]
-#[command(defer = true)]
-pub(crate) enum Analysis {
-    /// Learn one graph, at fixed settings
-    Learn {
-        #[command(flatten)]
-        data: flags::Data,
-        #[command(flatten)]
-        graph: flags::Graph,
-    },
-    /// Tune a graph learner by the stability of its edges, and return its graph
-    Stars {
-        #[command(flatten)]
-        data: flags::Data,
-        #[command(flatten)]
-        graph: flags::Graph,
-        #[command(flatten)]
-        stars: flags::Stars,
-        #[command(flatten)]
-        resampling: flags::Resampling,
-    },
-    /// Find each edge's frequency over subsamples, and the consensus graph
-    Edges {
-        #[command(flatten)]
-        data: flags::Data,
-        #[command(flatten)]
-        graph: flags::Graph,
-        #[command(flatten)]
-        edges: flags::Edges,
-        #[command(flatten)]
-        resampling: flags::Resampling,
-    },
-    /// Fit one GAMLSS
-    Fit {
-        #[command(flatten)]
-        data: flags::Data,
-        #[command(flatten)]
-        model: flags::Model,
-        /// Make standard errors robust to correlation among rows that share a value of this column
-        #[arg(long, value_name = "COLUMN")]
-        group: Option<String>,
-    },
-    /// Give parameters, means and centiles for new rows
-    Predict {
-        /// A JSON result of `fit`, `select`, `boost` or `tune`
-        result: PathBuf,
-        /// The centiles to give, in percent
-        #[arg(long, value_name = "P1,P2", value_delimiter = ',')]
-        centiles: Vec<f64>,
-        #[command(flatten)]
-        data: flags::Data,
-    },
-    /// Find the stable terms of each parameter of a GAMLSS, and refit it with them
-    Select(flags::Select),
-    /// Select over a grid of c0, to see how much perturbation each term withstands
-    Boost {
-        #[command(flatten)]
-        select: flags::Select,
-        #[command(flatten)]
-        boost: flags::Boost,
-    },
-    /// Compare configurations of `select`, and run the best
-    Tune {
-        #[command(flatten)]
-        select: flags::Select,
-        #[command(flatten)]
-        tune: flags::Tune,
-    },
-}
-
-impl Analysis {
-    pub(crate) fn into_request(self) -> Result<Request, Error> {
-        Ok(match self {
-            Self::Learn { data, graph } => {
-                Request::new(data, Task::Learn(graph.spec()?)).reading(graph.knowledge)
-            }
-            Self::Stars {
-                data,
-                graph,
-                stars,
-                resampling,
-            } => {
-                let task = Resampled {
-                    spec: graph.spec()?,
-                    options: stars.options(resampling.sampling())?,
-                    rows: resampling.rows(),
-                };
-                Request::new(data, Task::Stars(task))
-                    .reading(graph.knowledge)
-                    .split(resampling)
-            }
-            Self::Edges {
-                data,
-                graph,
-                edges,
-                resampling,
-            } => {
-                let task = Resampled {
-                    spec: graph.spec()?,
-                    options: edges.options(resampling.sampling()),
-                    rows: resampling.rows(),
-                };
-                Request::new(data, Task::Edges(task))
-                    .reading(graph.knowledge)
-                    .split(resampling)
-            }
-            Self::Fit { data, model, group } => Request::new(data, Task::Fit(model.spec(group)?)),
-            Self::Predict {
-                result,
-                centiles,
-                data,
-            } => {
-                let spec = PredictSpec::new(Outcome::load(&result)?, centiles)?;
-                Request::new(data, Task::Predict(spec)).reading(Some(result))
-            }
-            Self::Select(select) => selecting(Task::Select(select.task(Ok)?), select),
-            Self::Boost { select, boost } => selecting(
-                Task::Boost(select.task(|options| Ok(boost.options(options)))?),
-                select,
-            ),
-            Self::Tune { select, tune } => selecting(
-                Task::Tune(select.task(|options| tune.options(options))?),
-                select,
-            ),
-        })
+    pub(crate) fn seed(&self) -> Seed {
+        self.seed.map(Seed).unwrap_or_default()
     }
-}
-
-fn selecting(task: Task, flags: flags::Select) -> Request {
-    Request::new(flags.data, task).split(flags.resampling)
 }

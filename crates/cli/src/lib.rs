@@ -9,11 +9,11 @@ mod simulate;
 
 use std::ffi::OsString;
 
-use clap::{CommandFactory, Parser};
-pub use stabsel::prepare_heap;
+use clap::{ArgMatches, FromArgMatches};
+use stabsel::options::COMMANDS;
 use stabsel::{Error, Outcome};
 
-use command::{Cli, Command};
+use command::{Common, Other, cli};
 use console::Console;
 use output::Output;
 
@@ -25,8 +25,8 @@ const INTERRUPTED: u8 = 130;
 /// Runs the command line `arguments`, the first of which is the program's name, and returns the
 /// exit status. It may be called once in a process.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    let cli = match Cli::try_parse_from(arguments) {
-        Ok(cli) => cli,
+    let matches = match cli().try_get_matches_from(arguments) {
+        Ok(matches) => matches,
         Err(complaint) => {
             // There is nowhere left to report a failure to print.
             let _ = complaint.print();
@@ -37,8 +37,9 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
             };
         }
     };
-    let console = Console::new(cli.common.quiet);
-    let Err(error) = in_pool(cli.common.threads, || dispatch(cli, &console)) else {
+    let common = Common::from_arg_matches(&matches).expect("clap has checked them");
+    let console = Console::new(common.quiet);
+    let Err(error) = in_pool(common.threads, || dispatch(&matches, &common, &console)) else {
         return 0;
     };
     console.error(&error);
@@ -62,34 +63,37 @@ fn in_pool(
     pool.install(work)
 }
 
-fn dispatch(cli: Cli, console: &Console) -> Result<(), Error> {
-    let Cli { command, common } = cli;
-    if common.report.is_some() && !command.has_report() {
+fn dispatch(matches: &ArgMatches, common: &Common, console: &Console) -> Result<(), Error> {
+    let (name, own) = matches.subcommand().expect("a command is required");
+    if let Some(command) = COMMANDS.iter().find(|command| command.name == name) {
+        return analyse::run(command, own, common, console);
+    } else if common.report.is_some() && !matches!(name, "merge" | "report" | "rerun") {
         return Err(Error::Usage(
             "this command has no report; drop --report".to_owned(),
         ));
+    } else if name == "simulate" {
+        return simulate::run(own, common);
     }
-    match command {
-        Command::Report { result } => {
-            Output::open(&common, [&result])?.report(&Outcome::load(&result)?)
+    match Other::from_arg_matches(matches).expect("clap has checked them") {
+        Other::Report { result } => {
+            Output::open(common, [&result])?.report(&Outcome::load(&result)?)
         }
-        Command::Demo => {
-            let output = Output::open(&common, [])?;
+        Other::Demo => {
+            let output = Output::open(common, [])?;
             let demo = stabsel::demo(common.seed())?;
             output.text_or_json(&demo, demo.to_json())
         }
-        Command::Analysis(analysis) => analyse::run(analysis.into_request()?, &common, console),
-        Command::Merge { data, shards } => analyse::merge(&data, &shards, &common, console),
-        Command::Simulate(kind) => simulate::run(kind, &common),
-        Command::Compare { graph, truth } => {
-            let output = Output::open(&common, [&graph, &truth])?;
+        Other::Rerun { result, data } => analyse::rerun(&result, &data, common, console),
+        Other::Merge { data, shards } => analyse::merge(&data, &shards, common, console),
+        Other::Compare { graph, truth } => {
+            let output = Output::open(common, [&graph, &truth])?;
             let compared =
                 stabsel::compare(&stabsel::read_graph(&graph)?, &stabsel::read_graph(&truth)?)?;
             output.text_or_json(&compared, compared.to_json())
         }
-        Command::Completions { shell } => {
+        Other::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "stabsel", &mut script);
+            clap_complete::generate(shell, &mut cli(), "stabsel", &mut script);
             output::deliver(common.out.as_deref(), &script)
         }
     }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use stabsel::{Error, Format, Outcome, Partial, Task};
 
+use crate::command::Common;
 use crate::console::Console;
-use crate::flags::Common;
 
 /// The destination and format of a command's result.
 pub(crate) struct Output<'a> {
@@ -20,7 +20,11 @@ impl<'a> Output<'a> {
         common: &'a Common,
         inputs: impl IntoIterator<Item = &'p PathBuf>,
     ) -> Result<Self, Error> {
-        if common.report.as_deref().is_some_and(|path| !is_html(path)) {
+        if common
+            .report
+            .as_deref()
+            .is_some_and(|path| Format::of_file(path) != Some(Format::Html))
+        {
             return Err(Error::Usage(
                 "a report is an HTML page; end its name in .html".to_owned(),
             ));
@@ -32,12 +36,7 @@ impl<'a> Output<'a> {
     fn format(&self) -> Result<Format, Error> {
         match (self.common.format, &self.common.out) {
             (Some(format), _) => Ok(format),
-            (None, Some(path)) => Format::of_file(path).ok_or_else(|| {
-                Error::Usage(format!(
-                    "the name {} does not show a format; end it in .json, .csv, .txt, .tetrad, .dot or .graphml, or give --format",
-                    path.display()
-                ))
-            }),
+            (None, Some(path)) => Format::for_file(path),
             (None, None) if self.common.table.is_some() => Ok(Format::Csv),
             (None, None) => Ok(Format::Text),
         }
@@ -63,7 +62,7 @@ impl<'a> Output<'a> {
         self.common.report.as_deref().map_or(Ok(()), write_report)
     }
 
-    /// Writes the page alone, wherever it was asked for.
+    /// Writes a saved result, as its page unless the flags ask for something else.
     pub(crate) fn report(&self, outcome: &Outcome) -> Result<(), Error> {
         let Common {
             out,
@@ -72,18 +71,10 @@ impl<'a> Output<'a> {
             table,
             ..
         } = self.common;
-        let out_is_wrong = out
-            .as_deref()
-            .is_some_and(|path| report.is_some() || !is_html(path));
-        if out_is_wrong || format.is_some() || table.is_some() {
-            return Err(Error::Usage(
-                "`report` writes one HTML page; give only --out FILE.html".to_owned(),
-            ));
+        if out.is_some() || format.is_some() || table.is_some() {
+            return self.outcome(outcome);
         }
-        deliver(
-            report.as_deref().or(out.as_deref()),
-            outcome.to_html().as_bytes(),
-        )
+        deliver(report.as_deref(), outcome.to_html().as_bytes())
     }
 
     pub(crate) fn shard(&self, shard: &Partial) -> Result<(), Error> {
@@ -135,11 +126,6 @@ pub(crate) fn check_paths<'o, 'i>(
         taken.push(output);
     }
     Ok(())
-}
-
-fn is_html(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    extension.eq_ignore_ascii_case("html") || extension.eq_ignore_ascii_case("htm")
 }
 
 /// Whether two paths lead to one file, which need not exist yet.

@@ -1,5 +1,6 @@
 //! The grid of correlation thresholds, and the choice among them.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::functionals::quantile;
@@ -9,7 +10,7 @@ use crate::{Error, limits};
 const TIE: f64 = 1e-9;
 
 /// Distinct values of c0 from 0 to 1, in ascending order. The default is 0.1 to 0.9 by 0.1.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "Vec<f64>")]
 pub struct C0Grid(Vec<f64>);
 

@@ -1,5 +1,6 @@
 //! Which columns to read, and as what.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::read::not_a_number;
@@ -11,33 +12,36 @@ use crate::{
 ///
 /// Names in `columns`, `exclude` and `categorical` follow [`names::matching`], so they may hold the
 /// wildcard `*` or differ in case.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ReadOptions {
-    /// The columns to keep, or none for all. They stay in the file's order.
+    /// Use only these columns, in the file's order; `*` matches any text.
     pub columns: Vec<String>,
-    /// The columns to leave out.
+    /// Leave these columns out.
     pub exclude: Vec<String>,
-    /// The columns that are categorical whatever they hold, or the one word `all`.
+    /// Read these columns, or `all`, as categories.
     pub categorical: Vec<String>,
-    /// Numeric columns with at most this many distinct values are categorical.
+    /// Read numeric columns with at most this many distinct values as categories.
     pub max_categories: Option<usize>,
     /// A workbook's sheet, by name or by number from 1. The default is the first with any cells.
     pub sheet: Option<String>,
-    /// The decimal mark, for a file whose numbers do not show it.
+    /// The decimal mark, where the numbers do not show it.
     pub decimal: Option<DecimalMark>,
     /// Names that the job asks for, such as a formula's variables or the column of groups. These
     /// columns are kept whatever they look like, and whatever `columns` and `exclude` say. A name
     /// that matches no column is left for the job to report.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(skip)]
     pub wanted: Vec<String>,
     /// Columns whose cells name groups of rows. They are numeric only if that keeps all their
     /// labels apart. A name that matches no column is left for the job to report.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(skip)]
     pub labels: Vec<String>,
     /// Whether an empty line or a comment below the header is a row of missing cells, so that the
     /// rows line up with the file's. Blank lines at its end never are.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(skip)]
     pub keep_empty_rows: bool,
 }
 

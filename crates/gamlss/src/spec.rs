@@ -2,27 +2,54 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::family::{Family, Link, Parameter};
 use crate::{Error, Formula};
 
 /// A family, and a formula for each of its parameters.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Spec {
-    /// The distribution of the response.
+    /// The response's distribution, by its name in R's gamlss: NO, GA, PO, NBI, BI, BCTo, …
+    #[schemars(with = "String")]
     pub family: Family,
     /// The formula of μ names the response. A parameter without a formula is a constant.
+    #[schemars(extend("properties" = {
+        "mu": formula("The response and the terms of μ, as in R: `y ~ x + pb(z)`."),
+        "sigma": formula("The terms of σ, such as `~ x`. By default it is a constant."),
+        "nu": formula("The terms of ν."),
+        "tau": formula("The terms of τ."),
+    }), with = "BTreeMap<String, String>")]
     pub formulas: BTreeMap<Parameter, Formula>,
-    /// A parameter without a link has its family's default.
+    /// Another link than the family's own for a parameter, such as `identity` for `sigma`.
+    #[schemars(with = "BTreeMap<String, String>", title = "PARAMETER=LINK", extend("flag" = "link"))]
+    #[serde(deserialize_with = "links")]
     pub links: BTreeMap<Parameter, Link>,
-    /// The column of prior weights, which count like repeated rows.
+    /// A column of weights. A fit counts them like repeated rows, but a subsample takes rows whole.
+    #[schemars(title = "COLUMN")]
     pub weights: Option<String>,
-    /// The column that says which rows belong together. Standard errors are then cluster-robust.
+    /// A column whose equal values mark rows that belong together, such as a subject's visits.
+    /// They are drawn together, and standard errors are robust to their correlation.
+    #[schemars(title = "COLUMN")]
     pub group: Option<String>,
-    /// Whether numeric predictors' coefficients are per standard deviation. The fit is the same.
+    /// Give coefficients per standard deviation of their predictor. The fit is the same.
     pub standardize: bool,
+}
+
+/// Reads parameters and links by their names, in any letter case.
+fn links<'de, D: Deserializer<'de>>(names: D) -> Result<BTreeMap<Parameter, Link>, D::Error> {
+    let parse = |(parameter, link): (String, String)| Ok((parameter.parse()?, link.parse()?));
+    let links: Result<_, Error> = BTreeMap::deserialize(names)?
+        .into_iter()
+        .map(parse)
+        .collect();
+    links.map_err(de::Error::custom)
+}
+
+fn formula(help: &str) -> schemars::Schema {
+    schemars::json_schema!({ "type": "string", "title": "FORMULA", "description": help })
 }
 
 impl Spec {

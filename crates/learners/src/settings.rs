@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use dataset::names;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The value of one parameter.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Value {
     /// A number.

@@ -14,11 +14,9 @@ mod columns;
 pub mod dense;
 pub mod elementary;
 pub mod float;
-mod heap;
 pub mod simd;
 pub mod special;
 mod threads;
 
 pub use columns::{Columns, LANES};
-pub use heap::prepare_heap;
 pub use threads::Threads;

@@ -1,10 +1,8 @@
 //! From options in JSON to a job.
 
-use std::path::PathBuf;
-
 use pyo3::prelude::*;
-use serde_json::{Map, Value, json};
-use stabsel::{Error, PredictSpec, Resampled, Task};
+use serde_json::{Value, json};
+use stabsel::options::{COMMANDS, Command, SIMULATIONS};
 
 use crate::error::{raise, usage};
 use crate::outcome::Outcome;
@@ -13,41 +11,17 @@ use crate::outcome::Outcome;
 #[pyclass(frozen, module = "stabsel._native")]
 pub(crate) struct Job(pub(crate) stabsel::Job);
 
-/// Knowledge stays out of the JSON, which would lose the line numbers that errors name.
-#[derive(FromPyObject)]
-enum Knowledge {
-    Text(String),
-    File(PathBuf),
-}
-
 #[pymethods]
 impl Job {
+    /// `fitted` holds the model of `predict`.
     #[new]
-    #[pyo3(signature = (settings, knowledge=None))]
-    fn new(settings: &str, knowledge: Option<Knowledge>) -> PyResult<Self> {
-        let settings: Map<String, Value> = serde_json::from_str(settings).map_err(usage)?;
-        let job = stabsel::Job::from_json(&json!(settings));
-        let mut job = job.map_err(|error| name_the_option(&error, &settings))?;
-        if let Some(knowledge) = knowledge {
-            let (Task::Learn(spec)
-            | Task::Stars(Resampled { spec, .. })
-            | Task::Edges(Resampled { spec, .. })) = &mut job.task
-            else {
-                return Err(usage("only graph learners take `knowledge`; leave it out"));
-            };
-            spec.knowledge = Some(knowledge.read().map_err(raise)?);
+    #[pyo3(signature = (settings, fitted=None))]
+    fn new(settings: &str, fitted: Option<&Outcome>) -> PyResult<Self> {
+        let mut settings: Value = serde_json::from_str(settings).map_err(usage)?;
+        if let Some(outcome) = fitted {
+            settings["model"] = json!(outcome.0.fitted_model().map_err(raise)?);
         }
-        Ok(Self(job))
-    }
-
-    /// The job that applies the model in `outcome` to data that are read with the options `read`.
-    #[staticmethod]
-    fn predict(outcome: &Outcome, centiles: Vec<f64>, read: &str) -> PyResult<Self> {
-        let spec = PredictSpec::new(outcome.0.clone(), centiles).map_err(raise)?;
-        Ok(Self(stabsel::Job {
-            read: serde_json::from_str(read).map_err(usage)?,
-            ..Task::Predict(spec).into()
-        }))
+        stabsel::Job::from_json(&settings).map(Self).map_err(raise)
     }
 
     /// The columns of groups and strata.
@@ -60,29 +34,12 @@ impl Job {
     }
 }
 
-impl Knowledge {
-    fn read(self) -> Result<stabsel::graph_core::Knowledge, Error> {
-        match self {
-            Self::Text(text) => text
-                .parse()
-                .map_err(|error| Error::Data(format!("knowledge: {error}"))),
-            Self::File(path) => stabsel::read_knowledge(&path),
-        }
-    }
-}
-
-/// Serde does not say which key of a flattened struct is at fault, so each is tried alone.
-fn name_the_option(error: &Error, settings: &Map<String, Value>) -> PyErr {
-    let fails_alone = |(key, value): &(&String, &Value)| {
-        let alone = json!({ "command": settings.get("command"), *key: value });
-        stabsel::Job::from_json(&alone).err().as_ref() == Some(error)
-    };
-    match settings.iter().find(fails_alone) {
-        Some((key, _)) if !error.to_string().contains(&format!("`{key}`")) => {
-            usage(format!("`{key}`: {error}"))
-        }
-        _ => usage(error),
-    }
+/// The name and help of each option of a command, or of a kind of simulation.
+#[pyfunction]
+pub(crate) fn options(command: &str) -> PyResult<Vec<(&'static str, &'static str)>> {
+    let command = Command::find(&*COMMANDS, command).or(Command::find(&*SIMULATIONS, command));
+    let flags = command.map_err(raise)?.flags.iter();
+    Ok(flags.map(|flag| (&*flag.name, &*flag.help)).collect())
 }
 
 /// The values of `LOW:HIGH[:STEP]` or `V1,V2,…`, in JSON.

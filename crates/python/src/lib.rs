@@ -27,9 +27,9 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        job::{Job, parse_axis},
+        job::{Job, options, parse_axis},
         outcome::{Outcome, Partial},
-        run::{merge, run, run_shard},
+        run::{merge, rerun, run, run_shard},
         truth::{compare, simulate},
     };
 

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use stabsel::Format;
 
 use crate::columns::{Cells, by_column};
-use crate::error::{raise, usage};
+use crate::error::raise;
 use crate::job::Job;
 
 /// What a job found.
@@ -26,6 +26,10 @@ impl Outcome {
         loaded.map(Self).map_err(raise)
     }
 
+    fn job(&self) -> Job {
+        Job(self.0.job())
+    }
+
     fn warnings(&self) -> Vec<&str> {
         let warnings = self.0.warnings.iter();
         warnings.map(|warning| warning.message.as_str()).collect()
@@ -43,11 +47,7 @@ impl Outcome {
         }
     }
 
-    /// The result in one of the command's formats, or as `html`.
     fn render(&self, py: Python<'_>, format: &str, table: Option<&str>) -> PyResult<String> {
-        if format.eq_ignore_ascii_case("html") && table.is_none() {
-            return Ok(py.detach(|| self.0.to_html()));
-        }
         let format = format.parse::<Format>().map_err(raise)?;
         py.detach(|| self.0.render(format, table)).map_err(raise)
     }
@@ -59,18 +59,8 @@ impl Outcome {
         format: Option<&str>,
         table: Option<&str>,
     ) -> PyResult<()> {
-        let extension = path.extension().unwrap_or_default();
-        let contents = match (format, Format::of_file(&path)) {
-            (Some(format), _) => self.render(py, format, table)?,
-            (None, Some(format)) => py.detach(|| self.0.render(format, table)).map_err(raise)?,
-            _ if extension.eq_ignore_ascii_case("html") => self.render(py, "html", table)?,
-            _ => {
-                let path = path.display();
-                return Err(usage(format!(
-                    "the name {path} does not show a format; end it in .json, or give `format`"
-                )));
-            }
-        };
+        let format = format.map_or_else(|| Format::for_file(&path), |name| Ok(name.parse()?));
+        let contents = py.detach(|| self.0.render(format?, table)).map_err(raise)?;
         stabsel::write_file(&path, contents.as_bytes()).map_err(raise)
     }
 

@@ -34,6 +34,20 @@ pub(crate) fn run(job: &Job, source: &Bound<'_, PyAny>, hooks: Beside) -> PyResu
 }
 
 #[pyfunction]
+pub(crate) fn rerun(
+    result: Py<Outcome>,
+    source: &Bound<'_, PyAny>,
+    hooks: Beside,
+) -> PyResult<Noted<Outcome>> {
+    execute(
+        result.get().0.job(),
+        source,
+        hooks,
+        move |_, data, hooks| stabsel::rerun(&result.get().0, data, hooks).map(Outcome),
+    )
+}
+
+#[pyfunction]
 pub(crate) fn run_shard(
     job: &Job,
     source: &Bound<'_, PyAny>,
@@ -79,6 +93,7 @@ fn execute<T: Send + 'static>(
             cancel: link.cancel.clone(),
             checkpoint: beside.checkpoint.as_deref(),
             learner: learner.as_ref().map(|own| own as &dyn GraphLearner),
+            engine: None,
         };
         Ok((action(&job, data, &hooks)?, notes))
     };

@@ -4,16 +4,11 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
-use serde::de::DeserializeOwned;
-use serde_json::json;
-use stabsel::dataset::{Column, Table, names};
-use stabsel::graph_core::{Edge, NamedGraph, format};
-use stabsel::resample::Seed;
-use stabsel::simulate::{graph, regression};
-use stabsel::{Error, Records};
+use stabsel::graph_core::{NamedGraph, format};
+use stabsel::{Column, Error, Seed, Simulation};
 
 use crate::columns::{Cells, buffer, by_column, numbers};
-use crate::error::raise;
+use crate::error::{raise, usage};
 use crate::outcome::Outcome;
 use crate::worker::attended;
 
@@ -34,7 +29,18 @@ pub(crate) fn simulate(
     seed: Option<u64>,
 ) -> PyResult<Simulated<'_>> {
     let seed = seed.map(Seed).unwrap_or_default();
-    let (table, truth, graph) = attended(py, None, None, move |_| draw(&kind, &options, seed))?;
+    let options = serde_json::from_str(&options).map_err(usage)?;
+    let draw = move |_: &_| Simulation::draw(&kind, &options, seed);
+    let Simulation {
+        table,
+        truth,
+        graph,
+    } = attended(py, None, None, draw)?;
+    let write = |NamedGraph { names, graph, .. }| {
+        format::write(format::Format::Tetrad, &names, &graph, |_| {
+            Default::default()
+        })
+    };
     let export = |column: Column| {
         let levels = column.factor().map(|factor| factor.levels.clone());
         Ok((column.name.clone(), levels, buffer(py, &numbers(column))?))
@@ -43,36 +49,8 @@ pub(crate) fn simulate(
     Ok(Simulated {
         data: data.collect::<PyResult<_>>()?,
         truth: by_column(py, &truth)?,
-        graph,
+        graph: graph.map(write),
     })
-}
-
-fn draw(kind: &str, options: &str, seed: Seed) -> Result<(Table, Records, Option<String>), Error> {
-    const KINDS: [&str; 3] = ["dag", "ggm", "regression"];
-    let simulated = match KINDS[names::find("kind", kind, KINDS)?] {
-        "dag" => graph::dag(&parse(options)?, seed)?,
-        "ggm" => graph::ggm(&parse(options)?, seed)?,
-        _ => {
-            let simulated = regression::generate(&parse(options)?, seed)?;
-            let terms = Records::new(&["parameter", "term"], &simulated.truth);
-            return Ok((simulated.table, terms, None));
-        }
-    };
-    let NamedGraph { names, graph, .. } = simulated.named_truth();
-    let record =
-        |Edge { from, to, kind }| json!({ "from": names[from], "to": names[to], "kind": kind });
-    let edges: Vec<_> = graph.edges().map(record).collect();
-    let edges = Records::new(&["from", "to", "kind"], edges);
-    let text = format::write(format::Format::Tetrad, &names, &graph, |_| {
-        Default::default()
-    });
-    Ok((simulated.table, edges, Some(text)))
-}
-
-fn parse<T: DeserializeOwned>(options: &str) -> Result<T, Error> {
-    // By way of a value, so that the message names no place in a text that the user never saw.
-    let options = serde_json::from_str(options).and_then(serde_json::from_value);
-    options.map_err(|error| Error::Usage(error.to_string()))
 }
 
 #[derive(FromPyObject)]

@@ -28,6 +28,8 @@ pub struct RowPlan {
     scheme: Scheme,
     fraction: f64,
     subsamples: u32,
+    /// The data's row at each of the population's, unless they are the same.
+    rows: Option<Vec<u32>>,
 }
 
 impl RowPlan {
@@ -57,6 +59,7 @@ impl RowPlan {
             scheme,
             fraction,
             subsamples,
+            rows: None,
         };
         if plan.size() < SMALLEST {
             return Err(Error::TooSmall {
@@ -66,6 +69,12 @@ impl RowPlan {
             });
         }
         Ok(plan)
+    }
+
+    /// The same plan for a population that stands for these ascending `rows` of the data.
+    pub fn within(self, rows: &[u32]) -> Self {
+        let rows = Some(rows.to_vec());
+        Self { rows, ..self }
     }
 
     /// What the subsamples are drawn from.
@@ -111,10 +120,17 @@ impl RowPlan {
     /// The rows of each subsample of one draw, in ascending order.
     pub fn draw(&self, seed: Seed, draw: u32) -> Vec<Vec<u32>> {
         let stream = &mut seed.stream(Purpose::Rows, draw.into(), 0);
-        if self.scheme == Scheme::Bootstrap {
-            return vec![self.population.with_replacement(self.size(), stream)];
+        let (size, parts) = (self.size(), self.subsamples_per_draw() as usize);
+        let mut subsamples = match self.scheme {
+            Scheme::Bootstrap => vec![self.population.with_replacement(size, stream)],
+            _ => self.population.disjoint(parts * size, parts, stream),
+        };
+        if let Some(rows) = &self.rows {
+            subsamples
+                .iter_mut()
+                .flatten()
+                .for_each(|row| *row = rows[*row as usize]);
         }
-        let parts = self.subsamples_per_draw() as usize;
-        self.population.disjoint(parts * self.size(), parts, stream)
+        subsamples
     }
 }

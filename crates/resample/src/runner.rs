@@ -15,7 +15,7 @@ use crate::{
 pub enum Stage {
     /// Before the main round. Every shard repeats it.
     Pilot,
-    /// The bulk of the work, which shards divide. A sharded run ends after it.
+    /// The bulk of the work, which shards divide. A sharded run ends after its main rounds.
     Main,
     /// After the main round, planned from its counts.
     Extension,
@@ -158,6 +158,7 @@ impl<'a> Runner<'a> {
     ) -> Result<Vec<Counts>, Error> {
         let (number, settings) = (self.rounds_run, round.settings.len());
         self.rounds_run += 1;
+        self.shard_complete = false;
         let shard = self.shard.filter(|_| round.stage == Stage::Main);
         let mut missing: Vec<u32> = round.draws.clone().collect();
         missing.retain(|&draw| shard.is_none_or(|shard| shard.holds(draw)));

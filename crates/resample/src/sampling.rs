@@ -1,18 +1,20 @@
 //! A user's wishes for the subsamples, over a method's defaults.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Population, RowPlan, Scheme};
 
 /// How to draw subsamples. What is not set is left to the method.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Sampling {
-    /// The number of subsamples.
+    /// The number of subsamples: by default 20 for stars, 60 for boost, or else 100.
     pub subsamples: Option<u32>,
-    /// The share of the rows, or of the groups, in each.
+    /// The share of the rows or groups in each subsample: by default the rule's for stars, 0.5 for
+    /// edges, and 0.7 for terms.
     pub fraction: Option<f64>,
-    /// Whether to draw with replacement.
+    /// Draw rows with replacement.
     pub replace: Option<bool>,
 }
 

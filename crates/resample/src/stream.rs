@@ -1,13 +1,14 @@
 //! Random streams that depend on what they are for, never on the order of work.
 
 use rand::SeedableRng;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A seeded random number generator.
 pub type Stream = rand_chacha::ChaCha8Rng;
 
 /// The one number from which all of a run's randomness follows.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Seed(pub u64);
 

@@ -4,6 +4,7 @@ use confidence::{C0Grid, Estimate, Frequency, Functionals, Integration, Summary}
 use gamlss::Parameter;
 use resample::correlated::Correlations;
 use resample::{Counts, Item, Runner, Stage};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::problem::Study;
@@ -13,17 +14,17 @@ use crate::{Error, Options, Problem, Selected, limits};
 const DEFAULT_SUBSAMPLES: u32 = 60;
 
 /// How to run the grid.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct BoostOptions {
     /// How to select at each c0. Its own `c0` must not be set.
     #[serde(flatten)]
     pub select: Options,
-    /// The values of c0; 0.1 to 0.9 by 0.1 unless set.
+    /// The values of c0: by default 0.1 to 0.9 by 0.1.
     pub c0_grid: Option<C0Grid>,
-    /// Takes the deciles of the candidates' |correlations| as the grid.
+    /// Take the deciles of the candidates' |correlations| as the grid.
     pub deciles: bool,
-    /// Sums up the Wilson lower bounds of the proportions, in place of the proportions.
+    /// Rank terms by the Wilson lower bounds of their proportions.
     pub conservative: bool,
     /// How curves are integrated.
     pub integration: Integration,
@@ -144,7 +145,8 @@ impl BoostOptions {
             )),
             (None, true) => {
                 let columns = study.data.drawable().into_iter().map(|(_, values)| values);
-                let correlations = Correlations::new(columns, self.select.perturbation.correlation);
+                let correlations =
+                    Correlations::new(columns, self.select.voting.perturbation.correlation);
                 C0Grid::new(correlations.deciles()).map_err(|_| {
                     Error::usage("deciles need two numeric candidates or more; use a grid of c0")
                 })

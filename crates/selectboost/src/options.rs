@@ -1,13 +1,13 @@
 //! How to select.
 
-use confidence::{Assumption, C0Grid, ErrorBound, Guarantee};
+use confidence::C0Grid;
 use gamlss::{Family, Parameter};
 use learners::regression::{self, ENGINES, Engine};
 use learners::settings::Overrides;
-use resample::correlated::Perturbation;
-use resample::{Population, RowPlan, Sampling, Scheme};
+use resample::{Population, RowPlan};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use stars::RuleName;
+use stars::{RuleOptions, Voting};
 
 use crate::Error;
 
@@ -19,43 +19,34 @@ const DEFAULT_THRESHOLD: f64 = 0.6;
 const BOUNDED_THRESHOLD: f64 = 0.75;
 
 /// How terms are selected and counted.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Options {
-    /// The engine of each parameter that is not given its own.
+    /// What selects terms in a subsample, for each parameter that is not given its own engine.
+    #[schemars(extend("examples" = ENGINES.iter().map(|engine| engine.name()).collect::<Vec<_>>()))]
     pub engine: String,
-    /// The engine of μ.
+    /// Another engine for μ.
     pub mu_engine: Option<String>,
-    /// The engine of σ.
+    /// Another engine for σ.
     pub sigma_engine: Option<String>,
-    /// The engine of ν.
+    /// Another engine for ν.
     pub nu_engine: Option<String>,
-    /// The engine of τ.
+    /// Another engine for τ.
     pub tau_engine: Option<String>,
-    /// Values for the engines' settings, by a name such as `alpha` or `lasso.alpha`.
+    /// A value for one of the engines' parameters, such as `k`, `alpha` or `lasso.alpha`.
     pub set: Overrides,
-    /// The proportion from which a term is stable: unless set, 0.6, or 0.75 under `max_false`.
-    pub threshold: Option<f64>,
-    /// Redraws the candidates that have an |correlation| of at least this with another.
+    /// Redraw the candidates that have at least this |correlation| with another.
     pub c0: Option<f64>,
-    /// How they are redrawn and counted.
-    #[serde(flatten)]
-    pub perturbation: Perturbation,
-    /// The |correlation| from which candidates form a cluster (0.8).
+    /// The |correlation| from which candidates count as interchangeable.
     pub cluster: f64,
-    /// Whether the default is 30 subsamples of 60% of the rows.
+    /// Draw 30 subsamples of 60% of the rows.
     pub fast: bool,
-    /// A bound on the expected number of false terms among the stable ones.
-    pub max_false: Option<f64>,
-    /// What that bound assumes.
-    pub assumption: Assumption,
     /// The rule of StARS, for an engine that leaves its penalty to it.
-    pub rule: Option<RuleName>,
-    /// That rule's cutoff.
-    pub cutoff: Option<f64>,
-    /// Departures from 100 subsamples (60 for `boost`) of 70% of the rows.
     #[serde(flatten)]
-    pub sampling: Sampling,
+    pub choice: RuleOptions,
+    /// The threshold, the draws, the bound, and departures from the method's subsamples.
+    #[serde(flatten)]
+    pub voting: Voting,
 }
 
 impl Default for Options {
@@ -67,23 +58,26 @@ impl Default for Options {
             nu_engine: None,
             tau_engine: None,
             set: Overrides::new(),
-            threshold: None,
             c0: None,
-            perturbation: Perturbation::default(),
             cluster: 0.8,
             fast: false,
-            max_false: None,
-            assumption: Assumption::default(),
-            rule: None,
-            cutoff: None,
-            sampling: Sampling::default(),
+            choice: RuleOptions::default(),
+            voting: Voting::default(),
         }
     }
 }
 
 impl Options {
-    /// The engine of each parameter of `family`.
-    pub(crate) fn engines(&self, family: Family) -> Result<Vec<&'static dyn Engine>, Error> {
+    /// The engine of each parameter of `family`. A `custom` one is found by its name too.
+    pub(crate) fn engines<'a>(
+        &self,
+        family: Family,
+        custom: Option<&'a dyn Engine>,
+    ) -> Result<Vec<&'a dyn Engine>, Error> {
+        let by_name = |name: &str| match custom {
+            Some(custom) if custom.name() == name => Ok(custom),
+            _ => regression::by_name(name).map_err(Error::usage),
+        };
         let own = [
             &self.mu_engine,
             &self.sigma_engine,
@@ -94,7 +88,7 @@ impl Options {
         for (parameter, own) in Parameter::ALL.into_iter().zip(own) {
             let name = own.as_ref().unwrap_or(&self.engine);
             match family.check_parameter(parameter) {
-                Ok(()) => engines.push(regression::by_name(name).map_err(Error::usage)?),
+                Ok(()) => engines.push(by_name(name)?),
                 Err(lacking) if own.is_some() => return Err(Error::usage(lacking)),
                 Err(_) => {}
             }
@@ -107,47 +101,26 @@ impl Options {
         if let Some(c0) = self.c0 {
             C0Grid::new(vec![c0]).map_err(Error::usage)?;
         }
-        let default = self
-            .max_false
-            .map_or(DEFAULT_THRESHOLD, |_| BOUNDED_THRESHOLD);
-        let threshold = self.threshold.unwrap_or(default);
-        for (name, value) in [("threshold", threshold), ("cluster", self.cluster)] {
-            if !(value > 0.0 && value <= 1.0) {
-                return Err(Error::Usage(format!(
-                    "`{name}` cannot be {value}; give a number above 0 and at most 1"
-                )));
-            }
+        if !(self.cluster > 0.0 && self.cluster <= 1.0) {
+            return Err(Error::Usage(format!(
+                "`cluster` cannot be {}; give a number above 0 and at most 1",
+                self.cluster
+            )));
         }
-        Ok(threshold)
+        let default = match self.voting.max_false {
+            Some(_) => BOUNDED_THRESHOLD,
+            None => DEFAULT_THRESHOLD,
+        };
+        self.voting.threshold_or(default).map_err(Error::usage)
     }
 
     /// The subsamples, of which there are `subsamples` unless the options say otherwise.
     pub(crate) fn plan(&self, population: Population, subsamples: u32) -> Result<RowPlan, Error> {
-        let subsamples = if self.fast {
-            FAST_SUBSAMPLES
-        } else {
-            subsamples
-        };
-        let (scheme, fraction) = match self.max_false {
-            Some(_) => (Scheme::DisjointPairs, 0.5),
-            None if self.fast => (Scheme::Subsample, FAST_FRACTION),
-            None => (Scheme::Subsample, DEFAULT_FRACTION),
-        };
-        let plan = self.sampling.plan(population, scheme, fraction, subsamples);
-        Ok(plan?)
-    }
-
-    /// The cap on each fit's selections that keeps false terms under `max_false`, if that is set.
-    pub(crate) fn guarantee(
-        &self,
-        candidates: usize,
-        plan: &RowPlan,
-        threshold: f64,
-    ) -> Result<Option<Guarantee>, Error> {
-        let guarantee = self.max_false.map(|max_false| {
-            let bound = ErrorBound::new(self.assumption, candidates, plan.draws() as usize)?;
-            bound.q_for(threshold, max_false)
-        });
-        guarantee.transpose().map_err(Error::usage)
+        Ok(match self.fast {
+            true => self
+                .voting
+                .plan(population, FAST_FRACTION, FAST_SUBSAMPLES)?,
+            false => self.voting.plan(population, DEFAULT_FRACTION, subsamples)?,
+        })
     }
 }

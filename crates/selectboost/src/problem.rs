@@ -7,34 +7,40 @@ use dataset::{Column, Factor, Table};
 use gamlss::design::{Design, Scope};
 use gamlss::family::Support;
 use gamlss::{Family, Formula, Parameter, Spec};
-use learners::regression::TermData;
+use learners::regression::{Engine, TermData};
 use resample::Population;
 use resample::correlated::Correlation;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::clusters::Clusters;
 
 /// A base model, and the candidates that may join it.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct TermSpec {
     /// The family and the terms that are always in. Its `group` makes subsamples and folds take
     /// whole groups.
     #[serde(flatten)]
     pub base: Spec,
-    /// The column of the response. With it, μ needs no formula, and μ and σ each have every other
-    /// column as a candidate unless they are given a scope.
+    /// The response. Every other column is then a candidate for μ and σ, unless a scope is given.
+    #[schemars(title = "COLUMN")]
     pub response: Option<String>,
-    /// The candidates for μ.
+    /// The candidates for μ, such as `~ x + pb(z)`. The terms of `mu` are always in.
+    #[schemars(with = "Option<String>", title = "FORMULA")]
     pub mu_scope: Option<Formula>,
     /// The candidates for σ.
+    #[schemars(with = "Option<String>", title = "FORMULA")]
     pub sigma_scope: Option<Formula>,
     /// The candidates for ν.
+    #[schemars(with = "Option<String>", title = "FORMULA")]
     pub nu_scope: Option<Formula>,
     /// The candidates for τ.
+    #[schemars(with = "Option<String>", title = "FORMULA")]
     pub tau_scope: Option<Formula>,
-    /// A column whose values keep their shares in every subsample and fold.
+    /// Keep the share of each value of this column in every subsample and fold.
+    #[schemars(title = "COLUMN")]
     pub strata: Option<String>,
 }
 
@@ -105,11 +111,12 @@ impl TermSpec {
 }
 
 /// A table, and what to select from it.
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub struct Problem<'a> {
     table: &'a Table,
     pub(crate) spec: &'a TermSpec,
     eligible: Option<&'a [String]>,
+    pub(crate) engine: Option<&'a dyn Engine>,
 }
 
 impl<'a> Problem<'a> {
@@ -119,6 +126,7 @@ impl<'a> Problem<'a> {
             table,
             spec,
             eligible: None,
+            engine: None,
         }
     }
 
@@ -127,6 +135,11 @@ impl<'a> Problem<'a> {
     pub fn among(self, eligible: &'a [String]) -> Self {
         let eligible = Some(eligible);
         Self { eligible, ..self }
+    }
+
+    /// Lets the options name the caller's own `engine`, besides the built-in ones.
+    pub fn knowing(self, engine: Option<&'a dyn Engine>) -> Self {
+        Self { engine, ..self }
     }
 
     /// Drops the incomplete rows and builds the design of `spec`.
@@ -149,6 +162,7 @@ impl<'a> Problem<'a> {
         }
         Ok(Study {
             table,
+            engine: self.engine,
             data: TermData::new(design),
             group,
             strata,
@@ -180,6 +194,8 @@ fn within_classes(design: &Design, strata: Option<Column>) -> Option<Column> {
 /// A problem's design, and the structure of the design's rows.
 pub(crate) struct Study<'a> {
     pub table: &'a Table,
+    /// The caller's own engine.
+    pub engine: Option<&'a dyn Engine>,
     pub data: TermData,
     group: Option<Column>,
     strata: Option<Column>,

@@ -3,13 +3,11 @@
 use confidence::{Guarantee, stability_score};
 use learners::regression::{Engines, Selector};
 use resample::correlated::Perturbed;
-use resample::{
-    Context, Counts, Fit, Item, Learner, Round, RowPlan, Runner, Sampling, Seed, Stage, View,
-};
+use resample::{Counts, Item, Round, RowPlan, Runner, Stage};
 use stars::Rule;
 
 use crate::clusters::Clustered;
-use crate::penalty::{self, at_positions};
+use crate::penalty;
 use crate::problem::Study;
 use crate::{Error, Options};
 
@@ -38,23 +36,27 @@ impl<'a> Run<'a> {
         subsamples: u32,
     ) -> Result<Self, Error> {
         let data = &study.data;
-        let engines = options.engines(data.family())?;
+        let engines = options.engines(data.family(), study.engine)?;
         let engines = Engines::new(&engines, &options.set).map_err(Error::usage)?;
         let threshold = options.checked_threshold()?;
-        let rule = Rule::new(options.rule, options.cutoff)?;
-        let plan = options.plan(study.population(&rows)?, subsamples)?;
-        let guarantee = options.guarantee(data.candidates().len(), &plan, threshold)?;
+        let rule = Rule::new(options.choice)?;
+        let plan = options
+            .plan(study.population(&rows)?, subsamples)?
+            .within(&rows);
+        let guarantee = options
+            .voting
+            .guarantee(data.candidates().len(), &plan, threshold)
+            .map_err(Error::usage)?;
 
         let cap = guarantee.map(|guarantee| guarantee.q);
         let selector = Selector::new(data, &engines, plan.fraction(), cap).map_err(Error::Usage)?;
-        let clusters = study.clusters(options.perturbation.correlation, options.cluster);
+        let clusters = study.clusters(options.voting.perturbation.correlation, options.cluster);
         Ok(Self {
             study,
             rows,
             options: Options {
                 set: engines.resolved(),
-                threshold: Some(threshold),
-                sampling: Sampling::from(&plan),
+                voting: options.voting.resolved(Some(threshold), &plan),
                 ..options.clone()
             },
             threshold,
@@ -73,8 +75,7 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    /// Counts the selections at each of `c0`, or once without draws if there is none. The run must
-    /// be on all rows.
+    /// Counts the selections at each of `c0`, or once without draws if there is none.
     pub(crate) fn count(
         &self,
         c0: &[f64],
@@ -96,20 +97,8 @@ impl<'a> Run<'a> {
         Ok(counts?)
     }
 
-    /// One replicate, on the subsample that `seed` gives.
-    pub(crate) fn replicate(&self, seed: Seed, context: &mut Context) -> Fit {
-        let rows = at_positions(&self.rows, &self.plan.draw(seed, 0)[0]);
-        let view = View::new(&rows);
-        let Some(c0) = self.options.c0 else {
-            let replicate = self.learner.prepare(view)?;
-            return self.learner.fit(&replicate, &self.lambda, context);
-        };
-        let perturbed = self.perturbed();
-        perturbed.fit(&perturbed.prepare(view)?, &c0, context)
-    }
-
     fn perturbed(&self) -> Perturbed<'_, Clustered<'a>> {
-        let (columns, how) = (self.study.data.drawable(), self.options.perturbation);
+        let (columns, how) = (self.study.data.drawable(), self.options.voting.perturbation);
         Perturbed::keyed(&self.learner, &self.lambda, columns, how)
     }
 

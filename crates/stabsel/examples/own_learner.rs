@@ -4,7 +4,7 @@ use stabsel::graph_core::{EdgeKind, Graph, GraphClass};
 use stabsel::learners::graph::Custom;
 use stabsel::learners::settings::{Domain, Parameter, Sparser};
 use stabsel::simulate::graph::{self, Options, Structure};
-use stabsel::{Hooks, Job, Resampled, Task, stars};
+use stabsel::{Seed, Stars};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let bound = Parameter::new("bound", Domain::Share, 0.3).sparser(Sparser::Larger);
@@ -21,24 +21,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ))
     });
 
-    let job = Job::from(Task::Stars(Resampled {
-        options: stars::Options {
-            grid: [("bound".to_owned(), stars::parse_axis("0.05:0.6:0.05")?)].into(),
-            ..Default::default()
-        },
-        ..Default::default()
-    }));
     let chain = Options {
         structure: Structure::Chain,
         ..Options::default()
     };
-    let data = job
-        .read_options()
-        .apply(graph::dag(&chain, job.seed)?.table)?;
-    let hooks = Hooks {
-        learner: Some(&learner),
-        ..Hooks::default()
-    };
-    print!("{}", stabsel::run(&job, data, &hooks)?);
+    let stars = Stars::new()
+        .own_learner(&learner)
+        .grid("bound", &[0.1, 0.2, 0.3, 0.4, 0.5, 0.6]);
+    print!("{}", stars.fit(graph::dag(&chain, Seed(1))?.table)?);
     Ok(())
 }

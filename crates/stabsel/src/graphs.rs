@@ -172,7 +172,7 @@ fn record_curves(
     names: &[String],
     outcome: &mut Outcome,
 ) {
-    let (Some(grid), Some(threshold)) = (&options.c0_grid, options.threshold) else {
+    let (Some(grid), Some(threshold)) = (&options.c0_grid, options.voting.threshold) else {
         return;
     };
     let (points, confidence) = (

@@ -1,23 +1,26 @@
 //! What to compute: the one description that every front end builds.
 
-use dataset::{ReadOptions, names};
+use dataset::ReadOptions;
 use graph_core::Knowledge;
+use learners::graph::LEARNERS;
 use learners::graph::sample::Transform;
 use learners::settings::Overrides;
 use resample::Seed;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
+use crate::options::{COMMANDS, Command};
 use crate::{Error, PredictSpec, Rows, Selection, models};
 
 /// An analysis, apart from its data.
 ///
-/// In JSON it is one flat object whose keys are the command line's flags. That is also the
-/// `settings` of a result, so a result's settings are a job that repeats it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Job {
+/// It is the `settings` of a result, so a result's settings are a job that repeats it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Job<T = Task> {
     /// The command and its options.
     #[serde(flatten)]
-    pub task: Task,
+    pub task: T,
     /// Which columns to read, and as what.
     #[serde(flatten)]
     pub read: ReadOptions,
@@ -49,14 +52,16 @@ pub enum Task {
 }
 
 /// A graph learner, and what it is told.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct GraphSpec {
-    /// The learner's name.
+    /// The graph learner.
+    #[schemars(extend("examples" = LEARNERS.iter().map(|learner| learner.name()).collect::<Vec<_>>()))]
     pub learner: String,
-    /// Values for its parameters.
+    /// A value for one of the learner's parameters, such as `penalty` or `alpha`.
     pub set: Overrides,
-    /// Tiers, and forbidden and required edges.
+    /// A Tetrad knowledge file, with tiers and forbidden or required edges.
+    #[schemars(with = "Option<String>", extend("format" = "path"))]
     pub knowledge: Option<Knowledge>,
     /// What is done to numeric columns first.
     pub transform: Transform,
@@ -65,7 +70,7 @@ pub struct GraphSpec {
 impl Default for GraphSpec {
     fn default() -> Self {
         Self {
-            learner: learners::graph::LEARNERS[0].name().to_owned(),
+            learner: LEARNERS[0].name().to_owned(),
             set: Overrides::new(),
             knowledge: None,
             transform: Transform::None,
@@ -74,7 +79,7 @@ impl Default for GraphSpec {
 }
 
 /// Something to fit, and the method that fits it to many subsamples.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Resampled<Spec, Options> {
     /// What is fitted.
     #[serde(flatten)]
@@ -98,20 +103,25 @@ impl From<Task> for Job {
 }
 
 impl Job {
-    /// Reads a job from its JSON object, refusing keys that its command does not have.
-    pub fn from_json(json: &serde_json::Value) -> Result<Self, Error> {
-        let job = Self::deserialize(json).map_err(|error| Error::Usage(error.to_string()))?;
-        let known = serde_json::to_value(&job).expect("a job is plain data");
-        let known = known.as_object().expect("a job is an object");
-        for key in json.as_object().into_iter().flat_map(|given| given.keys()) {
-            if !known.contains_key(key) {
-                let offered: Vec<&str> = known.keys().map(String::as_str).collect();
-                let closest = names::closest(key, &offered).join(", ");
-                let command = job.task.command();
-                let message =
-                    format!("`{command}` has no option `{key}`; the closest are {closest}");
-                return Err(Error::Usage(message));
-            }
+    /// Reads a job from a JSON object of its `command` and its options, each under its flag's name
+    /// or as a result's `settings` hold it. `knowledge` may be a file's path, or its text of several
+    /// lines. Keys that the command does not have are refused.
+    pub fn from_json(json: &Value) -> Result<Self, Error> {
+        let command = Command::find(&*COMMANDS, json["command"].as_str().unwrap_or_default())?;
+        let mut given = json.as_object().cloned().unwrap_or_default();
+        // Knowledge stays out of the JSON, which would lose the line numbers that errors name.
+        let knowledge = json["knowledge"].as_str();
+        given.retain(|key, _| key != "knowledge" || knowledge.is_none());
+        let mut job: Self = command.read(&given)?;
+        if let Some(text) = knowledge {
+            let unwanted = || Error::usage("only graph learners take `knowledge`; leave it out");
+            job.task.graph_spec().ok_or_else(unwanted)?.knowledge =
+                Some(match text.contains('\n') {
+                    true => text
+                        .parse()
+                        .map_err(|error| Error::Data(format!("knowledge: {error}")))?,
+                    false => read_knowledge(text.as_ref())?,
+                });
         }
         Ok(job)
     }
@@ -158,6 +168,24 @@ impl Task {
     /// Whether the task draws subsamples, and so can be cut into shards.
     pub fn draws_subsamples(&self) -> bool {
         !matches!(self, Self::Learn(_) | Self::Fit(_) | Self::Predict(_))
+    }
+
+    pub(crate) fn graph_spec(&mut self) -> Option<&mut GraphSpec> {
+        match self {
+            Self::Learn(spec)
+            | Self::Stars(Resampled { spec, .. })
+            | Self::Edges(Resampled { spec, .. }) => Some(spec),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn term_options(&mut self) -> Option<&mut selectboost::Options> {
+        match self {
+            Self::Select(task) => Some(&mut task.options),
+            Self::Boost(task) => Some(&mut task.options.select),
+            Self::Tune(task) => Some(&mut task.options.select),
+            _ => None,
+        }
     }
 
     /// The columns that it names.

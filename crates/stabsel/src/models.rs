@@ -3,6 +3,7 @@
 use dataset::{ReadOptions, Table};
 use gamlss::{Model, Prediction, Spec};
 use resample::Cancel;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -10,26 +11,25 @@ use crate::rows::Names;
 use crate::{Error, Outcome, Records, Task};
 
 /// A fitted model, and what to say about each new row.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PredictSpec {
     /// The centiles to give, in percent.
     #[serde(default)]
     pub centiles: Vec<f64>,
     /// The model, as a result holds it.
+    #[schemars(skip)]
     pub model: Box<Model>,
 }
 
-impl PredictSpec {
-    /// Predicts with the model in `result`.
-    pub fn new(result: Outcome, centiles: Vec<f64>) -> Result<Self, Error> {
-        let command = result.header.command;
-        let none = || {
+impl Outcome {
+    /// The fitted model, or an error if the command fits none.
+    pub fn fitted_model(&self) -> Result<&Model, Error> {
+        let command = &self.header.command;
+        self.model.as_deref().ok_or_else(|| {
             Error::Data(format!(
                 "a result of `{command}` holds no model; give one of `fit`, `select`, `boost` or `tune`"
             ))
-        };
-        let model = result.model.ok_or_else(none)?;
-        Ok(Self { centiles, model })
+        })
     }
 }
 

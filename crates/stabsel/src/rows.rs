@@ -2,17 +2,20 @@
 
 use dataset::{ReadOptions, Table, names};
 use resample::Population;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
 /// The structure of the rows, which every subsample respects.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Rows {
-    /// A column whose rows with equal values are drawn together. It is not a variable.
+    /// Draw together the rows that share a value of this column, such as a subject's visits.
+    #[schemars(title = "COLUMN")]
     pub group: Option<String>,
-    /// A column whose values keep their shares. It is a variable unless it is excluded.
+    /// Keep the share of each value of this column in every subsample.
+    #[schemars(title = "COLUMN")]
     pub strata: Option<String>,
 }
 

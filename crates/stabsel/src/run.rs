@@ -4,10 +4,11 @@ use std::path::Path;
 
 use dataset::Loaded;
 use learners::graph::GraphLearner;
+use learners::regression::Engine;
 use resample::{Cancel, Ledger, Observer, Progress, Runner, Shard};
 
 use crate::checkpoint::Checkpoint;
-use crate::{Error, Fingerprint, Job, Outcome, Partial, Resampled, Task, graphs, models, terms};
+use crate::{Error, Fingerprint, Job, Outcome, Partial, Task, graphs, models, terms};
 
 /// What travels beside a job, because it is not plain data.
 #[derive(Default)]
@@ -20,18 +21,20 @@ pub struct Hooks<'a> {
     pub checkpoint: Option<&'a Path>,
     /// A graph learner to use instead of the one that the job names.
     pub learner: Option<&'a dyn GraphLearner>,
+    /// An engine to use instead of the job's `engine`.
+    pub engine: Option<&'a dyn Engine>,
 }
 
 impl Hooks<'_> {
-    /// `job` under the name of the caller's own learner, so that its counts never pass for another's.
+    /// `job` under the name of the caller's own learner or engine, so that its counts never pass
+    /// for another's.
     fn applied_to(&self, job: &Job) -> Job {
         let mut job = job.clone();
-        if let Task::Learn(spec)
-        | Task::Stars(Resampled { spec, .. })
-        | Task::Edges(Resampled { spec, .. }) = &mut job.task
-            && let Some(own) = self.learner
-        {
+        if let Some((own, spec)) = self.learner.zip(job.task.graph_spec()) {
             own.name().clone_into(&mut spec.learner);
+        }
+        if let Some((own, options)) = self.engine.zip(job.task.term_options()) {
+            own.name().clone_into(&mut options.engine);
         }
         job
     }
@@ -41,6 +44,15 @@ impl Hooks<'_> {
 pub fn run(job: &Job, data: Loaded, hooks: &Hooks<'_>) -> Result<Outcome, Error> {
     let start = Partial::empty(&hooks.applied_to(job), Fingerprint::of(&data.data), None);
     resume(start, data, hooks)?.0
+}
+
+/// Runs the [job](Outcome::job) of `result` again, on data that were read with its options, and warns
+/// if they are not the result's own.
+pub fn rerun(result: &Outcome, data: Loaded, hooks: &Hooks<'_>) -> Result<Outcome, Error> {
+    let mut outcome = run(&result.job(), data, hooks)?;
+    let other = "these are not the data of the saved result, so the answer may differ";
+    outcome.warn((outcome.data != result.data).then(|| other.to_owned()));
+    Ok(outcome)
 }
 
 /// Runs one shard of `job`. [`merge`] joins all of them into the result of [`run`].
@@ -135,11 +147,24 @@ fn execute(
             models::fit(data.table()?, &job.read, spec, &hooks.cancel, &mut outcome)?
         }
         Task::Predict(spec) => models::predict(data.table()?, spec, &mut outcome)?,
-        Task::Select(task) => {
-            terms::select((data.table()?, &job.read), task, runner, &mut outcome)?
-        }
-        Task::Boost(task) => terms::boost((data.table()?, &job.read), task, runner, &mut outcome)?,
-        Task::Tune(task) => terms::tune((data.table()?, &job.read), task, runner, &mut outcome)?,
+        Task::Select(task) => terms::select(
+            (data.table()?, &job.read, hooks.engine),
+            task,
+            runner,
+            &mut outcome,
+        )?,
+        Task::Boost(task) => terms::boost(
+            (data.table()?, &job.read, hooks.engine),
+            task,
+            runner,
+            &mut outcome,
+        )?,
+        Task::Tune(task) => terms::tune(
+            (data.table()?, &job.read, hooks.engine),
+            task,
+            runner,
+            &mut outcome,
+        )?,
     }
     Ok(outcome)
 }

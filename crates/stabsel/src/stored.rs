@@ -6,11 +6,12 @@ use std::path::Path;
 use dataset::Data;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
-use crate::Error;
+use crate::{Error, Job, Outcome};
 
 /// The layout of the files that this release writes.
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
 /// What every stored file opens with.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,6 +55,25 @@ impl Fingerprint {
     }
 }
 
+impl Outcome {
+    /// The job that repeats this result, under the rules of the release that wrote it.
+    pub fn job(&self) -> Job {
+        let mut job = self.settings.clone();
+        // Format 1 knew only the proportion rule, and its `tune` left the threshold unsaid.
+        if let Some(options) = job
+            .task
+            .term_options()
+            .filter(|_| self.header.format_version == 1)
+        {
+            let voting = &mut options.voting;
+            voting
+                .threshold
+                .get_or_insert(voting.max_false.map_or(0.6, |_| 0.75));
+        }
+        job
+    }
+}
+
 /// Reads the JSON of a stored file. `what` says what it should be, such as "result".
 pub(crate) fn parse<T: DeserializeOwned>(what: &str, json: &str) -> Result<T, Error> {
     let describe = |error: serde_json::Error| {
@@ -69,7 +89,21 @@ pub(crate) fn parse<T: DeserializeOwned>(what: &str, json: &str) -> Result<T, Er
             "this {what} is from the newer stabsel {version}; upgrade to read it"
         )));
     }
-    serde_json::from_str(json).map_err(describe)
+    if header.format_version == FORMAT_VERSION {
+        return serde_json::from_str(json).map_err(describe);
+    }
+    let mut file: Value = serde_json::from_str(json).map_err(describe)?;
+    if let Some(settings) = file["settings"].as_object_mut() {
+        for (key, meaning) in rules_of_format_1() {
+            settings.entry(key).or_insert(meaning);
+        }
+    }
+    serde_json::from_value(file).map_err(describe)
+}
+
+/// What format 1 meant by the settings that it left unsaid. A command ignores those that it lacks.
+fn rules_of_format_1() -> Vec<(&'static str, Value)> {
+    vec![("transform", json!("none"))]
 }
 
 pub(crate) fn load<T: DeserializeOwned>(what: &str, path: &Path) -> Result<T, Error> {

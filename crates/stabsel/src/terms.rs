@@ -1,7 +1,9 @@
 //! The commands that select the terms of a GAMLSS.
 
 use dataset::{ReadOptions, Table};
+use learners::regression::Engine;
 use resample::Runner;
+use schemars::JsonSchema;
 use selectboost::{BoostOptions, Options, Problem, Selected, TermSpec, TuneOptions};
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +12,7 @@ use crate::rows::Names;
 use crate::{Error, Outcome, Task};
 
 /// A base model with its candidates, and the method that selects among them.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Selection<Options> {
     /// The base model and the candidates.
     #[serde(flatten)]
@@ -20,16 +22,21 @@ pub struct Selection<Options> {
     pub options: Options,
 }
 
+/// What a selection starts from: the table, how it was read, and the caller's own engine.
+pub(crate) type Input<'a> = (&'a Table, &'a ReadOptions, Option<&'a dyn Engine>);
+
 impl<O> Selection<O> {
     /// Calls `method` on the problem in which only the columns that `read` asks for are candidates.
     fn solve<T>(
         &self,
-        (table, read): (&Table, &ReadOptions),
+        (table, read, engine): Input<'_>,
         runner: &mut Runner<'_>,
         method: impl FnOnce(&Problem<'_>, &O, &mut Runner<'_>) -> Result<T, selectboost::Error>,
     ) -> Result<T, Error> {
         let eligible = Names::of(table, read).requested;
-        let problem = Problem::new(table, &self.spec).among(&eligible);
+        let problem = Problem::new(table, &self.spec)
+            .among(&eligible)
+            .knowing(engine);
         Ok(method(&problem, &self.options, runner)?)
     }
 
@@ -40,7 +47,7 @@ impl<O> Selection<O> {
 }
 
 pub(crate) fn select(
-    input: (&Table, &ReadOptions),
+    input: Input<'_>,
     task: &Selection<Options>,
     runner: &mut Runner<'_>,
     outcome: &mut Outcome,
@@ -52,7 +59,7 @@ pub(crate) fn select(
 }
 
 pub(crate) fn boost(
-    input: (&Table, &ReadOptions),
+    input: Input<'_>,
     task: &Selection<BoostOptions>,
     runner: &mut Runner<'_>,
     outcome: &mut Outcome,
@@ -84,7 +91,7 @@ pub(crate) fn boost(
 }
 
 pub(crate) fn tune(
-    input: (&Table, &ReadOptions),
+    input: Input<'_>,
     task: &Selection<TuneOptions>,
     runner: &mut Runner<'_>,
     outcome: &mut Outcome,

@@ -1,39 +1,31 @@
 //! Edge stability: each edge's frequency at fixed settings, and the consensus graph.
 
-use confidence::{Assumption, C0Grid, ErrorBound, Frequency, Functionals, Guarantee, Summary};
+use confidence::{C0Grid, Frequency, Functionals, Guarantee, Summary};
 use graph_core::Graph;
-use resample::correlated::{Counting, Perturbation, Perturbed};
-use resample::{Counts, Item, Population, Round, RowPlan, Runner, Sampling, Scheme};
+use resample::correlated::{Counting, Perturbed};
+use resample::{Counts, Item, Population, Round, Runner};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::capped::Capped;
-use crate::{EdgeFrequency, Ensemble, Error, Problem, edge_item};
+use crate::{EdgeFrequency, Ensemble, Error, Problem, Voting, edge_item};
 
 const DEFAULT_SUBSAMPLES: u32 = 100;
 const DEFAULT_THRESHOLD: f64 = 0.6;
 
 /// How to measure edge stability.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct EdgeOptions {
-    /// The frequency from which a pair is stable; 0.6 unless set.
-    pub threshold: Option<f64>,
     /// Which pairs the consensus keeps.
     pub ensemble: Ensemble,
-    /// Redraws the columns that have an |correlation| of at least this with another.
+    /// Redraw the columns that have at least this |correlation| with another.
     pub c0: Option<f64>,
-    /// Does so at each of these values, for confidence curves.
+    /// Redraw them at each of these values of c0, for confidence curves.
     pub c0_grid: Option<C0Grid>,
-    /// How columns are redrawn and counted.
+    /// The threshold, the draws, the bound, and departures from 100 half-samples.
     #[serde(flatten)]
-    pub perturbation: Perturbation,
-    /// A bound on the expected number of false edges in the consensus.
-    pub max_false: Option<f64>,
-    /// What that bound assumes.
-    pub assumption: Assumption,
-    /// Departures from 100 half-samples.
-    #[serde(flatten)]
-    pub sampling: Sampling,
+    pub voting: Voting,
 }
 
 /// The edges' frequencies and their consensus.
@@ -74,10 +66,12 @@ pub fn edges(
     runner: &mut Runner<'_>,
 ) -> Result<EdgeStability, Error> {
     let table = problem.data.table().ok_or(Error::NoRows)?;
-    let threshold = options.checked_threshold()?;
+    let voting = options.voting;
+    options.check()?;
+    let threshold = voting.threshold_or(DEFAULT_THRESHOLD)?;
     let c0_grid = options.c0_values()?;
-    let plan = options.plan(population)?;
-    let guarantee = options.guarantee(problem, &plan, threshold)?;
+    let plan = voting.plan(population, 0.5, DEFAULT_SUBSAMPLES)?;
+    let guarantee = voting.guarantee(problem.candidates().free as usize, &plan, threshold)?;
 
     // Count the edges, at each c0 if columns are redrawn.
     let learner = Capped::new(problem, guarantee.map(|guarantee| guarantee.q));
@@ -87,7 +81,7 @@ pub fn edges(
         Some(grid) => {
             let columns = table.columns().iter().enumerate();
             let numeric = columns.filter_map(|(node, column)| Some((node, column.numbers()?)));
-            let perturbed = Perturbed::keyed(&learner, settings, numeric, options.perturbation);
+            let perturbed = Perturbed::keyed(&learner, settings, numeric, voting.perturbation);
             runner.run(&perturbed, Round::main(&plan, grid.values()))?
         }
     };
@@ -113,8 +107,7 @@ pub fn edges(
         .map(|grid| curves(&counts, grid, threshold));
     Ok(EdgeStability {
         options: EdgeOptions {
-            threshold: options.uses_threshold().then_some(threshold),
-            sampling: Sampling::from(&plan),
+            voting: voting.resolved(options.uses_threshold().then_some(threshold), &plan),
             ..options.clone()
         },
         graph: options.ensemble.consensus(&frequencies, threshold, nodes),
@@ -131,17 +124,21 @@ impl EdgeOptions {
         self.ensemble == Ensemble::Threshold || self.c0_grid.is_some()
     }
 
-    fn checked_threshold(&self) -> Result<f64, Error> {
-        if self.threshold.is_some() && !self.uses_threshold() {
-            return Err(Error::Exclusive(
-                "a threshold",
-                "another ensemble than `threshold`",
-            ));
+    fn check(&self) -> Result<(), Error> {
+        const BOUND: &str = "a bound on false edges";
+        const OTHER: &str = "another ensemble than `threshold`";
+        let is_bounded = self.voting.max_false.is_some();
+        if self.voting.threshold.is_some() && !self.uses_threshold() {
+            return Err(Error::Exclusive("a threshold", OTHER));
+        } else if is_bounded && self.ensemble != Ensemble::Threshold {
+            return Err(Error::Exclusive(BOUND, OTHER));
         }
-        match self.threshold.unwrap_or(DEFAULT_THRESHOLD) {
-            threshold if threshold > 0.0 && threshold <= 1.0 => Ok(threshold),
-            threshold => Err(Error::Threshold(threshold)),
+        // Paired counts are at most the plain ones, whichever c0 is chosen. Unpaired ones are not.
+        let is_unpaired = self.voting.perturbation.counting == Counting::Unpaired;
+        if is_bounded && is_unpaired && self.c0_grid.is_some() {
+            return Err(Error::Exclusive(BOUND, "unpaired counts over a grid of c0"));
         }
+        Ok(())
     }
 
     fn c0_values(&self) -> Result<Option<C0Grid>, Error> {
@@ -150,43 +147,6 @@ impl EdgeOptions {
             (Some(c0), None) => Ok(Some(C0Grid::new(vec![c0])?)),
             (None, grid) => Ok(grid.clone()),
         }
-    }
-
-    fn plan(&self, population: Population) -> Result<RowPlan, Error> {
-        let scheme = match self.max_false {
-            Some(_) => Scheme::DisjointPairs,
-            None => Scheme::Subsample,
-        };
-        Ok(self
-            .sampling
-            .plan(population, scheme, 0.5, DEFAULT_SUBSAMPLES)?)
-    }
-
-    fn guarantee(
-        &self,
-        problem: &Problem<'_>,
-        plan: &RowPlan,
-        threshold: f64,
-    ) -> Result<Option<Guarantee>, Error> {
-        let Some(max_false) = self.max_false else {
-            return Ok(None);
-        };
-        if self.ensemble != Ensemble::Threshold {
-            return Err(Error::Exclusive(
-                "a bound on false edges",
-                "another ensemble than `threshold`",
-            ));
-        }
-        // Paired counts are at most the plain ones, whichever c0 is chosen. Unpaired ones are not.
-        if self.c0_grid.is_some() && self.perturbation.counting == Counting::Unpaired {
-            return Err(Error::Exclusive(
-                "a bound on false edges",
-                "unpaired counts over a grid of c0",
-            ));
-        }
-        let free = problem.candidates().free as usize;
-        let bound = ErrorBound::new(self.assumption, free, plan.draws() as usize)?;
-        Ok(Some(bound.q_for(threshold, max_false)?))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use graph_core::{Edge, Graph, GraphClass};
 use resample::Counts;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::edge_item;
@@ -36,7 +37,7 @@ impl EdgeFrequency {
 }
 
 /// Which pairs a consensus graph keeps. Each has its most frequent kind of edge.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Ensemble {
     /// Those whose frequency reaches the threshold.

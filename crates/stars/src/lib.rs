@@ -35,12 +35,14 @@ mod rule;
 mod stability;
 mod survey;
 mod tune;
+mod voting;
 
 pub use edges::{EdgeCurve, EdgeOptions, EdgeStability, edges};
 pub use error::Error;
 pub use frequency::{EdgeFrequency, Ensemble};
 pub use grid::{Grid, parse_axis};
 pub use problem::Problem;
-pub use rule::{Rule, RuleName};
+pub use rule::{Rule, RuleName, RuleOptions};
 pub use stability::{Candidates, Measure, Stability};
 pub use tune::{Options, PathPoint, Tuned, tune};
+pub use voting::Voting;

@@ -1,6 +1,7 @@
 //! The rules that choose a point on a path.
 
 use resample::{Population, RowPlan, Sampling, Scheme};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Stability};
@@ -9,15 +10,25 @@ const DEFAULT_CUTOFF: f64 = 0.05;
 const DEFAULT_SUBSAMPLES: u32 = 20;
 
 /// The name of a rule.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum RuleName {
-    /// See [`Rule::Agreement`].
+    /// The point at which disjoint halves of the data agree best.
     Agreement,
-    /// See [`Rule::Cutoff`].
+    /// Tetrad's: the largest instability below the cutoff.
     Cutoff,
-    /// See [`Rule::Monotone`].
+    /// The StARS paper's: the last point before the instability exceeds the cutoff.
     Monotone,
+}
+
+/// The rule of StARS, as a user asks for it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct RuleOptions {
+    /// How StARS chooses its point: by default `agreement`, or `cutoff` if a cutoff is given.
+    pub rule: Option<RuleName>,
+    /// The bound on the instability under the rules `cutoff` and `monotone`: by default 0.05.
+    pub cutoff: Option<f64>,
 }
 
 /// How a point on the path is chosen.
@@ -34,7 +45,7 @@ pub enum Rule {
 
 impl Rule {
     /// The rule that a user means. A cutoff alone means Tetrad's rule.
-    pub fn new(name: Option<RuleName>, cutoff: Option<f64>) -> Result<Self, Error> {
+    pub fn new(RuleOptions { rule: name, cutoff }: RuleOptions) -> Result<Self, Error> {
         let bound = cutoff.unwrap_or(DEFAULT_CUTOFF);
         if !(bound > 0.0 && bound < 1.0) {
             return Err(Error::Cutoff(bound));
@@ -47,13 +58,15 @@ impl Rule {
         }
     }
 
-    /// The rule's name.
-    pub fn name(self) -> RuleName {
-        match self {
+    /// The options that give this rule again.
+    pub(crate) fn options(self) -> RuleOptions {
+        let rule = Some(match self {
             Self::Agreement => RuleName::Agreement,
             Self::Cutoff(_) => RuleName::Cutoff,
             Self::Monotone(_) => RuleName::Monotone,
-        }
+        });
+        let cutoff = self.cutoff();
+        RuleOptions { rule, cutoff }
     }
 
     /// The rule's cutoff, if it has one.

@@ -1,6 +1,7 @@
 //! How stable the selections at one grid point are.
 
 use resample::{Agreement, Counts, ItemCounts};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// κ counts once it is this many of its standard deviations on noise above 0.
@@ -12,8 +13,12 @@ const LEAST_KAPPA: [f64; 2] = [0.05, 0.7];
 /// The items that must replicate besides. A lone chance item is shared in a few splits at most.
 const MARGIN: f64 = 0.2;
 
+/// A penalty on weights, unlike a test's level, lets in more chance items the fewer the rows. So
+/// halves favour too strong a penalty, unless their score is multiplied by this power of the items.
+const SHRINKAGE_EXPONENT: f64 = 1.0 / 6.0;
+
 /// What two fits must share to agree on an edge.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Measure {
     /// That its nodes are adjacent.
@@ -30,6 +35,8 @@ pub struct Candidates {
     pub all: u64,
     /// Those that knowledge leaves open.
     pub free: u64,
+    /// Whether the fits shrink the weights of those that they select.
+    pub shrunk: bool,
 }
 
 /// The summary of one grid point's counts that the rules choose by.
@@ -80,7 +87,8 @@ fn score(sums: Agreement, candidates: Candidates, measure: Measure) -> Option<f6
     });
     // Chance gives opposite signs half the time. That credit fades towards the complete graph,
     // which any data with dependence would otherwise choose.
-    let free = candidates.free.max(1) as f64;
+    // Among two or three variables it may well be right, so chance is reckoned on four pairs.
+    let free = candidates.free.max(4) as f64;
     let opposite = mean(sums.signed_product) * (1.0 - (selected / free).powi(2)) / 2.0;
     let by_chance = (mean(sums.product) - opposite) / free;
     let (replicated, possible) = (shared - by_chance, selected - by_chance);
@@ -93,5 +101,6 @@ fn score(sums: Agreement, candidates: Candidates, measure: Measure) -> Option<f6
     } else {
         0.0
     };
-    (sums.pairs > 0).then(|| kappa * selected.sqrt())
+    let exponent = 0.5 + f64::from(candidates.shrunk) * SHRINKAGE_EXPONENT;
+    (sums.pairs > 0).then(|| kappa * selected.powf(exponent))
 }

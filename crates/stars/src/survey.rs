@@ -8,10 +8,6 @@ use resample::{Counts, Item, Round, RowPlan, Runner, Stage};
 use crate::problem::EdgeLearner;
 use crate::{Candidates, Error, Measure, Problem, Rule, Stability};
 
-/// A penalty on weights, unlike a test's level, lets in more chance edges the fewer the rows. So
-/// halves favour too strong a penalty, unless their score is multiplied by this power of the edges.
-const SHRINKAGE_EXPONENT: f64 = 1.0 / 6.0;
-
 /// A grid point and its counts so far.
 pub(crate) struct Measured {
     pub(crate) settings: Settings,
@@ -43,15 +39,11 @@ impl<'a> Survey<'a> {
         measure: Measure,
         plan: &'a RowPlan,
     ) -> Self {
-        // The complete graph agrees with itself by chance alone. Among two or three variables it
-        // may well be right, so chance is reckoned as if there were four pairs.
-        let mut candidates = problem.candidates();
-        candidates.free = candidates.free.max(4);
         Self {
             problem,
             rule,
             plan,
-            candidates,
+            candidates: problem.candidates(),
             measure,
             required: problem.required(),
         }
@@ -83,14 +75,8 @@ impl<'a> Survey<'a> {
     }
 
     pub(crate) fn summarise(&self, settings: Settings, counts: Counts) -> Measured {
-        let mut stability = Stability::of(&counts, self.candidates, self.measure);
-        if self.problem.learner.shrinks() {
-            let edges = stability.mean_selected - self.required.len() as f64;
-            let bonus = edges.max(0.0).powf(SHRINKAGE_EXPONENT);
-            stability.agreement = stability.agreement.map(|score| score * bonus);
-        }
         Measured {
-            stability,
+            stability: Stability::of(&counts, self.candidates, self.measure),
             settings,
             counts,
         }

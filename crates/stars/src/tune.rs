@@ -3,26 +3,27 @@
 use graph_core::Graph;
 use learners::settings::{Overrides, Parameter, Settings};
 use resample::{Population, Runner, Sampling, Stage};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::automatic;
 use crate::grid::Axes;
 use crate::ladder::Ladder;
 use crate::survey::{Measured, Survey};
-use crate::{EdgeFrequency, Error, Grid, Measure, Problem, Rule, RuleName, advice, dense};
+use crate::{EdgeFrequency, Error, Grid, Measure, Problem, Rule, RuleOptions, advice, dense};
 
 /// How to run StARS.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Options {
-    /// The values to try. If there are none, the learner's main parameter is scanned.
+    /// The values to try for a parameter: a list, or `LOW:HIGH[:STEP]` (step 0.5). By default a
+    /// pilot finds them.
     pub grid: Grid,
-    /// Whether the grid's numbers are exponents of 10.
+    /// Read the grid's numbers as exponents of 10.
     pub log_scale: bool,
-    /// The rule; `agreement` unless a cutoff is given.
-    pub rule: Option<RuleName>,
-    /// The bound on the instability under the rules `cutoff` and `monotone`.
-    pub cutoff: Option<f64>,
+    /// The rule.
+    #[serde(flatten)]
+    pub choice: RuleOptions,
     /// What two fits must share to agree on an edge.
     pub measure: Measure,
     /// Departures from the rule's own subsamples.
@@ -70,7 +71,7 @@ pub fn tune(
     runner: &mut Runner<'_>,
 ) -> Result<Tuned, Error> {
     problem.data.table().ok_or(Error::NoRows)?;
-    let rule = Rule::new(options.rule, options.cutoff)?;
+    let rule = Rule::new(options.choice)?;
     let independent_rows = dense::independent_rows(&population);
     let plan = rule.plan(options.sampling, population)?;
     let survey = Survey::new(problem, rule, options.measure, &plan);
@@ -128,8 +129,7 @@ pub fn tune(
     }
     Ok(Tuned {
         options: Options {
-            rule: Some(rule.name()),
-            cutoff: rule.cutoff(),
+            choice: rule.options(),
             sampling: Sampling::from(&plan),
             ..options.clone()
         },

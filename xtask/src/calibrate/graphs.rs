@@ -143,7 +143,10 @@ fn noise(learners: &[&dyn GraphLearner], options: &Options, verdict: &mut Verdic
                 let rows = || Population::of(table.rows());
                 let runner = || Runner::new(scenario.seed);
                 let bounded = EdgeOptions {
-                    max_false: Some(1.0),
+                    voting: stars::Voting {
+                        max_false: Some(1.0),
+                        ..Default::default()
+                    },
                     ..EdgeOptions::default()
                 };
                 let graphs = [
@@ -242,7 +245,10 @@ fn score(
         let mut scores = vec![0.0, learn(problem)?.f1];
         for &rule in rules {
             let options = stars::Options {
-                rule: Some(rule),
+                choice: stars::RuleOptions {
+                    rule: Some(rule),
+                    cutoff: None,
+                },
                 ..Default::default()
             };
             let tuned = stars::tune(

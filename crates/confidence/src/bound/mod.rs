@@ -2,6 +2,7 @@
 
 mod r_concave;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -12,7 +13,7 @@ const SLACK: f64 = 1e-9;
 
 /// What is assumed of the distribution of a null item's frequency. Assuming more gives a lower
 /// bound.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Assumption {
     /// Nothing: Meinshausen and Bühlmann's (2010) bound q²/((2π − 1)m).

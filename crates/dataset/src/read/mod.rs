@@ -4,7 +4,6 @@ mod covariance;
 mod decimal;
 mod header;
 mod labels;
-mod number;
 mod records;
 mod rows;
 mod source;

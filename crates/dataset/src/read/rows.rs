@@ -2,7 +2,6 @@
 
 use super::decimal;
 use super::labels::Labels;
-use super::number::Numbers;
 use super::records::{Record, Records, Separator};
 use super::source::count;
 use crate::{DecimalMark, Error, cell, limits, wording};
@@ -94,13 +93,15 @@ impl Shape {
         let (bytes, separator, width) = (text.as_bytes(), self.separator.byte(), self.modes.len());
         let mut numbers = Vec::with_capacity((count(b'\n', bytes) * width).min(bytes.len()));
         let mut labels: Vec<Labels> = self.modes.iter().map(|_| Labels::default()).collect();
-        let (mut reader, mut at, mut line) = (Numbers::default(), 0, first_line);
+        let (mut at, mut line) = (0, first_line);
         while at < bytes.len() {
             let row_start = at;
             for (column, &mode) in self.modes.iter().enumerate() {
                 let number = match mode {
                     Mode::Labels => None,
-                    _ => reader.read(&bytes[at..]),
+                    _ => fast_float2::parse_partial::<f64, _>(&bytes[at..])
+                        .ok()
+                        .filter(|(x, _)| x.is_finite()),
                 };
                 let (x, length) = match number {
                     Some(number) => number,

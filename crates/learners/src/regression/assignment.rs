@@ -8,22 +8,22 @@ use crate::settings::{self, Error, Overrides, Settings};
 
 /// An engine for each parameter, with checked settings.
 #[derive(Clone)]
-pub struct Engines(pub(super) Vec<Assignment>);
+pub struct Engines<'a>(pub(super) Vec<Assignment<'a>>);
 
 #[derive(Clone)]
-pub(super) struct Assignment {
-    pub engine: &'static dyn Engine,
+pub(super) struct Assignment<'a> {
+    pub engine: &'a dyn Engine,
     pub parameters: Vec<Parameter>,
     pub settings: Settings,
 }
 
-impl Engines {
+impl<'a> Engines<'a> {
     /// Checks `overrides` against `engines`, which hold one engine for each parameter in order.
     ///
     /// A plain name, such as `alpha`, reaches every engine that has it. One such as `lasso.alpha`
     /// reaches that engine alone, and prevails.
-    pub fn new(engines: &[&'static dyn Engine], overrides: &Overrides) -> Result<Self, Error> {
-        let mut distinct: Vec<(&'static dyn Engine, Vec<Parameter>)> = Vec::new();
+    pub fn new(engines: &[&'a dyn Engine], overrides: &Overrides) -> Result<Self, Error> {
+        let mut distinct: Vec<(&'a dyn Engine, Vec<Parameter>)> = Vec::new();
         for (&engine, parameter) in engines.iter().zip(Parameter::ALL) {
             let mut known = distinct.iter_mut();
             match known.find(|(other, _)| other.name() == engine.name()) {
@@ -53,7 +53,7 @@ impl Engines {
             }
         }
 
-        let assign = |((engine, parameters), own): ((&'static dyn Engine, _), Overrides)| {
+        let assign = |((engine, parameters), own): ((&'a dyn Engine, _), Overrides)| {
             let declared = engine.parameters();
             // A default such as `auto` may be spelt out, though it lies outside its domain.
             let changes = own.iter().filter(|&(name, value)| {

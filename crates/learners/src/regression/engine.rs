@@ -20,11 +20,13 @@ pub trait Engine: Send + Sync {
     /// and what can.
     fn check(
         &self,
-        data: &TermData,
-        candidates: &[usize],
-        settings: &Settings,
-        fraction: f64,
-    ) -> Result<(), String>;
+        _data: &TermData,
+        _candidates: &[usize],
+        _settings: &Settings,
+        _fraction: f64,
+    ) -> Result<(), String> {
+        Ok(())
+    }
 
     /// Whether these settings leave the penalty to StARS, along [`Search::lambdas`].
     fn wants_stars(&self, _settings: &Settings) -> bool {

@@ -15,13 +15,13 @@ const MOST_CYCLES: usize = 4;
 /// tries or has chosen, if any.
 pub struct Selector<'a> {
     data: &'a TermData,
-    parts: Vec<Part>,
+    parts: Vec<Part<'a>>,
     cap: usize,
 }
 
 /// One engine's share of the work.
-struct Part {
-    assignment: Assignment,
+struct Part<'a> {
+    assignment: Assignment<'a>,
     candidates: Vec<usize>,
     criterion: Criterion,
 }
@@ -31,7 +31,7 @@ impl<'a> Selector<'a> {
     /// An error says why an engine does not suit the data.
     pub fn new(
         data: &'a TermData,
-        engines: &Engines,
+        engines: &Engines<'a>,
         fraction: f64,
         cap: Option<usize>,
     ) -> Result<Self, String> {
@@ -95,7 +95,7 @@ impl<'a> Selector<'a> {
     }
 }
 
-impl Part {
+impl Part<'_> {
     fn wants_stars(&self) -> bool {
         let Assignment {
             engine, settings, ..

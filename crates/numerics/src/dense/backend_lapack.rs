@@ -1,18 +1,16 @@
 //! The back end on the system's BLAS and LAPACK. Matrices in slices are column-major.
 
-use lax::error::Error;
-use lax::layout::MatrixLayout;
-use lax::{Lapack, UPLO};
 use ndarray::linalg::general_mat_mul;
 use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, ShapeBuilder};
+use ndarray_linalg::error::LinalgError;
+use ndarray_linalg::{
+    CholeskyFactorized, CholeskyInplace, Determinant, EighInplace, Factorize, InverseCInto,
+    InverseInto, UPLO,
+};
 
-/// LAPACK refuses a leading dimension of 0, so an empty matrix has no layout.
-fn layout(size: usize) -> Option<MatrixLayout> {
-    let size = i32::try_from(size).expect("the side of a matrix in memory");
-    (size > 0).then_some(MatrixLayout::F {
-        col: size,
-        lda: size,
-    })
+/// LAPACK refuses a leading dimension of 0, so an empty matrix is none.
+fn matrix(entries: &mut [f64], size: usize) -> Option<ArrayViewMut2<'_, f64>> {
+    (size > 0).then(|| ArrayViewMut2::from_shape((size, size).f(), entries).expect("size² entries"))
 }
 
 /// Fills `out`, the columns of XᵀX from `first` on, on and below the diagonal.
@@ -49,36 +47,48 @@ pub(crate) fn add_cross(
 
 /// Replaces the lower triangle by its Cholesky factor, or names the column at which that fails.
 pub(super) fn cholesky(a: &mut [f64], size: usize) -> Result<(), usize> {
-    match layout(size).map(|layout| f64::cholesky(layout, UPLO::Lower, a)) {
-        None | Some(Ok(())) => Ok(()),
-        Some(Err(Error::LapackComputationalFailure { return_code })) => {
-            Err(return_code as usize - 1)
-        }
-        Some(Err(_)) => Err(0),
-    }
+    let Some(Err(LinalgError::Lapack(_))) = matrix(a, size)
+        .as_mut()
+        .map(|a| a.cholesky_inplace(UPLO::Lower).map(drop))
+    else {
+        return Ok(());
+    };
+    // LAPACK stops at the failing pivot, and leaves it in place.
+    let mut pivots = a.iter().step_by(size + 1);
+    Err(pivots
+        .position(|&pivot| pivot <= 0.0 || pivot.is_nan())
+        .unwrap_or(0))
 }
 
 /// The lower triangle of (LLᵀ)⁻¹.
 pub(super) fn cholesky_inverse(lower: &[f64], size: usize) -> Vec<f64> {
-    let mut inverse = lower.to_vec();
-    if let Some(layout) = layout(size) {
-        f64::inv_cholesky(layout, UPLO::Lower, &mut inverse).expect("the pivots are positive");
-    }
-    inverse
+    let invert = |factor: ArrayViewMut2<'_, f64>| {
+        let (factor, uplo) = (factor.to_owned(), UPLO::Lower);
+        let inverse = CholeskyFactorized { factor, uplo }.invc_into();
+        inverse
+            .expect("the pivots are positive")
+            .t()
+            .iter()
+            .copied()
+            .collect()
+    };
+    matrix(&mut lower.to_vec(), size).map_or_else(Vec::new, invert)
 }
 
 /// Inverts in place and returns ln |det A|, which is not finite if A is singular.
 pub(super) fn invert(a: &mut [f64], size: usize) -> f64 {
-    let by_lu = |layout| {
-        let pivots = f64::lu(layout, a)?;
-        let log_determinant = a.iter().step_by(size + 1).map(|u| u.abs().ln()).sum();
-        f64::inv(layout, a, &pivots).map(|()| log_determinant)
+    let by_lu = |mut a: ArrayViewMut2<'_, f64>| {
+        let factors = a.factorize().ok()?;
+        let (_, log_determinant) = factors.sln_det().ok()?;
+        a.assign(&factors.inv_into().ok()?);
+        Some(log_determinant)
     };
-    layout(size).map_or(Ok(0.0), by_lu).unwrap_or(f64::NAN)
+    matrix(a, size).map_or(Some(0.0), by_lu).unwrap_or(f64::NAN)
 }
 
 /// Replaces a symmetric matrix by its eigenvectors, and returns the eigenvalues, ascending.
 pub(super) fn eigen(a: &mut [f64], size: usize) -> Option<Vec<f64>> {
-    let decompose = |layout| f64::eigh(true, layout, UPLO::Lower, a).ok();
-    layout(size).map_or(Some(Vec::new()), decompose)
+    let decompose =
+        |mut a: ArrayViewMut2<'_, f64>| Some(a.eigh_inplace(UPLO::Lower).ok()?.0.to_vec());
+    matrix(a, size).map_or(Some(Vec::new()), decompose)
 }

@@ -1,4 +1,7 @@
 //! The beta distribution and Student's t.
+//!
+//! `statrs` keeps five digits of t's tail at 10⁹ degrees of freedom, which fits of nearly normal data
+//! reach, and it cannot work on several rows at once.
 
 use super::{LN_SQRT_2PI, Tails, normal_tails, stirling_error};
 use crate::elementary::{exp, ln_near_one};

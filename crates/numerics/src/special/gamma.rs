@@ -1,4 +1,6 @@
 //! The gamma and χ² distributions.
+//!
+//! `statrs` loses digits as the shape grows, and in the upper tail of a small shape. Fits reach both.
 
 use super::{LN_SQRT_2PI, Tails, normal_tails, stirling_error};
 

@@ -15,7 +15,8 @@ pub use gamma::{chi_squared_tail, chi_squared_tail_quantile, gamma_quantile, gam
 pub use normal::{
     LN_SQRT_2PI, ln_normal_cdf, normal_cdf, normal_quantile, normal_tail, normal_tails,
 };
+pub use statrs::function::gamma::ln_gamma;
 pub use stirling::{
-    ln_gamma, ln_rising_ratio, stirling_error, stirling_error_curvature, stirling_error_slope,
+    ln_rising_ratio, stirling_error, stirling_error_curvature, stirling_error_slope,
 };
 pub use tails::Tails;

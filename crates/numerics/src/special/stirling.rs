@@ -1,4 +1,4 @@
-//! ln Γ, and what Stirling's formula leaves of it.
+//! What Stirling's formula leaves of ln Γ.
 //!
 //! Densities hold differences of ln Γ that cancel when a shape grows. Written with the error
 //! δ(x) = ln Γ(x) − (x − ½)·ln x + x − ln √(2π), they keep their digits (Loader 2000). δ and its
@@ -40,11 +40,6 @@ fn raised_reciprocal(x: f64) -> f64 {
 fn paired_reciprocals(x: f64) -> [f64; 4] {
     let q = x * (x + 7.0);
     [1.0 / q, 1.0 / (q + 6.0), 1.0 / (q + 10.0), 1.0 / (q + 12.0)]
-}
-
-/// ln |Γ(x)|.
-pub fn ln_gamma(x: f64) -> f64 {
-    libm::lgamma(x)
 }
 
 /// ln(Γ(x + k)/(Γ(x)·xᵏ)), which keeps its digits as it falls to 0 for large x.

@@ -24,6 +24,30 @@ fn normal_quantiles_invert_the_distribution_function_far_out() {
 }
 
 #[test]
+fn our_own_functions_match_statrs_where_it_is_accurate() {
+    use statrs::function::{beta::beta_reg, erf::erfc, gamma::gamma_ur};
+    for x in (1..100).map(|k| f64::from(k) / 100.0) {
+        assert_close(
+            normal_tail(20.0 * x),
+            erfc(20.0 * x / 2f64.sqrt()) / 2.0,
+            1e-9,
+        );
+        for a in [0.3, 1.0, 7.5, 120.0] {
+            assert_close(
+                gamma_tails(3.0 * a * x, a).upper,
+                gamma_ur(a, 3.0 * a * x),
+                1e-10,
+            );
+            assert_close(
+                beta_tails(Tails::from_lower(x), a, 2.5).lower,
+                beta_reg(a, 2.5, x),
+                1e-10,
+            );
+        }
+    }
+}
+
+#[test]
 fn chi_squared_matches_r() {
     for (x, df, tail) in [
         (3.84, 1.0, 5.004352124871e-02),

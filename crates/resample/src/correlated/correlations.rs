@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use ndarray::{Array2, ArrayView2, ShapeBuilder};
 use numerics::{dense, simd};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::links::Links;
@@ -17,7 +18,7 @@ const MOST_HELD: usize = 1 << 22;
 const BINS: usize = 10_000;
 
 /// A measure of correlation.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Correlation {
     /// Of the values.

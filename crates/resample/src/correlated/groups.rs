@@ -4,13 +4,14 @@ use ndarray::ArrayView2;
 use numerics::{dense, simd};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Correlations, Sphere, VonMisesFisher, normalize};
 use crate::{Cancel, Failure, Purpose, Redrawn, Seed};
 
 /// How groups follow from the graph that links columns with |correlation| ≥ c0.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Grouping {
     /// A column's group is itself and its neighbours, so groups overlap.

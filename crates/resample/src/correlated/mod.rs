@@ -27,7 +27,6 @@ mod correlations;
 mod groups;
 mod links;
 mod normalize;
-mod normals;
 mod perturbed;
 mod von_mises_fisher;
 

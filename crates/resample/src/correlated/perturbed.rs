@@ -3,13 +3,14 @@
 use std::cell::OnceCell;
 
 use rand::RngExt;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Correlation, Correlations, Grouping};
 use crate::{Context, Failure, Fit, Learner, Redrawn, Seed, View};
 
 /// When an item counts as selected under correlated draws.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Counting {
     /// When it is selected both with the draws and without. A draw mixes a true predictor into its
@@ -21,14 +22,15 @@ pub enum Counting {
 }
 
 /// How columns are grouped and selections are counted.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Perturbation {
     /// What c0 is compared with.
     pub correlation: Correlation,
-    /// How groups are formed.
+    /// How correlated columns are grouped.
     pub grouping: Grouping,
-    /// When an item counts.
+    /// Count a selection under draws even if it is not also made without them, as R does.
+    #[schemars(extend("flag" = "unpaired", "switch" = ["paired", "unpaired"]))]
     pub counting: Counting,
 }
 

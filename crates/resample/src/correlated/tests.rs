@@ -5,7 +5,6 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 
 use super::groups::Group;
-use super::normals::standard_normals;
 use super::von_mises_fisher::versine;
 use super::*;
 use crate::*;
@@ -109,18 +108,6 @@ fn angle_distribution(d: usize, kappa: f64) -> impl Fn(f64) -> f64 {
         let (i, part) = ((angle / step) as usize, (angle / step).fract());
         (below[i] + part * (below[i + 1] - below[i])) / below[STEPS]
     }
-}
-
-#[test]
-fn deviates_are_normal_and_their_pairs_independent() {
-    let normals = standard_normals(200_001, &mut stream(0));
-    let below = |&z: &f64| numerics::special::normal_tails(z).lower;
-    assert!(are_uniform(normals.iter().map(below).collect()));
-    let pairs = || normals.iter().zip(&normals[100_001..]);
-    let turn = |(x, y): (&f64, &f64)| 0.5 + x.atan2(*y) / std::f64::consts::TAU;
-    assert!(are_uniform(pairs().map(turn).collect()));
-    let beyond = |(x, y): (&f64, &f64)| (-(x * x + y * y) / 2.0).exp();
-    assert!(are_uniform(pairs().map(beyond).collect()));
 }
 
 #[test]

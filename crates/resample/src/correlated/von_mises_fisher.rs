@@ -5,7 +5,6 @@ use rand::{Rng, RngExt};
 use rand_distr::{Distribution, Gamma};
 
 use super::normalize::{to_unit_length, update};
-use super::normals::standard_normals;
 
 /// The unit vectors with n coordinates that a distribution lies on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -79,7 +78,8 @@ impl VonMisesFisher {
         let (direction, coordinates) = (&self.direction, self.direction.len());
         let versine = versine(self.sphere.dimensions(coordinates), self.concentration, rng);
 
-        let mut point = standard_normals(coordinates, rng);
+        let normal = |_| rng.sample(rand_distr::StandardNormal);
+        let mut point: Vec<f64> = (0..coordinates).map(normal).collect();
         self.sphere.project(&mut point);
         simd::axpy(-simd::dot(&point, direction), direction, &mut point);
         let squared_length = simd::dot(&point, &point).max(f64::MIN_POSITIVE);

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use dataset::names;
 use gamlss::Family;
-use learners::regression::Engines;
+use learners::regression::{Engine, Engines};
 use learners::settings::{self, Overrides, Value};
 use serde_json::{Map, Value as Json};
 
-use crate::{Error, Options, limits};
+use crate::{Error, Options, Problem, limits};
 
 /// One value for each name that is tried.
 pub type Config = BTreeMap<String, Value>;
@@ -21,10 +21,10 @@ pub(super) struct Candidate {
     pub options: Options,
 }
 
-/// Every distinct combination of the `tried` values, laid over `family` and `options`.
+/// Every distinct combination of the `tried` values, laid over the problem's family and `options`.
 pub(super) fn product(
     tried: &BTreeMap<String, Vec<Value>>,
-    family: Family,
+    problem: &Problem<'_>,
     options: &Options,
 ) -> Result<Vec<Candidate>, Error> {
     let lengths = tried.values().map(Vec::len);
@@ -41,14 +41,14 @@ pub(super) fn product(
     }
     let mut all = vec![Candidate {
         config: Config::new(),
-        family,
+        family: problem.spec.base.family,
         options: options.clone(),
     }];
     for (name, values) in tried {
         let each = |known: Candidate| values.iter().map(move |to| known.clone().with(name, to));
         all = all.into_iter().flat_map(each).collect::<Result<_, _>>()?;
     }
-    without_foreign_settings(all)
+    without_foreign_settings(all, problem.engine)
 }
 
 impl Candidate {
@@ -73,15 +73,15 @@ impl Candidate {
     }
 
     /// Whether one of its engines has a setting of this name.
-    fn knows(&self, name: &str, value: &Value) -> Result<bool, Error> {
+    fn knows(&self, name: &str, value: &Value, custom: Option<&dyn Engine>) -> Result<bool, Error> {
         let alone = Overrides::from([(name.to_owned(), value.clone())]);
-        let checked = Engines::new(&self.options.engines(self.family)?, &alone);
+        let checked = Engines::new(&self.options.engines(self.family, custom)?, &alone);
         Ok(!matches!(checked, Err(settings::Error::Name(_))))
     }
 
     /// The error for a tried `name` that is neither an option nor a setting.
-    fn unknown(&self, name: &str) -> Result<Error, Error> {
-        let engines = self.options.engines(self.family)?;
+    fn unknown(&self, name: &str, custom: Option<&dyn Engine>) -> Result<Error, Error> {
+        let engines = self.options.engines(self.family, custom)?;
         let settings = engines.iter().flat_map(|engine| engine.parameters());
         let options = fields(&self.options).into_iter().map(|(name, _)| name);
         let mut offered: Vec<String> = settings.map(|one| one.name).chain(options).collect();
@@ -98,11 +98,14 @@ impl Candidate {
 
 /// Takes from each configuration the settings that only the engines of others have, and drops the
 /// repeats that this leaves.
-fn without_foreign_settings(all: Vec<Candidate>) -> Result<Vec<Candidate>, Error> {
+fn without_foreign_settings(
+    all: Vec<Candidate>,
+    custom: Option<&dyn Engine>,
+) -> Result<Vec<Candidate>, Error> {
     let (mut distinct, mut known) = (Vec::<Candidate>::new(), BTreeMap::<String, bool>::new());
     for mut candidate in all {
         for (name, value) in candidate.options.set.clone() {
-            let is_own = candidate.knows(&name, &value)?;
+            let is_own = candidate.knows(&name, &value, custom)?;
             if !is_own {
                 candidate.options.set.remove(&name);
                 candidate.config.remove(&name);
@@ -114,7 +117,7 @@ fn without_foreign_settings(all: Vec<Candidate>) -> Result<Vec<Candidate>, Error
         }
     }
     match known.iter().find(|&(_, &is_known)| !is_known) {
-        Some((name, _)) => Err(distinct[0].unknown(name)?),
+        Some((name, _)) => Err(distinct[0].unknown(name, custom)?),
         None => Ok(distinct),
     }
 }

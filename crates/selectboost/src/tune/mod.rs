@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use gamlss::Family;
 use learners::settings::Value;
 use resample::{Purpose, Runner, Seed, Stage};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::problem::Study;
@@ -21,7 +22,7 @@ use trials::Trial;
 const TRIAL_SUBSAMPLES: u32 = 30;
 
 /// What configurations are compared by.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Metric {
     /// Σ max(proportion − threshold, 0), less `score_lambda` for each stable term.
@@ -31,21 +32,21 @@ pub enum Metric {
 }
 
 /// What to compare, and how.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct TuneOptions {
     /// What all configurations share, and how the winner is run in full.
     #[serde(flatten)]
     pub select: Options,
-    /// The values to try for `family`, for fields of [`Options`] and for the engines' settings.
-    /// Every combination is a configuration. The word `off` unsets an option such as `c0`.
+    /// The values to try for `family`, an option or an engine's parameter. Every combination is a
+    /// configuration. The word `off` unsets an option such as `c0`.
     #[serde(rename = "try")]
     pub tried: BTreeMap<String, Vec<Value>>,
-    /// Stability unless set, or unless thresholds or families are tried.
+    /// The score: by default `stability`, or `deviance` if thresholds or families are tried.
     pub metric: Option<Metric>,
-    /// What the stability score charges for each stable term (0).
+    /// What the stability score charges for each stable term.
     pub score_lambda: f64,
-    /// The number of folds of the deviance score (3).
+    /// The number of folds of the deviance score.
     pub folds: usize,
     /// The number of subsamples of each configuration: 30, or `subsamples` if that is fewer.
     pub trial_subsamples: Option<u32>,
@@ -92,7 +93,7 @@ pub fn tune(
     runner: &mut Runner<'_>,
 ) -> Result<Tuned, Error> {
     let (options, metric, subsamples) = options.resolved()?;
-    let candidates = configs::product(&options.tried, problem.spec.base.family, &options.select)?;
+    let candidates = configs::product(&options.tried, problem, &options.select)?;
     let studies = studies(problem, &options, &candidates)?;
     let study = |candidate: &Candidate| {
         let mut all = studies.iter();
@@ -100,7 +101,7 @@ pub fn tune(
         own.expect("a study for each family")
     };
 
-    // One trial for each configuration and fold, all in one round.
+    // One trial for each configuration and fold.
     let folds = match metric {
         Metric::Stability => vec![Vec::new()],
         Metric::Deviance => folds(&studies[0], options.folds, runner.seed())?,
@@ -114,7 +115,7 @@ pub fn tune(
             trials.push(Trial::new(study, own, held_out, subsamples)?);
         }
     }
-    let parts = trials::score(trials, subsamples, options.score_lambda, runner)?;
+    let parts = trials::score(trials, options.score_lambda, runner)?;
     let (ranked, warnings) = rank(&candidates, parts.chunks(folds.len()))?;
 
     let best = ranked[0].0;
@@ -152,7 +153,7 @@ impl TuneOptions {
             true => Metric::Deviance,
             false => Metric::Stability,
         });
-        let most = self.select.sampling.subsamples.unwrap_or(u32::MAX);
+        let most = self.select.voting.sampling.subsamples.unwrap_or(u32::MAX);
         let subsamples = self.trial_subsamples.unwrap_or(TRIAL_SUBSAMPLES.min(most));
         let resolved = Self {
             metric: Some(metric),

@@ -1,9 +1,6 @@
-//! The runs that `tune` compares, as the settings of one round.
+//! The runs that `tune` compares, each a round on its own rows.
 
-use rand::RngExt;
-use resample::{
-    Context, Counts, Failure, Fit, Learner, Population, Round, RowPlan, Runner, Scheme, Seed, View,
-};
+use resample::{Counts, Runner, Stage};
 
 use crate::problem::Study;
 use crate::run::Run;
@@ -14,8 +11,6 @@ pub(super) struct Trial<'a> {
     run: Run<'a>,
     /// Ascending. With none, the trial is scored by its stability.
     held_out: &'a [u32],
-    /// Why its pilot failed, if it did.
-    failure: Option<String>,
 }
 
 impl<'a> Trial<'a> {
@@ -30,14 +25,10 @@ impl<'a> Trial<'a> {
         Ok(Self {
             run: Run::new(study, rows, options, subsamples)?,
             held_out,
-            failure: None,
         })
     }
 
     fn score(&self, counts: &Counts, charge: f64, runner: &Runner<'_>) -> Result<f64, Error> {
-        if let Some(cause) = &self.failure {
-            return Err(Error::Fit(cause.clone()));
-        }
         counts.check_failures()?;
         let run = &self.run;
         if self.held_out.is_empty() {
@@ -57,22 +48,29 @@ impl<'a> Trial<'a> {
 /// of a stable term in a stability score.
 pub(super) fn score(
     mut trials: Vec<Trial<'_>>,
-    subsamples: u32,
     charge: f64,
     runner: &mut Runner<'_>,
 ) -> Result<Vec<Result<f64, String>>, Error> {
-    for trial in &mut trials {
-        trial.failure = survivable(trial.run.pilot(runner))?.err();
+    let pilots = trials
+        .iter_mut()
+        .map(|trial| survivable(trial.run.pilot(runner)));
+    let pilots = pilots.collect::<Result<Vec<_>, _>>()?;
+    let mut scores = Vec::new();
+    for (trial, pilot) in trials.iter().zip(pilots) {
+        let c0 = trial.run.options.c0.as_slice();
+        scores.push(
+            match pilot.map(|()| trial.run.count(c0, Stage::Main, runner)) {
+                // A shard holds its part of every trial, so it ends only after the last.
+                Ok(Err(Error::Run(resample::Error::ShardComplete))) => Err(String::new()),
+                Ok(counts) => survivable(trial.score(&counts?[0], charge, runner))?,
+                Err(cause) => Err(cause),
+            },
+        );
     }
-    // Trials differ in their rows and fractions, so each draws its own, and the round's plan only
-    // says how many times.
-    let plan = RowPlan::new(Population::of(2), Scheme::Bootstrap, 1.0, subsamples)?;
-    let places: Vec<usize> = (0..trials.len()).collect();
-    let counts = runner.run(&Trials(&trials), Round::main(&plan, &places))?;
-    let scores = trials.iter().zip(&counts);
-    scores
-        .map(|(trial, counts)| survivable(trial.score(counts, charge, runner)))
-        .collect()
+    match runner.is_shard_complete() {
+        true => Err(resample::Error::ShardComplete.into()),
+        false => Ok(scores),
+    }
 }
 
 /// Tells failed fits, which cost one configuration its score, from errors that end the run.
@@ -82,27 +80,5 @@ fn survivable<T>(result: Result<T, Error>) -> Result<Result<T, String>, Error> {
             Ok(Err(error.to_string()))
         }
         other => other.map(Ok),
-    }
-}
-
-/// The learner whose settings are positions among the trials.
-struct Trials<'a>(&'a [Trial<'a>]);
-
-impl Learner for Trials<'_> {
-    type Setting = usize;
-    type Prepared = ();
-
-    fn prepare(&self, _: View<'_>) -> Result<(), Failure> {
-        Ok(())
-    }
-
-    /// Every trial starts from the same stream, so those with the same plan see the same rows.
-    fn fit(&self, (): &(), &place: &usize, context: &mut Context) -> Fit {
-        let (trial, mut context) = (&self.0[place], context.clone());
-        if let Some(cause) = &trial.failure {
-            return Err(Failure::Fit(cause.clone()));
-        }
-        let seed = Seed(context.stream.random());
-        trial.run.replicate(seed, &mut context)
     }
 }

@@ -244,7 +244,7 @@ fn the_resolved_options_repeat_the_run() {
     for engine in engines() {
         let options = json!({"mu_engine": engine, "fast": true, "c0": 0.1, "set": {"k": 4}});
         let first = run(&data, json!({"response": "y"}), options);
-        assert_eq!(first.options.sampling.fraction, Some(0.6));
+        assert_eq!(first.options.voting.sampling.fraction, Some(0.6));
         let again = run(&data, json!({"response": "y"}), json!(first.options));
         assert_eq!((first.terms, first.options), (again.terms, again.options));
     }

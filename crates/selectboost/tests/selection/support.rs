@@ -44,7 +44,7 @@ pub(crate) fn table<const N: usize>(columns: [(&str, &[f64]); N]) -> Table {
 /// Selects with 20 subsamples, unless `options` say otherwise.
 pub(crate) fn try_run(table: &Table, spec: Value, options: Value) -> Result<Selected, Error> {
     let (spec, mut options): (TermSpec, Options) = (from(spec), from(options));
-    options.sampling.subsamples.get_or_insert(20);
+    options.voting.sampling.subsamples.get_or_insert(20);
     select(
         &Problem::new(table, &spec),
         &options,

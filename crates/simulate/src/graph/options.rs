@@ -3,12 +3,13 @@
 use rand::RngExt;
 use rand_distr::{Exp1, StandardNormal, StudentT};
 use resample::Stream;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{CELLS, EDGES};
 
 /// The size and character of a simulated graph and its data.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
     /// The number of rows.
@@ -51,7 +52,7 @@ impl Default for Options {
 }
 
 /// A graph's shape.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Structure {
     /// Every pair is as likely to be an edge.
@@ -65,7 +66,7 @@ pub enum Structure {
 }
 
 /// A distribution with mean 0 and variance 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Noise {
     /// Normal.

@@ -2,6 +2,7 @@
 
 use gamlss::family::Support;
 use gamlss::{Family, Parameter};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::CELLS;
@@ -10,45 +11,56 @@ const TRIALS: u32 = 1_000_000;
 
 /// The shape of a simulated regression. By default, 3 of 20 independent candidates drive the mean
 /// of 500 normal responses, and 2 others their spread.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
     /// The distribution of the response.
+    #[schemars(with = "String")]
     pub family: Family,
     /// The number of rows.
     pub rows: usize,
     /// The number of predictors, true and false.
     pub candidates: usize,
-    /// How they are correlated.
+    /// How the candidates are correlated.
     pub design: Design,
     /// The design's correlation: 0.7, or 0.98 for near-duplicates, unless given.
     pub correlation: Option<f64>,
-    /// The number of candidates in a block (5).
+    /// The number of candidates in a block.
     pub block: usize,
     /// Whether numeric candidates are log-normal instead of normal. Their mean is 0 and their
     /// variance 1 either way.
     pub skewed: bool,
-    /// How many of the last candidates without an effect are factors (0).
+    /// How many of the last candidates without an effect are factors.
     pub factors: usize,
-    /// How many candidates drive μ, σ, ν and τ (3, 2, 0 and 0), of those that the family has.
+    /// How many candidates drive μ, σ, ν and τ, of those that the family has.
     /// They are spread evenly over the candidates, and their signs alternate.
+    #[serde(deserialize_with = "padded")]
+    #[schemars(with = "Vec<usize>")]
     pub terms: [usize; 4],
-    /// The shape of those effects.
+    /// The shape of the effects.
     pub shape: Shape,
-    /// Their [strength](Effect::strength) (0.4). At 0, the response is pure noise.
+    /// An effect's |z| over √rows. At 0, the response is pure noise.
     pub strength: f64,
     /// If any are given, these effects replace those of `terms`, `shape` and `strength`.
+    #[schemars(skip)]
     pub effects: Vec<Effect>,
     /// The number of equal groups of consecutive rows, if rows are not independent.
     pub groups: Option<usize>,
-    /// The correlation within a group, of each candidate and of the response's noise (0.5).
+    /// The correlation within a group, of each candidate and of the response's noise.
     pub intraclass: f64,
     /// The number of binomial trials: 1 for `BI` and 10 for `BB`, unless given.
     pub trials: Option<u32>,
 }
 
+fn padded<'de, D: serde::Deserializer<'de>>(counts: D) -> Result<[usize; 4], D::Error> {
+    let mut counts = Vec::deserialize(counts)?;
+    counts.resize(counts.len().max(4), 0);
+    let too_many = |_| serde::de::Error::custom("give at most four numbers, for μ, σ, ν and τ");
+    counts.try_into().map_err(too_many)
+}
+
 /// How the candidates are correlated.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Design {
     /// Not at all.
@@ -63,7 +75,7 @@ pub enum Design {
 }
 
 /// How a parameter depends on a candidate.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Shape {
     /// Along a line.

@@ -83,8 +83,8 @@ impl Outcome {
     /// The proportion from which an edge or a term is stable.
     fn threshold(&self) -> Option<f64> {
         match &self.settings.task {
-            Task::Edges(task) => task.options.threshold,
-            _ => self.selection()?.1.threshold,
+            Task::Edges(task) => task.options.voting.threshold,
+            _ => self.selection()?.1.voting.threshold,
         }
     }
 }

@@ -36,7 +36,7 @@ pub(super) fn pictures(outcome: &Outcome) -> Option<Vec<Block>> {
         }
     };
 
-    let by_agreement = task.options.rule? == RuleName::Agreement;
+    let by_agreement = task.options.choice.rule? == RuleName::Agreement;
     let mut instability = chart(
         if by_agreement {
             Width::Full
@@ -46,7 +46,7 @@ pub(super) fn pictures(outcome: &Outcome) -> Option<Vec<Block>> {
         "instability",
         |point| point.instability,
     );
-    if let Some(cutoff) = task.options.cutoff.filter(|_| !by_agreement) {
+    if let Some(cutoff) = task.options.choice.cutoff.filter(|_| !by_agreement) {
         let rule = Layer::new(Shape::Horizontal(cutoff), Tone::Ink);
         instability
             .layers

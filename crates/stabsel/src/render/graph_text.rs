@@ -31,8 +31,8 @@ pub(super) fn stars(
         outcome.selected.as_ref()?,
         outcome.path.as_ref()?,
     );
-    let cutoff = task.options.cutoff.unwrap_or_default();
-    let rule = match task.options.rule? {
+    let cutoff = task.options.choice.cutoff.unwrap_or_default();
+    let rule = match task.options.choice.rule? {
         RuleName::Agreement if path.iter().all(|point| point.score == 0.0) => {
             "not tuned, since disjoint halves of the data agree nowhere beyond chance".to_owned()
         }
@@ -57,7 +57,10 @@ pub(super) fn edges(
 ) -> Option<Vec<String>> {
     let graph = outcome.graph.as_ref()?;
     let kept = match task.options.ensemble {
-        Ensemble::Threshold => format!("with a frequency of at least {}", task.options.threshold?),
+        Ensemble::Threshold => format!(
+            "with a frequency of at least {}",
+            task.options.voting.threshold?
+        ),
         Ensemble::Preserved => "found at least once".to_owned(),
         Ensemble::Highest => "with a kind that is more frequent than absence".to_owned(),
         Ensemble::Majority => "with one kind in over half of the fits".to_owned(),
@@ -71,7 +74,7 @@ pub(super) fn edges(
         count(outcome.frequencies.as_ref()?.len(), "pair"),
         task.spec.learner,
         values(&task.spec.set),
-        subsamples(task.options.sampling, &task.rows.group),
+        subsamples(task.options.voting.sampling, &task.rows.group),
         redrawn.unwrap_or_default(),
     );
     Some(vec![

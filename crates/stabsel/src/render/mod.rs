@@ -35,16 +35,19 @@ pub enum Format {
     Dot,
     /// The graph in GraphML.
     GraphMl,
+    /// The report: one self-contained page.
+    Html,
 }
 
 /// Each format with its name and its files' extensions.
-const FORMATS: [(Format, &str, &[&str]); 6] = [
+const FORMATS: [(Format, &str, &[&str]); 7] = [
     (Format::Text, "text", &["txt"]),
     (Format::Json, "json", &["json"]),
     (Format::Csv, "csv", &["csv"]),
     (Format::Tetrad, "tetrad", &["tetrad"]),
     (Format::Dot, "dot", &["dot", "gv"]),
     (Format::GraphMl, "graphml", &["graphml"]),
+    (Format::Html, "html", &["html", "htm"]),
 ];
 
 impl FromStr for Format {
@@ -65,10 +68,20 @@ impl Format {
         found.map(|format| format.0)
     }
 
+    /// The format in which to write the file `path`, or an error if its name shows none.
+    pub fn for_file(path: &Path) -> Result<Self, Error> {
+        let extensions = FORMATS.map(|format| format.2[0]).join(", .");
+        Self::of_file(path).ok_or_else(|| {
+            Error::Usage(format!(
+                "the name {} does not show a format; end it in one of .{extensions}, or give the format", path.display()
+            ))
+        })
+    }
+
     /// The graph format that this is, if it is one.
     pub fn of_graph(self) -> Option<format::Format> {
         match self {
-            Self::Text | Self::Json => None,
+            Self::Text | Self::Json | Self::Html => None,
             Self::Csv => Some(format::Format::Csv(spreadsheet_text)),
             Self::Tetrad => Some(format::Format::Tetrad),
             Self::Dot => Some(format::Format::Dot),
@@ -105,6 +118,7 @@ impl Outcome {
         let table = table.map_or(Ok(0), |name| names::find("table", name, tables.clone()))?;
         match (format, format.of_graph().zip(self.graph.as_ref())) {
             (Format::Json, _) => Ok(self.to_json()),
+            (Format::Html, _) => Ok(self.to_html()),
             (Format::Text, _) => Ok(self.to_string()),
             (_, Some((format, graph))) if tables[table] == "edges" => write_graph(format, graph),
             _ => Ok(self.table(tables[table])?.to_csv()),

@@ -74,8 +74,8 @@ fn method(outcome: &Outcome, spec: &TermSpec, options: &Options) -> Option<Strin
     let mut text = format!(
         "A term is stable if {} selects it in at least {} of {}.",
         engines.join(" or "),
-        options.threshold?,
-        subsamples(options.sampling, &spec.base.group),
+        options.voting.threshold?,
+        subsamples(options.voting.sampling, &spec.base.group),
     );
     if let Some(c0) = outcome.c0.or(options.c0) {
         let chosen = if outcome.c0.is_some() {

@@ -23,6 +23,7 @@ use graph_core::Constraints;
 use ndarray::ArrayView2;
 use numerics::Threads;
 use resample::{Redrawn, View};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use categories::Categories;
@@ -44,14 +45,13 @@ pub enum DataKind {
 }
 
 /// What is done to numeric columns before they are correlated.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Transform {
     /// Nothing.
     #[default]
     None,
-    /// Each value is replaced by the normal quantile of its rank in the view: the nonparanormal
-    /// transform of Liu, Lafferty and Wasserman (2009).
+    /// Each value becomes the normal quantile of its rank (Liu, Lafferty and Wasserman 2009).
     Rank,
 }
 
