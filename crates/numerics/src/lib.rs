@@ -14,9 +14,11 @@ mod columns;
 pub mod dense;
 pub mod elementary;
 pub mod float;
+mod ranks;
 pub mod simd;
 pub mod special;
 mod threads;
 
 pub use columns::{Columns, LANES};
+pub use ranks::NormalScores;
 pub use threads::Threads;

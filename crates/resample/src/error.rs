@@ -54,6 +54,17 @@ pub enum Error {
         /// The row, counted from 1.
         row: usize,
     },
+    /// The blocks are neither a keyword nor a length.
+    #[error("`{0}` is no choice of blocks; write auto, off, copies or a number of rows from 1")]
+    Blocks(String),
+    /// The blocks are too long for the data.
+    #[error("blocks of {length} rows leave under 4 blocks in {rows} rows; use shorter ones")]
+    TooFewBlocks {
+        /// The rows in a block.
+        length: usize,
+        /// The rows in the data.
+        rows: usize,
+    },
     /// The shard is not of the form I/N.
     #[error("`{0}` is not a shard; write I/N with I from 1 to N, and N at most {max}", max = limits::SHARDS)]
     Shard(String),

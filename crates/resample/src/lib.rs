@@ -33,6 +33,7 @@
 //! ```
 
 mod agreement;
+mod blocks;
 pub mod correlated;
 mod counts;
 mod error;
@@ -45,8 +46,10 @@ mod runner;
 mod sampling;
 mod stream;
 mod view;
+pub mod wild;
 
 pub use agreement::{Agreement, Support};
+pub use blocks::{Blocks, Dependence};
 pub use counts::{Counts, ItemCounts};
 pub use error::Error;
 pub use learner::{Cancel, Context, Failure, Fit, Item, Learner, Selection};

@@ -1,5 +1,7 @@
 //! The rows to draw from, with their groups and strata.
 
+use std::hash::Hash;
+
 use dataset::{Column, Values};
 use rand::RngExt;
 use rand::seq::SliceRandom;
@@ -44,6 +46,17 @@ impl Population {
             rows,
             groups,
             strata,
+        })
+    }
+
+    /// Rows that are drawn together where they share a label, and a stratum if there are `strata`.
+    pub(crate) fn labelled(groups: &[u32], strata: Option<&Column>) -> Result<Self, Error> {
+        let within = strata.map_or(Ok(vec![0; groups.len()]), labels)?;
+        let groups = members(groups.iter().zip(&within));
+        Ok(Self {
+            rows: within.len(),
+            strata: members(groups.iter().map(|rows| within[rows[0] as usize])),
+            groups: Some(groups),
         })
     }
 
@@ -142,7 +155,7 @@ fn labels(column: &Column) -> Result<Vec<u64>, Error> {
 }
 
 /// The positions that hold each label, in order of first appearance.
-fn members(labels: Vec<u64>) -> Vec<Vec<u32>> {
+fn members(labels: impl IntoIterator<Item: Eq + Hash>) -> Vec<Vec<u32>> {
     let mut numbers = FxHashMap::default();
     let mut members: Vec<Vec<u32>> = Vec::new();
     for (position, label) in (0..).zip(labels) {

@@ -8,6 +8,7 @@
 //! such a build with `OPENBLAS_NUM_THREADS=1`.
 
 mod cholesky;
+mod forward;
 mod products;
 #[cfg(test)]
 mod tests;
@@ -21,6 +22,7 @@ use ndarray::{Array2, ArrayView2, ShapeBuilder};
 
 pub(crate) use backend::add_cross;
 pub use cholesky::{Cholesky, NotPositiveDefinite};
+pub use forward::SparseRegression;
 pub use products::{cross, gram, par_gram, product};
 pub use weighted::weighted_products;
 

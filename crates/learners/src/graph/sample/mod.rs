@@ -9,7 +9,6 @@ mod error;
 pub mod limits;
 mod missing;
 mod moments;
-mod ranks;
 #[cfg(test)]
 mod tests;
 mod warnings;

@@ -2,10 +2,9 @@
 
 use dataset::Table;
 use ndarray::{Array2, ArrayView2, ShapeBuilder};
-use numerics::{Threads, dense, simd};
+use numerics::{NormalScores, Threads, dense, simd};
 
 use super::missing::Incomplete;
-use super::ranks::NormalScores;
 use super::{Sample, Transform};
 
 /// All that a Gaussian learner needs of the rows.

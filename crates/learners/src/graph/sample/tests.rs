@@ -152,7 +152,7 @@ fn ranks_ignore_monotone_changes_and_average_ties() {
     assert_eq!(distance(before.whole(), after.whole()), 0.0);
 
     let mut column = [7.0, f64::NAN, 1.0, 7.0];
-    ranks::NormalScores::default().apply(&mut column);
+    numerics::NormalScores::default().apply(&mut column);
     // Φ⁻¹(1/4) and Φ⁻¹(2.5/4).
     assert!((column[2] + 0.674_489_750).abs() < 1e-8 && (column[0] - 0.318_639_364).abs() < 1e-8);
     assert!(column[1].is_nan() && column[0] == column[3]);

@@ -1,11 +1,11 @@
-//! The rank (nonparanormal) transform.
+//! The normal scores of ranks.
 
-use numerics::special::normal_quantile;
+use crate::special::normal_quantile;
 
 /// Replaces values by Φ⁻¹(rank/(m + 1)), with m the number of observed cells and tied values at
 /// their mean rank. It keeps its buffers from column to column.
 #[derive(Debug, Default)]
-pub(super) struct NormalScores {
+pub struct NormalScores {
     order: Vec<(f64, usize)>,
     /// The score of each half rank among the current m cells; NaN until it is needed.
     scores: Vec<f64>,
@@ -13,7 +13,7 @@ pub(super) struct NormalScores {
 
 impl NormalScores {
     /// Missing cells stay missing.
-    pub(super) fn apply(&mut self, column: &mut [f64]) {
+    pub fn apply(&mut self, column: &mut [f64]) {
         let cells = column.iter().copied().zip(0..);
         self.order.clear();
         self.order.extend(cells.filter(|(x, _)| !x.is_nan()));
@@ -34,5 +34,10 @@ impl NormalScores {
             }
             below += ties.len();
         }
+    }
+
+    /// The runs of equal cells in the last column, from the least up, each cell as (value, row).
+    pub fn ties(&self) -> impl Iterator<Item = &[(f64, usize)]> + Clone {
+        self.order.chunk_by(|a, b| a.0 == b.0)
     }
 }

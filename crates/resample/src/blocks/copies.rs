@@ -1,0 +1,87 @@
+//! Rows that are identical in most continuous columns.
+
+use dataset::{Column, Table};
+use rustc_hash::FxHashMap;
+
+use super::spaced;
+
+/// In a continuous column, two rows are equal by chance less often than this.
+const CHANCE_OF_A_TIE: f64 = 0.1;
+
+/// The cells from which that chance is estimated.
+const CELLS_SAMPLED: usize = 300;
+
+/// The pairs of columns by which a row looks for an earlier copy of itself.
+const LOOKUPS: usize = 6;
+
+/// Copies change nothing that matters unless they are this share of the rows.
+const LEAST_SHARE: f64 = 0.05;
+
+/// With fewer groups than this, the rows are a design that was replicated.
+const FEWEST_GROUPS: usize = 10;
+
+/// A continuous column.
+struct Witness<'a> {
+    values: &'a [f64],
+    /// −ln of the chance that two of its cells are equal.
+    surprise: f64,
+}
+
+/// Each row's group and each group's size, if enough rows are copies.
+pub(super) fn groups(table: &Table) -> Option<(Vec<u32>, Vec<u32>)> {
+    let rows = table.rows();
+    let numbers = table.columns().iter().filter_map(Column::numbers);
+    let witnesses: Vec<Witness<'_>> = numbers.filter_map(Witness::of).collect();
+    // Among n² pairs of rows, a match less surprising than this is expected by chance.
+    let by_chance = 2.0 * (rows as f64).ln();
+    let are_copies = |a: usize, b: usize| {
+        let (mut lead, mut surprise) = (0, 0.0);
+        for witness in &witnesses {
+            let (a, b) = (witness.values[a], witness.values[b]);
+            lead += i32::from(a == b) - i32::from((a - b).abs() > 0.0);
+            surprise += if a == b { witness.surprise } else { 0.0 };
+        }
+        lead > 0 && surprise > by_chance
+    };
+
+    // Rows that agree in most columns agree in two neighbouring ones, and mostly in many such pairs.
+    let pairs: Vec<_> = witnesses.windows(2).collect();
+    let mut original: Vec<usize> = (0..rows).collect();
+    let mut first_with = FxHashMap::default();
+    for pair in spaced(&pairs, LOOKUPS) {
+        first_with.clear();
+        for (row, original) in original.iter_mut().enumerate() {
+            let key = [0, 1].map(|side| pair[side].values[row].to_bits());
+            let first = *first_with.entry(key).or_insert(row);
+            if first < *original && are_copies(first, row) {
+                *original = first;
+            }
+        }
+    }
+
+    let (mut labels, mut sizes) = (Vec::with_capacity(rows), Vec::new());
+    for (row, &original) in original.iter().enumerate() {
+        if original == row {
+            labels.push(sizes.len() as u32);
+            sizes.push(0);
+        } else {
+            labels.push(labels[original]);
+        }
+        sizes[labels[row] as usize] += 1;
+    }
+    let matters = (rows - sizes.len()) as f64 >= LEAST_SHARE * rows as f64;
+    (matters && sizes.len() >= FEWEST_GROUPS).then_some((labels, sizes))
+}
+
+impl<'a> Witness<'a> {
+    fn of(values: &'a [f64]) -> Option<Self> {
+        let observed = spaced(values, CELLS_SAMPLED).filter(|x| !x.is_nan());
+        let mut sampled: Vec<u64> = observed.map(|x| x.to_bits()).collect();
+        sampled.sort_unstable();
+        let pairs = |cells: &[u64]| cells.len() * cells.len().saturating_sub(1);
+        let tied: usize = sampled.chunk_by(u64::eq).map(pairs).sum();
+        let chance = (tied + 1) as f64 / pairs(&sampled) as f64;
+        let surprise = -chance.ln();
+        (chance < CHANCE_OF_A_TIE).then_some(Self { values, surprise })
+    }
+}

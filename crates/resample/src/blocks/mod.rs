@@ -1,0 +1,196 @@
+//! Rows that depend on each other without a column that says so: series, repeated visits, copies.
+//!
+//! Random halves of such rows share their chance correlations, which then look stable. So rows that
+//! belong together are drawn together.
+
+mod copies;
+mod keys;
+mod probes;
+
+use std::fmt;
+use std::str::FromStr;
+
+use dataset::{Column, Table};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Population};
+use probes::Probes;
+
+/// The fewest blocks that can be asked for: two in each half.
+const FEWEST_BLOCKS: usize = 4;
+
+/// A longer table is examined whole only if these first rows depend on each other.
+const ROWS_SCREENED: u32 = 20_000;
+
+/// Which rows are drawn together, where no column names their groups.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "Written", into = "Written")]
+pub enum Blocks {
+    /// Whichever of the others the data call for.
+    #[default]
+    Auto,
+    /// None: each row is drawn on its own.
+    Off,
+    /// Rows that are identical in most continuous columns.
+    Copies,
+    /// Runs of this many neighbouring rows.
+    Length(usize),
+}
+
+/// What was decided about a table's rows.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Dependence {
+    /// The choice that gives this result again. It is never [`Blocks::Auto`].
+    pub blocks: Blocks,
+    /// Each row's group, numbered from 0, if rows are drawn in groups.
+    pub labels: Option<Vec<u32>>,
+    /// How many rows are worth one independent row, for a correlation between two columns.
+    pub design_effect: f64,
+    /// What the data decided, and why, in one line.
+    pub note: Option<String>,
+}
+
+impl Blocks {
+    /// Decides how to draw the rows of `table`. If one column is a `response`, its neighbouring
+    /// cells must be among those that depend on each other.
+    pub fn resolve(self, table: &Table, response: Option<usize>) -> Result<Dependence, Error> {
+        let rows = table.rows();
+        match self {
+            Self::Auto => Ok(automatic(table, response)),
+            Self::Off | Self::Length(..=1) => Ok(Dependence::NONE),
+            Self::Copies => Ok(Dependence::of_copies(table).unwrap_or(Dependence::NONE)),
+            Self::Length(length) if rows / length < FEWEST_BLOCKS => {
+                Err(Error::TooFewBlocks { length, rows })
+            }
+            Self::Length(length) => Ok(Dependence::of_runs(&Probes::of(table, response), length)),
+        }
+    }
+}
+
+/// Runs or copies, whichever hide more dependence.
+fn automatic(table: &Table, response: Option<usize>) -> Dependence {
+    let found = [runs(table, response), Dependence::of_copies(table)];
+    let found = found.into_iter().flatten();
+    let worst = found.max_by(|a, b| a.design_effect.total_cmp(&b.design_effect));
+    worst.unwrap_or(Dependence::NONE)
+}
+
+fn runs(table: &Table, response: Option<usize>) -> Option<Dependence> {
+    if table.rows() > ROWS_SCREENED as usize {
+        let top = table.take(&Vec::from_iter(0..ROWS_SCREENED));
+        Probes::of(&top, response).serial()?;
+    }
+    let probes = Probes::of(table, response);
+    let serial = probes.serial()?;
+    Some(Dependence {
+        note: Some(format!(
+            "Neighbouring rows depend on each other, as in a series or repeated visits \
+             (autocorrelation {:.2} beyond what other columns explain), so rows are taken in \
+             blocks of {}; `--blocks off` takes them singly.",
+            serial.autocorrelation, serial.length
+        )),
+        ..Dependence::of_runs(&probes, serial.length)
+    })
+}
+
+impl Dependence {
+    const NONE: Self = Self {
+        blocks: Blocks::Off,
+        labels: None,
+        design_effect: 1.0,
+        note: None,
+    };
+
+    fn of_runs(probes: &Probes, length: usize) -> Self {
+        let labels = (0..probes.rows()).map(|row| (row / length) as u32);
+        Self {
+            blocks: Blocks::Length(length),
+            labels: Some(labels.collect()),
+            design_effect: probes.design_effect(length),
+            note: None,
+        }
+    }
+
+    fn of_copies(table: &Table) -> Option<Self> {
+        let (rows, (labels, sizes)) = (table.rows(), copies::groups(table)?);
+        let squares: f64 = sizes.iter().map(|&size| f64::from(size).powi(2)).sum();
+        Some(Self {
+            blocks: Blocks::Copies,
+            labels: Some(labels),
+            design_effect: squares / rows as f64,
+            note: Some(format!(
+                "The {rows} rows are copies of {} in most continuous columns, so copies are taken \
+                 as one group; `--blocks off` takes them singly.",
+                sizes.len()
+            )),
+        })
+    }
+
+    /// The `rows` rows in these groups. A group that spans several `strata` is cut between them.
+    pub fn population(&self, rows: usize, strata: Option<&Column>) -> Result<Population, Error> {
+        match &self.labels {
+            Some(labels) => Population::labelled(labels, strata),
+            None => Population::new(rows, None, strata),
+        }
+    }
+}
+
+impl FromStr for Blocks {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match (text, text.parse()) {
+            ("auto", _) => Ok(Self::Auto),
+            ("off", _) => Ok(Self::Off),
+            ("copies", _) => Ok(Self::Copies),
+            (_, Ok(length @ 1..)) => Ok(Self::Length(length)),
+            _ => Err(Error::Blocks(text.to_owned())),
+        }
+    }
+}
+
+impl fmt::Display for Blocks {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Auto => f.write_str("auto"),
+            Self::Off => f.write_str("off"),
+            Self::Copies => f.write_str("copies"),
+            Self::Length(length) => length.fmt(f),
+        }
+    }
+}
+
+/// [`Blocks`] in JSON.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "auto, off, copies or a number of rows")]
+enum Written {
+    Length(usize),
+    Word(String),
+}
+
+impl TryFrom<Written> for Blocks {
+    type Error = Error;
+
+    fn try_from(written: Written) -> Result<Self, Error> {
+        match written {
+            Written::Length(length) => length.to_string().parse(),
+            Written::Word(word) => word.parse(),
+        }
+    }
+}
+
+impl From<Blocks> for Written {
+    fn from(blocks: Blocks) -> Self {
+        match blocks {
+            Blocks::Length(length) => Self::Length(length),
+            word => Self::Word(word.to_string()),
+        }
+    }
+}
+
+/// At most `most` of the `items`, evenly spaced.
+fn spaced<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
+    let count = items.len().min(most);
+    (0..count).map(move |k| &items[k * items.len() / count])
+}

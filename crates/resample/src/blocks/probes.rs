@@ -1,0 +1,243 @@
+//! Whether neighbouring rows depend on each other, judged on a few of the columns.
+
+use std::f64::consts::PI;
+
+use dataset::{Column, Factor, Table, Values};
+use ndarray::Array2;
+use numerics::dense::SparseRegression;
+use numerics::{NormalScores, simd};
+
+use super::keys::sort_keys;
+use super::spaced;
+
+/// The most columns that are examined.
+const PROBES: usize = 32;
+
+/// The cosines of the row number that take up a drift from the top of the table to its foot.
+const DRIFT_TERMS: usize = 8;
+
+/// The other columns that may explain a column. More would explain a series by chance.
+const PARTNERS: usize = 3;
+
+/// The autocorrelation that counts if over a third of the columns have it, and the one that counts
+/// if two have it.
+const MODERATE: f64 = 0.2;
+const STRONG: f64 = 0.6;
+
+/// An autocorrelation must also be this many standard errors above 0.
+const DEVIATIONS: f64 = 2.5;
+
+/// A table with this many sort keys is a design, whose outcomes change smoothly from row to row.
+const KEYS_OF_A_DESIGN: usize = 3;
+
+/// A block is to be worth this many independent rows, so that little crosses its ends.
+const WORTH_OF_A_BLOCK: f64 = 12.0;
+
+/// Blocks are shortened until there are this many.
+const FEWEST_BLOCKS: usize = 10;
+
+/// The fewest rows in which dependence is looked for.
+const FEWEST_ROWS: usize = 40;
+
+/// A numeric sort key with at most this many values is treated as a factor.
+const FEW_VALUES: usize = 12;
+
+/// The normal scores of some columns, each of length 1, without what sorted factors explain.
+pub(super) struct Probes {
+    rows: usize,
+    /// The columns that are no sort keys, with the response first if there is one.
+    free: Vec<Vec<f64>>,
+    keys: Vec<Vec<f64>>,
+    /// The number of sort keys, including those that are factors.
+    sorted_by: usize,
+    response: Response,
+}
+
+#[derive(PartialEq)]
+enum Response {
+    Absent,
+    First,
+    Explained,
+}
+
+/// Dependence between neighbouring rows.
+pub(super) struct Serial {
+    /// The median among the columns that show it.
+    pub(super) autocorrelation: f64,
+    /// The length of the blocks that contain it.
+    pub(super) length: usize,
+}
+
+impl Probes {
+    pub(super) fn of(table: &Table, response: Option<usize>) -> Self {
+        let (columns, keys) = (table.columns(), sort_keys(table));
+        let factors: Vec<Factor> = (keys.iter())
+            .filter_map(|&key| as_factor(&columns[key]))
+            .collect();
+        let mut scores = NormalScores::default();
+        let mut probe = |&column: &usize| {
+            let mut values = numbers(&columns[column], &mut scores);
+            let before = standardise(&mut values);
+            factors.iter().for_each(|by| centre_within(by, &mut values));
+            (before > 0.0 && standardise(&mut values) > 1e-6).then_some(values)
+        };
+        let is_free = |column: &usize| !keys.contains(column);
+        let mut free: Vec<_> = response
+            .filter(is_free)
+            .iter()
+            .filter_map(&mut probe)
+            .collect();
+        let mut others: Vec<usize> = (0..columns.len()).filter(is_free).collect();
+        others.retain(|&column| Some(column) != response);
+        let response = match response {
+            None => Response::Absent,
+            Some(_) if free.is_empty() => Response::Explained,
+            Some(_) => Response::First,
+        };
+        free.extend(spaced(&others, PROBES).filter_map(&mut probe));
+        Self {
+            rows: table.rows(),
+            free,
+            keys: keys.iter().filter_map(probe).collect(),
+            sorted_by: keys.len(),
+            response,
+        }
+    }
+
+    pub(super) fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// A chance correlation outlasts subsampling only if both of its columns are autocorrelated.
+    pub(super) fn serial(&self) -> Option<Serial> {
+        if self.rows < FEWEST_ROWS || self.response == Response::Explained {
+            return None;
+        }
+        let autocorrelations = self.unexplained_autocorrelations();
+        let least = MODERATE.max(DEVIATIONS / (self.rows as f64).sqrt());
+        let columns = autocorrelations.iter().copied().zip(&self.free);
+        let mut serial: Vec<_> = columns.filter(|&(r, _)| r > least).collect();
+        let strong = serial.iter().filter(|&&(r, _)| r > STRONG).count();
+        let is_common = serial.len() >= 2 && 3 * serial.len() > self.free.len() + self.sorted_by;
+        let is_strong = strong >= 2 && self.sorted_by < KEYS_OF_A_DESIGN;
+        if !(is_common || is_strong)
+            || (self.response == Response::First && autocorrelations[0] <= least)
+        {
+            return None;
+        }
+
+        serial.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let columns: Vec<_> = serial.iter().map(|&(_, column)| column).collect();
+        let longest = self.rows / FEWEST_BLOCKS;
+        let decades = std::iter::successors(Some(1), |decade| Some(10 * decade));
+        let lengths = decades.flat_map(|decade| [20, 30, 50, 100].map(|length| length * decade));
+        let holds =
+            |&length: &usize| length as f64 >= WORTH_OF_A_BLOCK * design_effect(&columns, length);
+        let length = lengths.take_while(|&length| length < longest).find(holds);
+        Some(Serial {
+            autocorrelation: serial[serial.len() / 2].0,
+            length: length.unwrap_or(longest),
+        })
+    }
+
+    /// The design effect of runs of `length` rows.
+    pub(super) fn design_effect(&self, length: usize) -> f64 {
+        design_effect(&Vec::from_iter(&self.free), length)
+    }
+
+    /// Each free column's autocorrelation at lag 1, without drift and given its closest partners.
+    fn unexplained_autocorrelations(&self) -> Vec<f64> {
+        let n = self.rows as f64;
+        let mut columns = [&self.free[..], &self.keys].concat();
+        // Half-cycles of under 25 rows would take up the series itself.
+        for term in 1..=DRIFT_TERMS.min(self.rows / 25) {
+            let angle = |row: usize| PI * term as f64 * (row as f64 + 0.5) / n;
+            let cosine = (0..self.rows).map(|row| angle(row).cos() * (2.0 / n).sqrt());
+            let cosine: Vec<f64> = cosine.collect();
+            for column in &mut columns {
+                simd::axpy(-simd::dot(&cosine, column), &cosine, column);
+            }
+        }
+        for column in &mut columns {
+            standardise(column);
+        }
+        let size = (columns.len(), columns.len());
+        let correlation = Array2::from_shape_fn(size, |(i, j)| simd::dot(&columns[i], &columns[j]));
+        let autocorrelation = |target: usize| {
+            let fit = SparseRegression::forward(correlation.view(), target, PARTNERS, n.ln() / n);
+            let mut residuals = columns[target].clone();
+            for (partner, slope) in fit.slopes {
+                simd::axpy(-slope, &columns[partner], &mut residuals);
+            }
+            simd::dot(&residuals[1..], &residuals[..self.rows - 1]) / fit.unexplained
+        };
+        (0..self.free.len()).map(autocorrelation).collect()
+    }
+}
+
+/// The variance of a correlation, estimated from runs of `length` rows, over that estimated from
+/// single rows. Both are summed over the pairs of `columns`.
+fn design_effect(columns: &[&Vec<f64>], length: usize) -> f64 {
+    let (mut by_runs, mut by_rows) = (0.0, 0.0);
+    let mut products = Vec::new();
+    for (place, a) in columns.iter().enumerate() {
+        for b in &columns[..place] {
+            let mean = simd::dot(a, b) / a.len() as f64;
+            products.clear();
+            products.extend(a.iter().zip(*b).map(|(a, b)| a * b - mean));
+            let sums = products.chunks(length).map(|run| run.iter().sum::<f64>());
+            let degrees_left = 1.0 - length as f64 / a.len() as f64;
+            by_runs += sums.map(|sum| sum * sum).sum::<f64>() / degrees_left;
+            by_rows += simd::dot(&products, &products);
+        }
+    }
+    (by_runs / by_rows).max(1.0).min(length as f64)
+}
+
+/// Normal scores, or the indicator of a factor's commonest level. A missing cell is at the centre.
+fn numbers(column: &Column, scores: &mut NormalScores) -> Vec<f64> {
+    let mut values = match &column.values {
+        Values::Numeric(numbers) => numbers.clone(),
+        Values::Categorical(factor) => {
+            let commonest = (0..).zip(factor.counts()).max_by_key(|&(_, count)| count);
+            let commonest = commonest.map(|(level, _)| level);
+            let indicator = |&code: &u32| f64::from(Some(code) == commonest);
+            return factor.codes.iter().map(indicator).collect();
+        }
+    };
+    scores.apply(&mut values);
+    let holes = values.iter_mut().filter(|x| x.is_nan());
+    holes.for_each(|x| *x = 0.0);
+    values
+}
+
+fn as_factor(key: &Column) -> Option<Factor> {
+    let factor = match &key.values {
+        Values::Categorical(factor) => return Some(factor.clone()),
+        Values::Numeric(numbers) => Factor::from_numbers(numbers),
+    };
+    (factor.levels.len() <= FEW_VALUES).then_some(factor)
+}
+
+fn centre_within(factor: &Factor, values: &mut [f64]) {
+    let level = |code: u32| (code as usize).min(factor.levels.len());
+    let mut totals = vec![(0.0, 0.0); factor.levels.len() + 1];
+    for (&code, x) in factor.codes.iter().zip(&*values) {
+        let (sum, count) = &mut totals[level(code)];
+        (*sum, *count) = (*sum + x, *count + 1.0);
+    }
+    for (&code, x) in factor.codes.iter().zip(values) {
+        let (sum, count) = totals[level(code)];
+        *x -= sum / count;
+    }
+}
+
+/// Centres the values and scales them to length 1. Returns the length that they had.
+fn standardise(values: &mut [f64]) -> f64 {
+    let mean = simd::sum(values) / values.len() as f64;
+    values.iter_mut().for_each(|x| *x -= mean);
+    let length = simd::dot(values, values).sqrt();
+    let scale = if length > 0.0 { length.recip() } else { 0.0 };
+    values.iter_mut().for_each(|x| *x *= scale);
+    length
+}
