@@ -115,6 +115,17 @@ fn rows_that_are_equal_by_chance_are_no_copies() {
 }
 
 #[test]
+fn a_common_answer_is_no_copy() {
+    let stream = &mut stream(10);
+    let column = |_| {
+        let mut values = normal(stream, ROWS);
+        values.iter_mut().step_by(8).for_each(|x| *x = 0.0);
+        values
+    };
+    assert_eq!(auto(&table((0..8).map(column)), None), Blocks::Off);
+}
+
+#[test]
 fn blocks_are_checked() {
     assert_eq!("25".parse(), Ok(Blocks::Length(25)));
     assert!("0".parse::<Blocks>().is_err() && "on".parse::<Blocks>().is_err());

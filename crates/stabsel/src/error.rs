@@ -67,10 +67,12 @@ impl From<resample::Error> for Error {
             | OddSubsamples(_)
             | PairsWithReplacement
             | Fraction { .. }
+            | Blocks(_)
             | Shard(_) => Self::usage(error),
             TooSmall { .. }
             | MissingLabel { .. }
             | GroupSpansStrata { .. }
+            | TooFewBlocks { .. }
             | ForeignLedger
             | Save(_) => Self::data(error),
             TooManyFailures { .. } | ShardComplete => Self::Fit(error.to_string()),

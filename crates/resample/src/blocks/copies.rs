@@ -20,6 +20,10 @@ const LEAST_SHARE: f64 = 0.05;
 /// With fewer groups than this, the rows are a design that was replicated.
 const FEWEST_GROUPS: usize = 10;
 
+/// A row that occurs this many times as often as the mean one is a common answer, such as zero
+/// throughout, and no copy.
+const LARGEST_GROUP: usize = 10;
+
 /// A continuous column.
 struct Witness<'a> {
     values: &'a [f64],
@@ -27,8 +31,8 @@ struct Witness<'a> {
     surprise: f64,
 }
 
-/// Each row's group and each group's size, if enough rows are copies.
-pub(super) fn groups(table: &Table) -> Option<(Vec<u32>, Vec<u32>)> {
+/// Each row's group and the number of groups, if enough rows are copies.
+pub(super) fn groups(table: &Table) -> Option<(Vec<u32>, usize)> {
     let rows = table.rows();
     let numbers = table.columns().iter().filter_map(Column::numbers);
     let witnesses: Vec<Witness<'_>> = numbers.filter_map(Witness::of).collect();
@@ -59,18 +63,24 @@ pub(super) fn groups(table: &Table) -> Option<(Vec<u32>, Vec<u32>)> {
         }
     }
 
-    let (mut labels, mut sizes) = (Vec::with_capacity(rows), Vec::new());
-    for (row, &original) in original.iter().enumerate() {
-        if original == row {
-            labels.push(sizes.len() as u32);
-            sizes.push(0);
-        } else {
-            labels.push(labels[original]);
-        }
-        sizes[labels[row] as usize] += 1;
+    let mut sizes = vec![0; rows];
+    for row in 0..rows {
+        original[row] = original[original[row]];
+        sizes[original[row]] += 1;
     }
-    let matters = (rows - sizes.len()) as f64 >= LEAST_SHARE * rows as f64;
-    (matters && sizes.len() >= FEWEST_GROUPS).then_some((labels, sizes))
+    let distinct = sizes.iter().filter(|&&size| size > 0).count();
+    let (mut labels, mut groups) = (Vec::with_capacity(rows), 0);
+    for (row, &original) in original.iter().enumerate() {
+        let is_new = original == row || sizes[original] * distinct > LARGEST_GROUP * rows;
+        labels.push(if is_new {
+            groups as u32
+        } else {
+            labels[original]
+        });
+        groups += usize::from(is_new);
+    }
+    let matters = (rows - groups) as f64 >= LEAST_SHARE * rows as f64;
+    (matters && groups >= FEWEST_GROUPS).then_some((labels, groups))
 }
 
 impl<'a> Witness<'a> {

@@ -15,7 +15,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Population};
-use probes::Probes;
+use probes::{Probes, Serial};
 
 /// The fewest blocks that can be asked for: two in each half.
 const FEWEST_BLOCKS: usize = 4;
@@ -47,7 +47,7 @@ pub struct Dependence {
     pub labels: Option<Vec<u32>>,
     /// How many rows are worth one independent row, for a correlation between two columns.
     pub design_effect: f64,
-    /// What the data decided, and why, in one line.
+    /// What the data show and what is done about it, in one line.
     pub note: Option<String>,
 }
 
@@ -63,7 +63,10 @@ impl Blocks {
             Self::Length(length) if rows / length < FEWEST_BLOCKS => {
                 Err(Error::TooFewBlocks { length, rows })
             }
-            Self::Length(length) => Ok(Dependence::of_runs(&Probes::of(table, response), length)),
+            Self::Length(length) => {
+                let probes = Probes::of(table, response);
+                Ok(Dependence::of_runs(&probes, probes.serial(), length))
+            }
         }
     }
 }
@@ -83,15 +86,7 @@ fn runs(table: &Table, response: Option<usize>) -> Option<Dependence> {
     }
     let probes = Probes::of(table, response);
     let serial = probes.serial()?;
-    Some(Dependence {
-        note: Some(format!(
-            "Neighbouring rows depend on each other, as in a series or repeated visits \
-             (autocorrelation {:.2} beyond what other columns explain), so rows are taken in \
-             blocks of {}; `--blocks off` takes them singly.",
-            serial.autocorrelation, serial.length
-        )),
-        ..Dependence::of_runs(&probes, serial.length)
-    })
+    Some(Dependence::of_runs(&probes, Some(serial), serial.length))
 }
 
 impl Dependence {
@@ -102,27 +97,35 @@ impl Dependence {
         note: None,
     };
 
-    fn of_runs(probes: &Probes, length: usize) -> Self {
+    fn of_runs(probes: &Probes, serial: Option<Serial>, length: usize) -> Self {
         let labels = (0..probes.rows()).map(|row| (row / length) as u32);
         Self {
             blocks: Blocks::Length(length),
             labels: Some(labels.collect()),
             design_effect: probes.design_effect(length),
-            note: None,
+            note: serial.map(
+                |Serial {
+                     autocorrelation, ..
+                 }| {
+                    format!(
+                        "Neighbouring rows depend on each other, as in a series or repeated visits \
+                     (autocorrelation {autocorrelation:.2} beyond what other columns explain), so \
+                     rows are taken in blocks of {length}; `--blocks off` takes them singly."
+                    )
+                },
+            ),
         }
     }
 
     fn of_copies(table: &Table) -> Option<Self> {
-        let (rows, (labels, sizes)) = (table.rows(), copies::groups(table)?);
-        let squares: f64 = sizes.iter().map(|&size| f64::from(size).powi(2)).sum();
+        let (rows, (labels, groups)) = (table.rows(), copies::groups(table)?);
         Some(Self {
             blocks: Blocks::Copies,
             labels: Some(labels),
-            design_effect: squares / rows as f64,
+            design_effect: rows as f64 / groups as f64,
             note: Some(format!(
-                "The {rows} rows are copies of {} in most continuous columns, so copies are taken \
-                 as one group; `--blocks off` takes them singly.",
-                sizes.len()
+                "The {rows} rows are copies of {groups} in most continuous columns, so copies are taken \
+                 as one group; `--blocks off` takes them singly."
             )),
         })
     }

@@ -61,6 +61,7 @@ enum Response {
 }
 
 /// Dependence between neighbouring rows.
+#[derive(Clone, Copy)]
 pub(super) struct Serial {
     /// The median among the columns that show it.
     pub(super) autocorrelation: f64,
