@@ -36,7 +36,9 @@ def run_shards(
     """Computes every shard of `job`. Dask repeats elsewhere those whose worker is lost."""
     if total is not None and total < 1:
         raise UsageError(f"`shards` cannot be {total}; give 1 or more")
-    client.wait_for_workers(1)
+    # A cluster that adapts starts its first worker only for a task, and keeps it while that is held.
+    first = client.submit(int, pure=False)
+    first.result()
     cores = client.nthreads()
     # Every shard repeats the pilot, so more shards than workers are more work.
     total = total or len(cores)
@@ -58,7 +60,7 @@ def run_shards(
             report("shards", done + 1, total)
         return [(name, future.result()) for name, future in futures.items()]
     finally:
-        client.cancel([parcel, *futures.values()])
+        client.cancel([first, parcel, *futures.values()])
 
 
 def run_shard(job: _native.Job, parcel: Parcel, hooks: Hooks, name: str) -> _native.Partial:

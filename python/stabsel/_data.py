@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Collection, Iterable, Mapping
+from decimal import Decimal
+from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -30,7 +32,10 @@ class Labels(NamedTuple):
     keeps_order: bool = False
 
 
-Column: TypeAlias = tuple[str, NDArray[np.float64] | Labels]
+# `None` stands for lists and other objects, which are an error only if the job uses their column.
+Cells: TypeAlias = NDArray[np.float64] | Labels | None
+
+Column: TypeAlias = tuple[str, Cells]
 
 # Columns, the contents of a file, or its path.
 Source: TypeAlias = list[Column] | bytes | Path
@@ -90,7 +95,7 @@ def _of_pandas(frame: pd.DataFrame, exact: Collection[str]) -> list[Column]:
         return _of_matrix(names, frame.to_numpy(np.float64))
     columns = zip(names, frame.items(), strict=True)
     return [
-        (name, _pandas_cells(name, _pandas_unrounded(series) if name.lower() in exact else series))
+        (name, _pandas_cells(_pandas_unrounded(series) if name.lower() in exact else series))
         for name, (_, series) in columns
     ]
 
@@ -107,7 +112,7 @@ def _is_plain_number(dtype: object) -> bool:
     return isinstance(dtype, np.dtype) and dtype.kind in "fiu"
 
 
-def _pandas_cells(name: str, series: pd.Series[Any]) -> NDArray[np.float64] | Labels:
+def _pandas_cells(series: pd.Series[Any]) -> Cells:
     import pandas as pd
 
     dtype = series.dtype
@@ -116,21 +121,31 @@ def _pandas_cells(name: str, series: pd.Series[Any]) -> NDArray[np.float64] | La
     if isinstance(dtype, pd.CategoricalDtype):
         levels = dtype.categories.astype(str).tolist()
         return Labels(levels, np.asarray(series.cat.codes, np.int32), keeps_order=True)
-    if dtype.kind == "c":
-        raise DataError(f"column `{name}` holds complex numbers; give its real part or drop it")
-    if dtype.kind in "fiu" or pd.api.types.infer_dtype(series) in NUMBERS:
-        return np.ascontiguousarray(series.to_numpy(np.float64, na_value=np.nan))
+    inferred = pd.api.types.infer_dtype(series)
+    if dtype.kind == "c" or inferred == "complex":
+        return None
+    if dtype.kind == "m" or inferred == "timedelta":
+        spans = series.astype("timedelta64[us]") if dtype.kind == "O" else series
+        return _pandas_floats(spans / pd.Timedelta(seconds=1))
+    if dtype.kind in "fiu" or inferred in NUMBERS:
+        return _pandas_floats(series)
     try:
         codes, distinct = series.factorize()
-    except TypeError as error:
-        raise _not_cells(name) from error
+    except (TypeError, NotImplementedError):
+        return None
+    if all(isinstance(cell, Real | Decimal) and not isinstance(cell, bool) for cell in distinct):
+        return np.array([*map(float, distinct), np.nan])[codes]
     return Labels(distinct.astype(str).tolist(), codes.astype(np.int32))
+
+
+def _pandas_floats(series: pd.Series[Any]) -> NDArray[np.float64]:
+    return np.ascontiguousarray(series.to_numpy(np.float64, na_value=np.nan))
 
 
 def _of_polars(frame: pl.DataFrame, exact: Collection[str]) -> list[Column]:
     kinds = set(frame.dtypes)
     is_small = frame.height < FEW_ROWS and not exact
-    if is_small and all(kind.is_float() or kind.is_integer() for kind in kinds):
+    if is_small and all(map(_is_numpy_number, kinds)):
         return _of_matrix(frame.columns, frame.to_numpy())
     return [
         (name, _polars_cells(_polars_unrounded(series) if name.lower() in exact else series))
@@ -138,34 +153,35 @@ def _of_polars(frame: pl.DataFrame, exact: Collection[str]) -> list[Column]:
     ]
 
 
+def _is_numpy_number(dtype: pl.DataType) -> bool:
+    return dtype.is_float() or (dtype.is_integer() and "128" not in str(dtype))
+
+
 def _polars_unrounded(series: pl.Series) -> pl.Series:
     is_long = series.dtype.is_integer() and (series.cast(float).abs() >= LONG_CODE).any()
     return series.cast(str) if is_long else series
 
 
-def _polars_cells(series: pl.Series) -> NDArray[np.float64] | Labels:
+def _polars_cells(series: pl.Series) -> Cells:
     import polars as pl
 
     def codes(series: pl.Series) -> NDArray[np.int32]:
         return series.to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
 
     dtype = series.dtype
-    if dtype.is_float() or dtype.is_integer():
+    if _is_numpy_number(dtype):
         return np.ascontiguousarray(series.to_numpy(), np.float64)
-    if dtype.is_decimal():
+    if dtype.is_numeric():
         return series.cast(pl.Float64).to_numpy()
+    if isinstance(dtype, pl.Duration):
+        per_second = {"ms": 1e3, "us": 1e6, "ns": 1e9}[dtype.time_unit]
+        return series.to_physical().cast(pl.Float64).to_numpy() / per_second
     if isinstance(dtype, pl.Enum):
         return Labels(dtype.categories.to_list(), codes(series), keeps_order=True)
     if dtype == pl.Boolean:
-        # Spelt as in pandas, so that a model fitted to one kind of frame applies to the other.
         return Labels(["False", "True"], codes(series))
-    try:
-        text = series.cast(pl.String)
-    except pl.exceptions.PolarsError as error:
-        raise _not_cells(series.name) from error
+    if dtype.is_nested() or dtype in (pl.Object, pl.Binary):
+        return None
+    text = series.cast(pl.String)
     levels = text.drop_nulls().unique()
     return Labels(levels.to_list(), codes(text.cast(pl.Enum(levels))))
-
-
-def _not_cells(name: str) -> DataError:
-    return DataError(f"column `{name}` holds neither numbers nor labels; convert or drop it")

@@ -18,8 +18,11 @@ class Learn(Running, total=False):
     exclude: Names | None
     categorical: Names | None
     max_categories: int | None
+    missing: Names | None
     sheet: str | int | None
     decimal: Literal["point", "comma"] | None
+    encoding: str | None
+    transpose: bool | None
     seed: int | None
 
 
@@ -67,8 +70,11 @@ class Fit(Running, total=False):
     exclude: Names | None
     categorical: Names | None
     max_categories: int | None
+    missing: Names | None
     sheet: str | int | None
     decimal: Literal["point", "comma"] | None
+    encoding: str | None
+    transpose: bool | None
     seed: int | None
 
 
@@ -78,8 +84,11 @@ class Predict(Running, total=False):
     exclude: Names | None
     categorical: Names | None
     max_categories: int | None
+    missing: Names | None
     sheet: str | int | None
     decimal: Literal["point", "comma"] | None
+    encoding: str | None
+    transpose: bool | None
     seed: int | None
 
 

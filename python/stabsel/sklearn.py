@@ -110,7 +110,7 @@ def _scopes(parameters: Sequence[str] | None) -> dict[str, str]:
 
 def _response(target: NDArray[Any], family: str | None) -> tuple[NDArray[np.float64], str]:
     classes, codes = np.unique(target, return_inverse=True)
-    if len(classes) == 2 and family in (None, "BI"):
+    if len(classes) == 2 and (family or "BI").upper() == "BI":
         return codes.astype(np.float64), "BI"
     try:
         return target.astype(np.float64), family or "NO"

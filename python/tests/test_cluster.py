@@ -6,6 +6,7 @@ import threading
 import time
 import traceback
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,18 +19,30 @@ from distributed import Client, LocalCluster
 import stabsel
 
 
-@pytest.fixture(scope="module")
-def client() -> Iterator[Client]:
+@contextmanager
+def connected(workers: int) -> Iterator[Client]:
     # The scheduler serves HTTP even without a dashboard, so that is bound to loopback too.
     where = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
     with (
         dask.config.set({"distributed.scheduler.http.routes": []}),
         LocalCluster(
-            n_workers=2, threads_per_worker=1, scheduler_kwargs={"dashboard": False}, **where
+            n_workers=workers, threads_per_worker=1, scheduler_kwargs={"dashboard": False}, **where
         ) as cluster,
         Client(cluster) as client,
     ):
         yield client
+
+
+@pytest.fixture(scope="module")
+def client() -> Iterator[Client]:
+    with connected(workers=2) as client:
+        yield client
+
+
+def test_a_cluster_may_adapt_from_no_workers(dag: stabsel.Simulated) -> None:
+    with connected(workers=0) as client:
+        client.cluster.adapt(minimum=0, maximum=1, interval="100ms")
+        assert stabsel.edges(dag.data, client=client) == stabsel.edges(dag.data)
 
 
 def test_a_cluster_gives_the_local_result(

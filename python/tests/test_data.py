@@ -1,11 +1,14 @@
 """Frames and arrays are read like the file that holds the same cells."""
 
+from datetime import date, timedelta
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 
 import stabsel
@@ -79,6 +82,37 @@ def test_categories_keep_their_order_and_lose_unused_levels() -> None:
         assert mu["estimate"].tolist() == pytest.approx([low, medium - low, high - low])
 
 
+def test_every_kind_of_number_is_one() -> None:
+    x, y = np.random.default_rng(4).integers(900, size=(2, 40)).tolist()
+    expected = stabsel.fit({"x": [*x, None], "y": [*y, 1]}, mu="y ~ x")
+    decimals, spans = [*map(Decimal, x), None], [*(timedelta(seconds=at) for at in x), None]
+    for column in (
+        pd.Series([*x[:9], *decimals[9:]], dtype=object),
+        pd.Series(decimals, dtype=pd.ArrowDtype(pa.decimal128(9, 2))),
+        pd.Series(spans),
+        pd.Series(spans, dtype=object),
+        pd.Series(spans, dtype=pd.ArrowDtype(pa.duration("ms"))),
+        pd.Series([*map(str, x), "NA"]),
+        pl.Series([*x, None], dtype=pl.Int128),
+        pl.Series(decimals),
+        pl.Series(spans),
+    ):
+        frame = pl.DataFrame if isinstance(column, pl.Series) else pd.DataFrame
+        assert stabsel.fit(frame({"x": column, "y": [*y, 1]}), mu="y ~ x") == expected
+
+
+def test_a_model_from_a_file_applies_to_any_frame(tmp_path: Path) -> None:
+    columns, path = mixed(60), tmp_path / "data.csv"
+    path.write_text(pd.DataFrame(columns).to_csv(index=False).replace("True", "TRUE"), "utf-8")
+    model = stabsel.fit(path, mu="real ~ site + treated + I(treated * count)")
+    unused = {"lists": [[1]] * 60, "until": [date(9999, 12, 31)] * 60}
+    for frame in (pd.DataFrame(columns | unused), pl.DataFrame(columns | unused)):
+        np.testing.assert_array_equal(model.predict(frame), model.predict(path))
+    for name in ("count", "site"):
+        for frame in (pd.DataFrame, pl.DataFrame):
+            assert model.predict(frame(columns | {name: [None] * 60}))["mu"].isna().all()
+
+
 def test_dates_are_left_out_with_a_note(dag: stabsel.Simulated) -> None:
     days = np.arange(len(dag.data)).astype("datetime64[D]")
     columns = {name: cells.to_numpy() for name, cells in dag.data.items()} | {"day": days}
@@ -96,10 +130,11 @@ def test_dates_are_left_out_with_a_note(dag: stabsel.Simulated) -> None:
         (pd.DataFrame(), "no rows"),
         (pl.DataFrame(), "no rows"),
         (pd.DataFrame([[1.0, 2.0]], columns=["a", "a"]), "`a`"),
-        ({"a": [1.0, np.inf], "b": [2.0, 1.0]}, "row 2 of column `a` is infinite"),
-        ({"a": [1j, 2j]}, "`a` holds complex"),
+        ({"a": [1.0, np.inf], "b": [2.0, 1.0]}, "row 2: column `a` is infinite"),
+        ({"a": [1j, 2j]}, "`a` holds neither"),
         ({"a": [[1], [2]]}, "`a` holds neither"),
         (pl.DataFrame({"a": [[1], [2]]}), "`a` holds neither"),
+        (pd.DataFrame({"a": pd.array([[1], [2]], pd.ArrowDtype(pa.list_(pa.int8())))}), "`a` holds"),
         ("absent.csv", "absent.csv"),
     ],
 )

@@ -11,3 +11,4 @@ mod shell;
 mod stars;
 mod stored;
 mod support;
+mod tables;

@@ -1,89 +1,8 @@
-//! What the text of one cell stands for.
+//! What the text of one cell stands for, other than a number.
 
 use std::borrow::Cow;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-/// The character before a number's fraction. The other of the two may group its thousands.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum DecimalMark {
-    /// `1,234.5`
-    Point,
-    /// `1.234,5`
-    Comma,
-}
-
-impl DecimalMark {
-    /// The finite number that `cell` spells with this mark.
-    pub(crate) fn parse(self, cell: &str) -> Option<f64> {
-        let direct = (self == Self::Point).then(|| plain_number(cell.as_bytes()));
-        direct.flatten().or_else(|| self.parse_grouped(cell))
-    }
-
-    /// The mark, if `cell` is a number with only one of the two.
-    pub(crate) fn shown_by(cell: &str) -> Option<Self> {
-        match (Self::Point.parse(cell), Self::Comma.parse(cell)) {
-            (Some(_), None) => Some(Self::Point),
-            (None, Some(_)) => Some(Self::Comma),
-            _ => None,
-        }
-    }
-
-    fn parse_grouped(self, cell: &str) -> Option<f64> {
-        let (mark, grouping) = match self {
-            Self::Point => ('.', ','),
-            Self::Comma => (',', '.'),
-        };
-        let is_grouping =
-            |c| c == grouping || matches!(c, ' ' | '\u{a0}' | '\u{202f}' | '\'' | '’');
-        let unsigned = cell.trim_start_matches(['-', '+', '−']);
-        let whole = unsigned.split(mark).next()?;
-        if whole.contains(is_grouping) && !is_in_thousands(whole.split(is_grouping))
-            || unsigned[whole.len()..].contains(is_grouping)
-        {
-            return None;
-        }
-        let mut respelt = [0; 64];
-        let mut length = 0;
-        for c in cell.chars().filter(|&c| !is_grouping(c)) {
-            *respelt.get_mut(length)? = match c {
-                '−' => b'-',
-                c if c == mark => b'.',
-                c => u8::try_from(c).ok()?,
-            };
-            length += 1;
-        }
-        plain_number(&respelt[..length])
-    }
-}
-
-fn is_in_thousands<'a>(mut groups: impl Iterator<Item = &'a str>) -> bool {
-    let leads = |group: &str| group.len() <= 3 && !group.starts_with('0') && is_digits(group);
-    groups.next().is_some_and(leads) && groups.all(|group| group.len() == 3 && is_digits(group))
-}
-
-fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// The finite number that `cell` spells as programs do.
-pub(crate) fn plain_number(cell: &[u8]) -> Option<f64> {
-    fast_float2::parse(cell)
-        .ok()
-        .filter(|x: &f64| x.is_finite())
-}
-
-/// Whether `x` is so large that neighbouring whole numbers round to it.
-pub(crate) fn is_long_code(x: f64) -> bool {
-    x.abs() >= 2_f64.powi(53)
-}
-
-/// Whether `cell` is a number with either decimal mark.
-pub(crate) fn is_number(cell: &str) -> bool {
-    DecimalMark::Point.parse(cell).is_some() || DecimalMark::Comma.parse(cell).is_some()
-}
+use crate::number::is_number;
 
 /// Whether `cell` is a number with a unit or a sign around it, such as `12%`, `$5` or `3 kg`.
 fn is_quantity(cell: &str) -> bool {
@@ -107,32 +26,18 @@ pub(crate) fn is_missing(cell: &str) -> bool {
     WORDS.contains(&cell) || cell.strip_prefix('#').is_some_and(is_error)
 }
 
-/// What is missing among numbers, and a level among words.
-const MISSING_AMONG_NUMBERS: [&str; 10] = [
-    "", "None", "none", "NONE", "na", "NAN", "-nan", "Null", ".", "?",
-];
-
-/// A NaN, if `cell` is missing in a column of numbers. Its payload records the spelling for
-/// [`missing_word`], in case the column turns out to be text.
-pub(crate) fn missing_number(cell: &str) -> Option<f64> {
-    let word = match is_missing(cell) {
-        true => 0,
-        false => MISSING_AMONG_NUMBERS
-            .iter()
-            .position(|&word| word == cell)?,
-    };
-    Some(f64::from_bits(f64::NAN.to_bits() | word as u64))
-}
-
-/// The cell for which [`missing_number`] gave `nan`.
-pub(crate) fn missing_word(nan: f64) -> &'static str {
-    MISSING_AMONG_NUMBERS
-        .get((nan.to_bits() ^ f64::NAN.to_bits()) as usize)
-        .unwrap_or(&"")
-}
-
+/// Whether `cell` is missing among numbers, though among words it may be a level.
 pub(crate) fn is_missing_number(cell: &str) -> bool {
-    missing_number(cell).is_some()
+    const WORDS: [&str; 9] = [
+        "None", "none", "NONE", "na", "NAN", "-nan", "Null", ".", "?",
+    ];
+    is_missing(cell) || WORDS.contains(&cell)
+}
+
+/// Whether `cell` labels a row of totals.
+pub(crate) fn is_total(cell: &str) -> bool {
+    let word = cell.trim_end_matches(':').to_lowercase();
+    ["total", "totals", "grand total", "sum"].contains(&&*word)
 }
 
 /// Whether `cell` has no place in a column of numbers.
@@ -145,14 +50,14 @@ pub(crate) fn are_measurements(labels: &[String]) -> bool {
     const MOST_NUMERIC_LEVELS: usize = 12;
     let quantities = labels
         .iter()
-        .filter(|label| is_quantity(label) && !is_date(label))
+        .filter(|label| is_quantity(label) && !is_date(label, u32::MAX))
         .count();
     quantities > MOST_NUMERIC_LEVELS && 2 * quantities > labels.len()
 }
 
 /// Whether `cell` is a date or a time of day, such as `2024-01-31`, `31.1.24`, `Jan 31, 2024` or
-/// `9:30`.
-pub(crate) fn is_date(cell: &str) -> bool {
+/// `9:30`. A whole date may be as late as `last_year`.
+pub(crate) fn is_date(cell: &str, last_year: u32) -> bool {
     const MONTHS: [&str; 12] = [
         "january",
         "february",
@@ -175,13 +80,13 @@ pub(crate) fn is_date(cell: &str) -> bool {
     };
     let within = |part: &str, most: u32| part.parse().is_ok_and(|x: u32| x <= most);
     let is_day = |part: &str| part.len() <= 2 && within(part, 31);
-    let is_year = |part: &str| matches!(part.len(), 2 | 4) && within(part, 2200);
+    let is_year = |part: &str| matches!(part.len(), 2 | 4) && within(part, last_year);
     let parts = cell.split(['-', '/', '.', ' ', ',', 'T']);
     let parts: Vec<&str> = parts.filter(|part| !part.is_empty()).take(3).collect();
     match parts[..] {
         [a, b, c] if (is_day(b) || is_month(b)) && is_year(a) && is_day(c) => true,
         [a, b, c] if (is_day(b) || is_month(b)) && is_year(c) => is_day(a) || is_month(a),
-        [year, month] if year.len() == 4 && is_year(year) => within(month, 12),
+        [year, month] if year.len() == 4 && within(year, 2200) => within(month, 12),
         [month, year] if is_month(month) => is_year(year),
         [time, ..] => time.split_once(':').is_some_and(|(hours, rest)| {
             within(hours, 24)
@@ -194,13 +99,14 @@ pub(crate) fn is_date(cell: &str) -> bool {
 }
 
 fn is_formula(text: &str) -> bool {
+    let text = text.trim_start_matches('\'');
     text.len() > 1 && text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_number(text)
 }
 
 /// `text` as a CSV cell that a spreadsheet does not run: what could be a formula gets an apostrophe
-/// before it, which the readers take off again.
+/// before it, which the readers take off again. `-inf` gets none, so that it stays a number.
 pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
-    match is_formula(text.trim_start_matches('\'')) {
+    match is_formula(text) && text.parse::<f64>().is_err() {
         true => format!("'{text}").into(),
         false => text.into(),
     }
@@ -209,7 +115,10 @@ pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
 /// Undoes [`spreadsheet_text`].
 pub(crate) fn unguarded(cell: &str) -> &str {
     let guarded = cell.strip_prefix('\'');
-    guarded
-        .filter(|text| is_formula(text.trim_start_matches('\'')))
-        .unwrap_or(cell)
+    guarded.filter(|text| is_formula(text)).unwrap_or(cell)
+}
+
+/// `cell` without the spaces around it, visible or not.
+pub(crate) fn trimmed(cell: &str) -> &str {
+    cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'))
 }

@@ -1,6 +1,10 @@
 //! One named, typed column.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
+
+use crate::label;
 
 /// A named column of numbers or categories.
 #[derive(Debug, Clone, PartialEq)]
@@ -33,21 +37,12 @@ impl Factor {
     /// The code of a missing cell.
     pub const MISSING: u32 = u32::MAX;
 
-    /// The factor of these labels, with `None` for a missing one. Levels are sorted by code point,
-    /// which is the same in every locale.
+    /// The factor of these labels, with `None` for a missing one. Levels are in alphabetical order,
+    /// as in R: case and accents only break ties.
     pub fn from_labels<'a>(labels: impl IntoIterator<Item = Option<&'a str>>) -> Self {
-        let mut levels = Vec::new();
-        let mut seen = FxHashMap::default();
-        let mut code = |label: &'a str| {
-            *seen.entry(label).or_insert_with(|| {
-                levels.push(label.to_owned());
-                levels.len() as u32 - 1
-            })
-        };
-        let labels = labels.into_iter();
-        let codes = labels.map(|label| label.map_or(Self::MISSING, &mut code));
-        let codes = codes.collect();
-        Self { levels, codes }.sorted()
+        let mut factor = Coder::from_iter(labels).finish();
+        factor.sort_by(label::alphabetical);
+        factor
     }
 
     /// The factor with a level for each distinct number, in ascending order; NaN is missing.
@@ -78,21 +73,92 @@ impl Factor {
         counts
     }
 
-    /// The same cells, with the levels sorted and equal ones merged.
-    pub(crate) fn sorted(mut self) -> Self {
+    /// 0 and 1 for the levels `FALSE` and `TRUE`, if there are no others; NaN is missing.
+    pub fn truths(&self) -> Option<Vec<f64>> {
+        let truth = |level: &String| label::truth(level).map(f64::from);
+        let values: Vec<f64> = self.levels.iter().map(truth).collect::<Option<_>>()?;
+        Some(self.valued(&values))
+    }
+
+    /// For each row, the one of `values` that is in its level's place, or NaN.
+    pub(crate) fn valued(&self, values: &[f64]) -> Vec<f64> {
+        let value = |&code: &u32| values.get(code as usize).copied().unwrap_or(f64::NAN);
+        self.codes.iter().map(value).collect()
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        let has_level = |code: u32| code == Self::MISSING || (code as usize) < self.levels.len();
+        self.codes.iter().copied().all(has_level)
+    }
+
+    /// Makes missing the levels that fail `keep`.
+    pub(crate) fn retain(&mut self, keep: impl Fn(&str) -> bool) {
+        self.rename(|level| keep(level).then(|| level.into()));
+    }
+
+    /// Gives each level a new name, in the same order. Levels with one name are merged, those with
+    /// none are missing, and those without rows go.
+    pub(crate) fn rename(&mut self, rename: impl Fn(&str) -> Option<Cow<'_, str>>) {
+        let counted = self.levels.iter().zip(self.counts());
+        let names = Vec::from_iter(counted.map(|(old, rows)| rename(old).filter(|_| rows > 0)));
+        let names = names.iter().map(Option::as_deref);
+        if !names.clone().eq(self.levels.iter().map(|old| Some(&**old))) {
+            self.recode(Coder::from_iter(names).finish());
+        }
+    }
+
+    pub(crate) fn sort_by<K: Ord>(&mut self, key: impl Fn(&str) -> K) {
         let mut ranked: Vec<(String, usize)> = self.levels.drain(..).zip(0..).collect();
-        ranked.sort_unstable();
-        let mut new_codes = vec![0; ranked.len()];
-        for (level, old_code) in ranked {
-            if self.levels.last() != Some(&level) {
-                self.levels.push(level);
-            }
-            new_codes[old_code] = self.levels.len() as u32 - 1;
+        ranked.sort_by_cached_key(|(level, _)| key(level));
+        let (levels, old): (Vec<String>, Vec<usize>) = ranked.into_iter().unzip();
+        let mut codes = vec![0; old.len()];
+        (0..).zip(old).for_each(|(new, old)| codes[old] = new);
+        self.recode(Self { levels, codes });
+    }
+
+    /// Replaces level i by row i of `new`.
+    fn recode(&mut self, new: Self) {
+        for code in &mut self.codes {
+            *code = *new.codes.get(*code as usize).unwrap_or(&Self::MISSING);
         }
-        for code in self.codes.iter_mut().filter(|code| **code != Self::MISSING) {
-            *code = new_codes[*code as usize];
+        self.levels = new.levels;
+    }
+}
+
+/// Builds a factor whose levels are in the order of their first rows.
+#[derive(Debug, Default)]
+pub(crate) struct Coder {
+    levels: FxHashMap<String, u32>,
+    codes: Vec<u32>,
+}
+
+impl<'a> FromIterator<Option<&'a str>> for Coder {
+    fn from_iter<T: IntoIterator<Item = Option<&'a str>>>(labels: T) -> Self {
+        let mut coder = Self::default();
+        labels.into_iter().for_each(|label| coder.push(label));
+        coder
+    }
+}
+
+impl Coder {
+    pub(crate) fn push(&mut self, label: Option<&str>) {
+        let code = label.map(|label| {
+            let (known, next) = (self.levels.get(label).copied(), self.levels.len() as u32);
+            known.unwrap_or_else(|| *self.levels.entry(label.to_owned()).or_insert(next))
+        });
+        self.codes.push(code.unwrap_or(Factor::MISSING));
+    }
+
+    pub(crate) fn levels(&self) -> usize {
+        self.levels.len()
+    }
+
+    pub(crate) fn finish(self) -> Factor {
+        let (mut levels, codes) = (vec![String::new(); self.levels.len()], self.codes);
+        for (level, code) in self.levels {
+            levels[code as usize] = level;
         }
-        self
+        Factor { levels, codes }
     }
 }
 
@@ -101,7 +167,7 @@ pub(crate) fn distinct(numbers: &[f64], most: usize) -> Option<Vec<f64>> {
     let mut seen = FxHashMap::default();
     // Adding zero turns −0 into 0.
     for x in numbers.iter().filter(|x| !x.is_nan()).map(|x| x + 0.0) {
-        seen.insert(x.to_bits(), x);
+        seen.entry(x.to_bits()).or_insert(x);
         if seen.len() > most {
             return None;
         }
@@ -164,10 +230,18 @@ impl Column {
         (0..self.rows()).all(|row| self.is_missing(row))
     }
 
-    pub(crate) fn truncate(&mut self, rows: usize) {
+    /// Makes missing the numbers, or the levels that spell them, which are among `codes`.
+    pub(crate) fn blank(&mut self, codes: &[String]) {
+        let codes: Vec<f64> = codes.iter().filter_map(|code| code.parse().ok()).collect();
         match &mut self.values {
-            Values::Numeric(numbers) => numbers.truncate(rows),
-            Values::Categorical(factor) => factor.codes.truncate(rows),
+            _ if codes.is_empty() => {}
+            Values::Numeric(numbers) => {
+                let coded = numbers.iter_mut().filter(|x| codes.contains(x));
+                coded.for_each(|x| *x = f64::NAN);
+            }
+            Values::Categorical(factor) => {
+                factor.retain(|level| !level.parse().is_ok_and(|x| codes.contains(&x)));
+            }
         }
     }
 

@@ -1,11 +1,10 @@
 //! A covariance matrix in place of the rows.
 
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::{Array2, ArrayView2};
 
-use crate::options::{Keep, Kind};
-use crate::screen::{LeftOut, Remarks};
-use crate::wording::{count, quote};
-use crate::{Data, Error, Loaded, ReadOptions, names};
+use crate::Error;
+use crate::table::check_distinct;
+use crate::wording::quote;
 
 /// How far rounding may take a correlation past ±1, or from its mirror image.
 const ROUNDING: f64 = 1e-6;
@@ -16,13 +15,14 @@ pub struct Covariance {
     names: Vec<String>,
     rows: usize,
     matrix: Array2<f64>,
+    pub(crate) knowledge: Option<String>,
 }
 
 impl Covariance {
     /// Checks that the matrix is symmetric, with positive variances and correlations within ±1.
     pub fn new(names: Vec<String>, rows: usize, mut matrix: Array2<f64>) -> Result<Self, Error> {
         let fail = |problem: String| Err(Error::Data(problem));
-        names::check_distinct(names.iter().map(String::as_str))?;
+        check_distinct(names.iter().map(String::as_str))?;
         if names.is_empty() || matrix.dim() != (names.len(), names.len()) {
             return fail(
                 "a covariance matrix needs one or more names, and a row and a column for each"
@@ -59,6 +59,7 @@ impl Covariance {
             names,
             rows,
             matrix,
+            knowledge: None,
         })
     }
 
@@ -77,33 +78,9 @@ impl Covariance {
         self.matrix.view()
     }
 
-    /// Keeps the variables that `options` choose.
-    pub(crate) fn screen(
-        mut self,
-        options: &ReadOptions,
-        mut remarks: Remarks,
-    ) -> Result<Loaded, Error> {
-        let roles = options.roles(&self.names.iter().map(String::as_str).collect::<Vec<_>>())?;
-        if roles.iter().any(|role| role.kind == Kind::Categories) {
-            return Err(Error::Data(
-                "a covariance matrix has no categorical variables; drop --categorical".into(),
-            ));
-        }
-        let (kept, dropped): (Vec<usize>, Vec<usize>) =
-            (0..roles.len()).partition(|&i| roles[i].keep != Keep::No);
-        if !dropped.is_empty() {
-            for i in dropped {
-                remarks.leave_out(self.names[i].clone(), LeftOut::OnRequest);
-            }
-            let names = kept.iter().map(|&i| self.names[i].clone()).collect();
-            let matrix = self.matrix.select(Axis(1), &kept).select(Axis(0), &kept);
-            self = Self::new(names, self.rows, matrix)?;
-        }
-        let contents = format!(
-            "the covariances of {}, from {} rows",
-            count(kept.len(), "variable"),
-            self.rows
-        );
-        Ok(remarks.about(Data::Covariance(self), contents))
+    /// The text of the `/knowledge` section that followed the matrix in its file. Blank lines stand
+    /// for those above it, so that its lines keep their numbers.
+    pub fn knowledge(&self) -> Option<&str> {
+        self.knowledge.as_deref()
     }
 }

@@ -9,6 +9,9 @@ pub enum Error {
     /// Two columns have one name.
     #[error("two columns are named `{0}`; rename one")]
     RepeatedName(String),
+    /// The column at this position, from 1, has no name.
+    #[error("column {0} has values but no name; give it one")]
+    Unnamed(usize),
     /// The columns are not all of one length.
     #[error("column `{0}` does not have as many rows as the first column")]
     UnequalLength(String),
@@ -42,9 +45,24 @@ pub enum Error {
         /// What is counted.
         what: &'static str,
     },
+    /// The system would not give the memory that the next step needs.
+    #[error(
+        "{what} would take about {} of memory, which is more than is free; use a part of the data, or a machine with more",
+        crate::wording::bytes(*bytes)
+    )]
+    Memory {
+        /// How much is needed.
+        bytes: u64,
+        /// What it is for.
+        what: String,
+    },
 }
 
 impl Error {
+    pub(crate) fn of(problem: &str) -> Self {
+        Self::Data(problem.to_owned())
+    }
+
     pub(crate) fn at(line: usize, problem: impl Into<String>) -> Self {
         let problem = problem.into();
         Self::Line { line, problem }

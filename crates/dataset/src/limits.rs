@@ -1,4 +1,6 @@
-//! The largest inputs that are read. Each is checked as reading goes on.
+//! The largest inputs that are read.
+
+use std::hint::black_box;
 
 use crate::Error;
 
@@ -10,9 +12,7 @@ pub const COLUMNS: u64 = 100_000;
 pub const CELLS: u64 = 180_000_000;
 /// Levels of a categorical column that is kept.
 pub const LEVELS: u64 = 100_000;
-/// Bytes of memory for the distinct labels of all text columns.
-pub const LABEL_BYTES: u64 = 500_000_000;
-/// Bytes in a line.
+/// Bytes in a line that is sure to be read; one of twice as many never is.
 pub const LINE_BYTES: u64 = 16_000_000;
 /// Bytes of a table's text, once unpacked.
 pub const TABLE_BYTES: u64 = 4_000_000_000;
@@ -26,5 +26,24 @@ pub(crate) fn check(count: usize, limit: u64, what: &'static str) -> Result<(), 
     match count as u64 > limit {
         true => Err(Error::Limit { limit, what }),
         false => Ok(()),
+    }
+}
+
+/// Fails unless the system would give `bytes` of memory for `what`, such as "the table". A failed
+/// allocation ends the process, so this comes before a large one.
+pub fn check_memory(bytes: usize, what: &str) -> Result<(), Error> {
+    const NOT_WORTH_ASKING: usize = 1 << 24;
+    // The pages are never touched. Without `black_box`, the request would be optimised away.
+    let is_given = || {
+        black_box(&mut Vec::<u8>::new())
+            .try_reserve_exact(bytes)
+            .is_ok()
+    };
+    match bytes < NOT_WORTH_ASKING || is_given() {
+        true => Ok(()),
+        false => Err(Error::Memory {
+            bytes: bytes as u64,
+            what: what.to_owned(),
+        }),
     }
 }

@@ -1,10 +1,8 @@
 //! Matching a name that a user typed with the names on offer.
 
-use std::collections::HashSet;
-
 use wildmatch::WildMatchPattern;
 
-use crate::Error;
+use crate::label::composed;
 
 /// Only `*` is special: a `?` in a name stands for itself.
 type Wildcard = WildMatchPattern<'*', '\0'>;
@@ -47,8 +45,9 @@ pub fn find<'a>(
         return Ok(exact);
     }
     let offered: Vec<&str> = offered.into_iter().collect();
-    let lower = name.to_lowercase();
-    let mut alike = (0..offered.len()).filter(|&i| offered[i].to_lowercase() == lower);
+    let lower = |name| composed(name).to_lowercase();
+    let wanted = lower(name);
+    let mut alike = (0..offered.len()).filter(|&i| lower(offered[i]) == wanted);
     if let (Some(only), None) = (alike.next(), alike.next()) {
         return Ok(only);
     }
@@ -77,13 +76,6 @@ pub fn matching<'a>(
         .map(|compile| matches(compile(pattern)))
         .find(|positions| !positions.is_empty())
         .ok_or_else(|| Unknown::among(what, pattern, &offered))
-}
-
-/// Fails on the first name that is repeated.
-pub(crate) fn check_distinct<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<(), Error> {
-    let mut seen = HashSet::new();
-    let repeated = names.into_iter().find(|name| !seen.insert(*name));
-    repeated.map_or(Ok(()), |name| Err(Error::RepeatedName(name.to_owned())))
 }
 
 /// The few names on offer that are most like `name`, best first.

@@ -1,17 +1,17 @@
 //! Which columns to read, and as what.
 
+use std::collections::BTreeMap;
+use std::ops::Not;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::read::not_a_number;
-use crate::{
-    Column, DecimalMark, Error, Loaded, Table, Values, cell, limits, names, screen, wording,
-};
+use crate::DecimalMark;
 
 /// Which columns to read, and as what.
 ///
-/// Names in `columns`, `exclude` and `categorical` follow [`names::matching`], so they may hold the
-/// wildcard `*` or differ in case.
+/// Names in `columns`, `exclude` and `categorical` follow [`crate::names::matching`], so they may
+/// hold the wildcard `*` or differ in case.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ReadOptions {
@@ -23,164 +23,84 @@ pub struct ReadOptions {
     pub categorical: Vec<String>,
     /// Read numeric columns with at most this many distinct values as categories.
     pub max_categories: Option<usize>,
+    /// More codes for a missing cell, such as `n.d.` or `-99`; `none` stops the guessing of codes.
+    #[schemars(title = "CODE,…")]
+    pub missing: Vec<String>,
     /// A workbook's sheet, by name or by number from 1. The default is the first with any cells.
     pub sheet: Option<String>,
     /// The decimal mark, where the numbers do not show it.
     pub decimal: Option<DecimalMark>,
+    /// The file's encoding, such as `windows-1250` or `macintosh`, where it cannot be told.
+    #[schemars(title = "NAME")]
+    pub encoding: Option<String>,
+    /// The file has a row for each variable, as a table of gene expression does.
+    pub transpose: bool,
+    /// For each column, the codes that a run guessed.
+    #[schemars(skip)]
+    pub missing_codes: BTreeMap<String, Vec<String>>,
+    /// How levels are spelt and ordered, and which columns only label the rows.
+    #[schemars(skip)]
+    pub conventions: Conventions,
     /// Names that the job asks for, such as a formula's variables or the column of groups. These
     /// columns are kept whatever they look like, and whatever `columns` and `exclude` say. A name
-    /// that matches no column is left for the job to report.
+    /// that matches no column is left for the job to report, here and in the next two fields.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schemars(skip)]
     pub wanted: Vec<String>,
+    /// Columns that the job makes factors of, in which words may stand among numbers.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(skip)]
+    pub factors: Vec<String>,
     /// Columns whose cells name groups of rows. They are numeric only if that keeps all their
-    /// labels apart. A name that matches no column is left for the job to report.
+    /// labels apart.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schemars(skip)]
     pub labels: Vec<String>,
+    /// Whether the job uses only the `wanted` columns, so that a fault in another is no error.
+    #[serde(skip_serializing_if = "Not::not")]
+    #[schemars(skip)]
+    pub only_wanted: bool,
+    /// Whether a column that counts 1, 2, 3, … is kept if it is named like a time or a dose.
+    #[serde(skip_serializing_if = "Not::not")]
+    #[schemars(skip)]
+    pub keep_trends: bool,
     /// Whether an empty line or a comment below the header is a row of missing cells, so that the
     /// rows line up with the file's. Blank lines at its end never are.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(skip_serializing_if = "Not::not")]
     #[schemars(skip)]
     pub keep_empty_rows: bool,
 }
 
-/// What the options say about one column.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Role {
-    pub(crate) keep: Keep,
-    pub(crate) kind: Kind,
-}
-
-/// What a column is declared to hold, from the weakest claim to the strongest.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Kind {
-    /// Whatever its cells show.
-    Any,
-    /// The names of groups, which may be numbers.
-    Labels,
-    Categories,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Keep {
-    No,
-    /// Unless it only labels the rows.
-    IfData,
-    Yes,
+/// The rules by which cells became a table. A stored result names its own, so that its data still
+/// give its digest and its reference levels.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Conventions {
+    /// Labels stay as they are written and sort by code point, and fewer columns are left out.
+    #[serde(rename = "0.1")]
+    First,
+    /// A label has one spelling, and levels are in alphabetical order.
+    #[default]
+    #[serde(rename = "0.2")]
+    Current,
 }
 
 impl ReadOptions {
-    /// Treats a table that was made in memory like one that was read from a file.
-    pub fn apply(&self, table: Table) -> Result<Loaded, Error> {
-        if table.rows() == 0 {
-            return Err(Error::Data(
-                "the table has no rows; give one with data".into(),
-            ));
-        }
-        limits::check(table.rows(), limits::ROWS, "rows")?;
-        limits::check(table.columns().len(), limits::COLUMNS, "columns")?;
-        let roles = self.roles(&table.names().collect::<Vec<_>>())?;
-        let columns: Vec<_> = table.into_columns().into_iter().zip(roles).collect();
-        for (column, role) in &columns {
-            if role.keep != Keep::No {
-                check_cells(column)?;
-                if role.kind == Kind::Any {
-                    check_words(column)?;
-                }
-            }
-        }
-        screen::screen(columns, self, screen::Remarks::default())
+    /// Whether a far number that looks like a code may be taken for one.
+    pub fn guesses_codes(&self) -> bool {
+        self.named_codes().count() == self.missing.len()
     }
 
-    /// The role of each of the columns with these names.
-    pub(crate) fn roles(&self, names: &[&str]) -> Result<Vec<Role>, Error> {
-        let matching = |pattern: &str| names::matching("column", pattern, names.iter().copied());
-        let is_spelt_out =
-            |pattern: &str, column: usize| !pattern.contains('*') || names[column] == pattern;
-        let all = |pattern: &str| pattern.eq_ignore_ascii_case("all") && !names.contains(&pattern);
-        let keep = if self.columns.is_empty() {
-            Keep::IfData
-        } else {
-            Keep::No
-        };
-        let kind = match self.categorical.iter().any(|pattern| all(pattern)) {
-            true => Kind::Categories,
-            false => Kind::Any,
-        };
-        let mut roles = vec![Role { keep, kind }; names.len()];
-
-        for pattern in &self.columns {
-            for column in matching(pattern)? {
-                if is_spelt_out(pattern, column) {
-                    roles[column].keep = Keep::Yes;
-                } else if roles[column].keep == Keep::No {
-                    roles[column].keep = Keep::IfData;
-                }
-            }
-        }
-        for pattern in self.categorical.iter().filter(|pattern| !all(pattern)) {
-            for column in matching(pattern)? {
-                roles[column].kind = Kind::Categories;
-                if is_spelt_out(pattern, column) && roles[column].keep == Keep::IfData {
-                    roles[column].keep = Keep::Yes;
-                }
-            }
-        }
-        for pattern in &self.exclude {
-            for column in matching(pattern)? {
-                roles[column].keep = Keep::No;
-            }
-        }
-        let find = |name: &String| names::find("column", name, names.iter().copied()).ok();
-        for column in self.wanted.iter().filter_map(find) {
-            roles[column].keep = Keep::Yes;
-        }
-        for column in self.labels.iter().filter_map(find) {
-            roles[column].kind = roles[column].kind.max(Kind::Labels);
-        }
-        Ok(roles)
+    /// The codes in `missing`.
+    pub fn named_codes(&self) -> impl Iterator<Item = &String> {
+        self.missing.iter().filter(|code| *code != "none")
     }
-}
 
-/// Checks what the readers guarantee: finite numbers, and codes that name a level.
-fn check_cells(column: &Column) -> Result<(), Error> {
-    let (row, fault) = match &column.values {
-        Values::Numeric(numbers) => (numbers.iter().position(|x| x.is_infinite()), "is infinite"),
-        Values::Categorical(factor) => {
-            let is_stray = |&row: &usize| !column.is_missing(row) && factor.label(row).is_none();
-            ((0..column.rows()).find(is_stray), "has no level")
-        }
-    };
-    row.map_or(Ok(()), |row| {
-        Err(Error::Data(format!(
-            "row {} of column {} {fault}; correct it or make it missing",
-            row + 1,
-            wording::quote(&column.name)
-        )))
-    })
-}
+    /// Whether `missing` has `cell` as a word. Numbers are compared by value, in the typed column.
+    pub(crate) fn is_missing_word(&self, cell: &str) -> bool {
+        self.named_codes().any(|code| code == cell) && !cell.parse().is_ok_and(f64::is_finite)
+    }
 
-/// Refuses numbers that a stray word has made into text. A few numeric levels are taken as meant.
-fn check_words(column: &Column) -> Result<(), Error> {
-    let Some(factor) = column
-        .factor()
-        .filter(|factor| cell::are_measurements(&factor.levels))
-    else {
-        return Ok(());
-    };
-    let word = |row: usize| {
-        Some((
-            row + 1,
-            factor.label(row).filter(|label| cell::is_word(label))?,
-        ))
-    };
-    (0..column.rows())
-        .find_map(word)
-        .map_or(Ok(()), |(row, word)| {
-            Err(Error::Data(format!(
-                "row {row}: {}",
-                not_a_number(word, &column.name)
-            )))
-        })
+    pub(crate) fn is_current(&self) -> bool {
+        self.conventions == Conventions::Current
+    }
 }

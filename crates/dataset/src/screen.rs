@@ -1,175 +1,146 @@
-//! From the columns as they were read to the table that is analysed.
+//! From a source's columns to the table that is analysed.
 
-use std::collections::BTreeMap;
-
-use numerics::simd::may_hold_nan;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::column::distinct;
-use crate::options::{Keep, Kind, Role};
-use crate::wording::{count, list, quote};
-use crate::{
-    Column, Data, Error, Factor, Loaded, ReadOptions, Table, Values, cell, doubts, limits,
-};
+use crate::identifiers::not_data;
+use crate::remarks::{LeftOut, Remarks};
+use crate::roles::{self, Keep, Kind, Role};
+use crate::typing::{Cells, Fault, typed};
+use crate::wording::quote;
+use crate::{Column, Data, Error, Factor, Loaded, ReadOptions, Table, Values};
+use crate::{doubts, label, limits};
 
-/// In fewer rows, a column counts up or never repeats by chance.
-const FEWEST_TELLING_ROWS: usize = 5;
-
-/// Why a column is not in the table.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum LeftOut {
-    OnRequest,
-    RowNames,
-    RowNumbers,
-    Dates,
-    Identifiers,
-    Empty,
-}
-
-/// What there is to say about an input.
-#[derive(Debug, Default)]
-pub(crate) struct Remarks {
-    pub(crate) notes: Vec<String>,
-    pub(crate) warnings: Vec<String>,
-    left_out: BTreeMap<LeftOut, Vec<String>>,
-}
-
-impl Remarks {
-    pub(crate) fn leave_out(&mut self, name: String, reason: LeftOut) {
-        self.left_out.entry(reason).or_default().push(name);
-    }
-
-    /// The result of reading `data`, which `contents` describes.
-    pub(crate) fn about(mut self, data: Data, contents: String) -> Loaded {
-        for (reason, names) in &self.left_out {
-            let holding = match reason {
-                LeftOut::OnRequest => continue,
-                LeftOut::RowNames => "row names",
-                LeftOut::RowNumbers => "row numbers",
-                LeftOut::Dates => "dates or times",
-                LeftOut::Identifiers => "text that differs in every row",
-                LeftOut::Empty => "no values",
-            };
-            self.notes.push(format!(
-                "left out {} ({holding}); to keep a column, name it in --columns",
-                list(names)
-            ));
-        }
-        let left_out: Vec<String> = self.left_out.into_values().flatten().collect();
-        let summary = match left_out.is_empty() {
-            true => contents,
-            false => format!("{contents}; left out {}", list(&left_out)),
+impl ReadOptions {
+    /// Treats a table that was made in memory like one that was read from a file.
+    pub fn apply(&self, table: Table) -> Result<Loaded, Error> {
+        let cells = |Column { name, values }| match values {
+            Values::Numeric(numbers) => (name, Cells::Numbers(numbers)),
+            Values::Categorical(factor) => (name, Cells::Categories(factor)),
         };
-        Loaded {
-            data,
-            summary,
-            left_out,
-            notes: self.notes,
-            warnings: self.warnings,
+        self.read_columns(table.into_columns().into_iter().map(cells).collect())
+    }
+
+    /// Types and checks the named columns of a data frame, as a file's are.
+    pub fn read_columns(&self, columns: Vec<(String, Cells)>) -> Result<Loaded, Error> {
+        let (names, cells): (Vec<String>, Vec<Cells>) = columns.into_iter().unzip();
+        let rows = cells.iter().find_map(Cells::rows);
+        if names.is_empty() || rows == Some(0) {
+            return Err(Error::of("the table has no rows; give one with data"));
+        } else if self.transpose {
+            return Err(Error::of("only a file can be transposed; turn the frame"));
         }
+        limits::check(rows.unwrap_or(0), limits::ROWS, "rows")?;
+        let roles = roles::assign(&names, self)?;
+        let locate = |row, problem| Error::Data(format!("row {}: {problem}", row + 1));
+        screen(roles, cells, self, Remarks::default(), locate)
     }
 }
 
-/// Leaves out what is not data, settles each column's type and describes the result.
+/// Types each column, leaves out what is not data, and describes the result. `locate` makes the
+/// error for a problem in a row.
 pub(crate) fn screen(
-    columns: Vec<(Column, Role)>,
+    roles: Vec<Role>,
+    cells: Vec<Cells>,
     options: &ReadOptions,
     mut remarks: Remarks,
+    locate: impl Fn(usize, String) -> Error,
 ) -> Result<Loaded, Error> {
-    remarks.warnings.extend(
-        columns
-            .iter()
-            .find_map(|(column, _)| doubts::row_of_totals(column)),
-    );
+    let judge = |(role, cells)| {
+        let mut warnings = Vec::new();
+        (judged(role, cells, options, &mut warnings), warnings)
+    };
+    let verdicts: Vec<_> = roles.par_iter().zip(cells).map(judge).collect();
+    let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
+    for role in &roles {
+        *uses.entry(&role.name).or_default() += 1;
+    }
     let mut kept = Vec::new();
-    for (column, role) in columns {
-        let reason = match role.keep {
-            Keep::No => Some(LeftOut::OnRequest),
-            Keep::IfData => not_data(&column),
-            Keep::Yes => None,
+    for ((role, (verdict, warnings)), position) in roles.iter().zip(verdicts).zip(1..) {
+        remarks.warnings.extend(warnings);
+        let name = role.name.clone();
+        let fault = match verdict {
+            Ok(Err(_)) if name.is_empty() => continue,
+            _ if name.is_empty() => Error::Unnamed(position),
+            Ok(_) if uses[&*name] > 1 && role.is_read() => Error::RepeatedName(name),
+            Err(Fault(Some(row), problem)) => locate(row, problem),
+            Err(Fault(None, problem)) => Error::Data(problem),
+            Ok(verdict) => {
+                kept.extend(verdict.map_err(|why| remarks.leave_out(&name, why)));
+                continue;
+            }
         };
-        if role.kind != Kind::Any || role.keep == Keep::Yes {
-            remarks.warnings.extend(doubts::long_codes(&column));
-        }
-        match reason {
-            Some(reason) => remarks.leave_out(column.name, reason),
-            None => kept.push(typed(column, role, options.max_categories)?),
+        match options.only_wanted && role.keep != Keep::Yes {
+            true => remarks.leave_out(&role.name, LeftOut::Faulty),
+            false => return Err(fault),
         }
     }
     let table = Table::new(kept)?;
     if table.rows() == 0 {
-        return Err(Error::Data(
-            "no column with data is left; name the columns to use in --columns".into(),
-        ));
+        let problem = "no column with data is left; name the columns to use in --columns";
+        return Err(Error::of(problem));
+    }
+    if !options.only_wanted && options.is_current() {
+        doubts::check_not_matrix(&table)?;
+        let first = &roles[0].name;
+        if !options.transpose && table.column(first).is_err() {
+            remarks.notes.extend(doubts::turned(&table, first));
+        }
     }
     remarks.notes.extend(doubts::few_integers(&table));
-    for doubt in [doubts::levels_alike, doubts::day_numbers] {
-        remarks
-            .warnings
-            .extend(table.columns().iter().filter_map(doubt));
-    }
-    let contents = contents(&table);
-    Ok(remarks.about(Data::Table(table), contents))
+    Ok(remarks.about(Data::Table(table)))
 }
 
-fn not_data(column: &Column) -> Option<LeftOut> {
-    if column.is_all_missing() {
-        return Some(LeftOut::Empty);
+/// The column as it is analysed, or why it is left out.
+fn judged(
+    role: &Role,
+    cells: Cells,
+    options: &ReadOptions,
+    warnings: &mut Vec<String>,
+) -> Result<Result<Column, LeftOut>, Fault> {
+    if let Keep::No(why) = role.keep {
+        return Ok(Err(why));
     }
-    match &column.values {
-        Values::Numeric(numbers) => {
-            let counts_up =
-                matches!(numbers[0], 0.0 | 1.0) && numbers.windows(2).all(|x| x[1] == x[0] + 1.0);
-            (counts_up && numbers.len() >= FEWEST_TELLING_ROWS).then_some(LeftOut::RowNumbers)
-        }
-        Values::Categorical(factor) if factor.levels.iter().all(|level| cell::is_date(level)) => {
-            Some(LeftOut::Dates)
-        }
-        Values::Categorical(factor) => {
-            let counts = factor.counts();
-            let differs = counts.iter().all(|&count| count <= 1)
-                && counts.iter().sum::<usize>() >= FEWEST_TELLING_ROWS;
-            differs.then_some(LeftOut::Identifiers)
-        }
+    let is_ordered = matches!(cells, Cells::Categories(_));
+    let (name, values) = (role.name.clone(), typed(cells, role, options)?);
+    let mut column = Column { name, values };
+    warnings.extend(doubts::row_of_totals(&column));
+    if role.kind != Kind::Any || role.keep == Keep::Yes {
+        warnings.extend(doubts::long_codes(&column));
     }
-}
-
-fn typed(mut column: Column, role: Role, max_categories: Option<usize>) -> Result<Column, Error> {
-    if let Some(numbers) = column.numbers()
-        && (role.kind == Kind::Categories
-            || max_categories.is_some_and(|most| distinct(numbers, most).is_some()))
-    {
-        column.values = Values::Categorical(Factor::from_numbers(numbers));
+    // Row 99 has the number 99, and so may a group, even where that is a code.
+    let is_optional = role.keep == Keep::IfData;
+    if is_optional && let Some(why) = not_data(&column, options) {
+        return Ok(Err(why));
+    } else if role.kind != Kind::Labels {
+        column.blank(&options.missing);
+    }
+    if is_optional && column.is_all_missing() {
+        return Ok(Err(LeftOut::Empty));
+    }
+    let is_few = |x: &[f64]| options.max_categories.and_then(|most| distinct(x, most));
+    match &mut column.values {
+        Values::Numeric(x) if role.kind == Kind::Categories || is_few(x).is_some() => {
+            column.values = Values::Categorical(Factor::from_numbers(x));
+        }
+        Values::Categorical(factor) if !is_ordered && options.is_current() => {
+            factor.sort_by(label::alphabetical);
+            if role.kind == Kind::Any {
+                warnings.extend(doubts::strings_as_levels(&column));
+            }
+        }
+        Values::Categorical(factor) if !is_ordered => factor.sort_by(str::to_owned),
+        _ => {}
     }
     // There may be nearly as many groups as rows.
-    match column.factor().filter(|_| role.kind != Kind::Labels) {
-        Some(factor) if factor.levels.len() as u64 > limits::LEVELS => Err(Error::Data(format!(
-            "column {} is over the limit of {} levels; leave it out with --exclude",
-            quote(&column.name),
-            limits::LEVELS
-        ))),
-        _ => Ok(column),
+    let (levels, most) = (column.factor().map(|x| x.levels.len()), limits::LEVELS);
+    if levels > Some(most as usize) && role.kind != Kind::Labels {
+        let problem = format!("is over the limit of {most} levels; leave it out with --exclude");
+        let name = quote(&role.name);
+        return Err(Fault(None, format!("column {name} {problem}")));
     }
-}
-
-fn contents(table: &Table) -> String {
-    let columns = table.columns();
-    let numeric = columns.iter().filter_map(Column::numbers).count();
-    let size = match (numeric, columns.len() - numeric) {
-        (_, 0) => count(numeric, "numeric column"),
-        (0, categorical) => count(categorical, "categorical column"),
-        (_, categorical) => format!(
-            "{} columns ({numeric} numeric, {categorical} categorical)",
-            columns.len()
-        ),
-    };
-    let missing = |column: &Column| match &column.values {
-        Values::Numeric(numbers) if !may_hold_nan(numbers) => 0,
-        Values::Numeric(numbers) => numbers.iter().filter(|x| x.is_nan()).count(),
-        Values::Categorical(factor) => factor.codes.len() - factor.counts().iter().sum::<usize>(),
-    };
-    let rows = count(table.rows(), "row");
-    match columns.iter().map(missing).sum() {
-        0 => format!("{rows}, {size}"),
-        missing => format!("{rows}, {size}, {}", count(missing, "missing cell")),
-    }
+    warnings.extend(doubts::levels_alike(&column));
+    warnings.extend(doubts::day_numbers(&column));
+    Ok(Ok(column))
 }

@@ -1,5 +1,7 @@
 //! Columns of equal length with distinct names.
 
+use std::collections::HashSet;
+
 use crate::{Column, Error, names};
 
 /// Columns of equal length with distinct names.
@@ -11,7 +13,7 @@ pub struct Table {
 impl Table {
     /// Checks the columns and makes them a table.
     pub fn new(columns: Vec<Column>) -> Result<Self, Error> {
-        names::check_distinct(columns.iter().map(|column| column.name.as_str()))?;
+        check_distinct(columns.iter().map(|column| column.name.as_str()))?;
         if let Some(column) = columns
             .iter()
             .find(|column| column.rows() != columns[0].rows())
@@ -29,6 +31,10 @@ impl Table {
     /// The columns, in order.
     pub fn columns(&self) -> &[Column] {
         &self.columns
+    }
+
+    pub(crate) fn columns_mut(&mut self) -> &mut [Column] {
+        &mut self.columns
     }
 
     /// Takes the table apart.
@@ -58,4 +64,11 @@ impl Table {
             columns: columns.collect(),
         }
     }
+}
+
+/// Fails on the first name that is repeated.
+pub(crate) fn check_distinct<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<(), Error> {
+    let mut seen = HashSet::new();
+    let repeated = names.into_iter().find(|name| !seen.insert(*name));
+    repeated.map_or(Ok(()), |name| Err(Error::RepeatedName(name.to_owned())))
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use csv::{QuoteStyle, WriterBuilder};
 
-use crate::{Column, Table, Values, cell, spreadsheet_text};
+use crate::{Column, Table, Values, number, spreadsheet_text};
 
 impl Table {
     /// Writes the table as CSV. Numbers read back exactly, a missing cell is `NA`, and names and
@@ -21,7 +21,7 @@ impl Table {
             .flat_map(|factor| &factor.levels);
         let quoted = self
             .names()
-            .any(|name| is_awkward(name) || cell::is_number(name))
+            .any(|name| is_awkward(name) || number::is_number(name))
             || levels.map(String::as_str).any(is_awkward);
         let builder = |style| {
             let mut builder = WriterBuilder::new();

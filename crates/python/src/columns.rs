@@ -8,14 +8,14 @@ use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyByteArray, PyBytes, PyList, PyTuple};
 use serde_json::Value;
 use stabsel::Records;
-use stabsel::dataset::{self, Column, Factor, Loaded, ReadOptions, Table, Values};
+use stabsel::dataset::{self, Column, Factor, Loaded, ReadOptions, Values};
 
 /// The columns of results that hold users' names, which are text even if they spell a number.
 const NAMES: [&str; 5] = ["from", "to", "name", "term", "terms"];
 
 /// A job's data, before they are read.
 pub(crate) enum Source {
-    Columns(Vec<Column>),
+    Columns(Vec<(String, dataset::Cells)>),
     Contents(PyBackedBytes),
     File(PathBuf),
 }
@@ -44,19 +44,23 @@ impl Source {
 
     pub(crate) fn read(self, options: &ReadOptions) -> Result<Loaded, dataset::Error> {
         match self {
-            Self::Columns(columns) => options.apply(Table::new(columns)?),
+            Self::Columns(columns) => options.read_columns(columns),
             Self::Contents(contents) => dataset::read_from(&*contents, options),
             Self::File(path) => dataset::read(path, options),
         }
     }
 }
 
-fn column(pair: &Bound<'_, PyAny>) -> PyResult<Column> {
+fn column(pair: &Bound<'_, PyAny>) -> PyResult<(String, dataset::Cells)> {
     let (name, cells): (String, Bound<'_, PyAny>) = pair.extract()?;
-    Ok(match cells.is_instance_of::<PyTuple>() {
-        true => Column::categorical(name, cells.extract::<Labels>()?.factor()),
-        false => Column::numeric(name, copied(&cells)?),
-    })
+    let cells = if cells.is_none() {
+        dataset::Cells::Unread
+    } else if cells.is_instance_of::<PyTuple>() {
+        cells.extract::<Labels>()?.cells()
+    } else {
+        dataset::Cells::Numbers(copied(&cells)?)
+    };
+    Ok((name, cells))
 }
 
 /// The cells of a NumPy array. One that came over a network may be unaligned; its copy is not.
@@ -66,28 +70,12 @@ fn copied<T: Element + Copy>(array: &Bound<'_, PyAny>) -> PyResult<Vec<T>> {
 }
 
 impl Labels {
-    /// The factor that a file would give: without unused levels, and sorted unless it has an order.
-    fn factor(self) -> Factor {
-        let mut is_used = vec![false; self.levels.len()];
-        for &code in &self.codes {
-            if let Some(used) = is_used.get_mut(code as usize) {
-                *used = true;
-            }
-        }
-        let levels = self.levels.iter().zip(is_used);
-        let used = levels.map(|(level, used)| used.then_some(level.as_str()));
-        let mut renumbered = Factor::from_labels(used.clone());
-        if self.keeps_order {
-            renumbered.levels = used.flatten().map(str::to_owned).collect();
-            let codes = renumbered.codes.iter_mut();
-            let codes = codes.filter(|code| **code != Factor::MISSING);
-            codes.zip(0..).for_each(|(code, place)| *code = place);
-        }
-        let recode = |code: i32| renumbered.codes.get(code as usize).copied();
-        let codes = self.codes.into_iter().map(recode);
-        Factor {
-            codes: codes.map(|code| code.unwrap_or(Factor::MISSING)).collect(),
-            levels: renumbered.levels,
+    fn cells(self) -> dataset::Cells {
+        let code = |code: i32| code.try_into().unwrap_or(Factor::MISSING);
+        let (levels, codes) = (self.levels, self.codes.into_iter().map(code).collect());
+        match self.keeps_order {
+            true => dataset::Cells::Categories(Factor { levels, codes }),
+            false => dataset::Cells::Strings(Factor { levels, codes }),
         }
     }
 }

@@ -59,6 +59,14 @@ impl TermSpec {
         formulas.flat_map(Formula::names).chain(roles)
     }
 
+    /// Its formulas and scopes, with those that `response` implies.
+    pub fn formulas(&self) -> Vec<Formula> {
+        let all = self.expanded().into_iter();
+        let all =
+            all.flat_map(|(base, scopes)| base.formulas.into_values().chain(scopes.into_values()));
+        all.collect()
+    }
+
     fn scopes(&self) -> impl Iterator<Item = (Parameter, &Formula)> {
         let scopes = [
             &self.mu_scope,

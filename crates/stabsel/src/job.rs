@@ -125,29 +125,6 @@ impl Job {
         }
         Ok(job)
     }
-
-    /// The options with which to read the job's data: its own, and the columns that it names.
-    pub fn read_options(&self) -> ReadOptions {
-        let mut options = self.read.clone();
-        options.wanted.extend(self.task.columns());
-        options.labels.extend(self.task.label_columns());
-        if let Task::Predict(PredictSpec { model, .. }) = &self.task {
-            // Predictions are read beside the file that they are for.
-            options.keep_empty_rows = true;
-            // New rows are typed as the model's were, and its other columns cannot get in the way.
-            options
-                .categorical
-                .extend(model.factor_columns().into_iter().map(str::to_owned));
-            let has_predictors = model
-                .coefficients
-                .iter()
-                .any(|one| one.name != "(Intercept)");
-            options
-                .exclude
-                .extend(has_predictors.then(|| "*".to_owned()));
-        }
-        options
-    }
 }
 
 impl Task {
@@ -189,7 +166,7 @@ impl Task {
     }
 
     /// The columns that it names.
-    fn columns(&self) -> Vec<String> {
+    pub(crate) fn columns(&self) -> Vec<String> {
         match self {
             Self::Learn(_) | Self::Stars(_) | Self::Edges(_) => self.label_columns(),
             Self::Fit(spec) => models::columns(spec).map(str::to_owned).collect(),
@@ -203,7 +180,7 @@ impl Task {
     }
 
     /// Its columns of groups and of strata.
-    fn label_columns(&self) -> Vec<String> {
+    pub(crate) fn label_columns(&self) -> Vec<String> {
         let names = match self {
             Self::Learn(_) | Self::Predict(_) => [&None, &None],
             Self::Stars(Resampled { rows, .. }) | Self::Edges(Resampled { rows, .. }) => {

@@ -34,6 +34,7 @@ pub mod options;
 pub mod outcome;
 mod page;
 mod partial;
+mod reading;
 mod render;
 mod rows;
 mod run;

@@ -125,11 +125,11 @@ fn resume(
 
 fn execute(
     run: &Partial,
-    data: Loaded,
+    mut data: Loaded,
     hooks: &Hooks<'_>,
     runner: &mut Runner<'_>,
 ) -> Result<Outcome, Error> {
-    let job = &run.settings;
+    let job = &run.settings.settled_by(&mut data)?;
     let mut outcome = Outcome::new(job, run.data.clone());
     outcome.warn(data.warnings);
     let Loaded { data, left_out, .. } = data;
@@ -165,6 +165,9 @@ fn execute(
             runner,
             &mut outcome,
         )?,
+    }
+    if let Some(model) = &mut outcome.model {
+        crate::reading::store_codes(model, &job.read);
     }
     Ok(outcome)
 }

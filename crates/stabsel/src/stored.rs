@@ -103,7 +103,11 @@ pub(crate) fn parse<T: DeserializeOwned>(what: &str, json: &str) -> Result<T, Er
 
 /// What format 1 meant by the settings that it left unsaid. A command ignores those that it lacks.
 fn rules_of_format_1() -> Vec<(&'static str, Value)> {
-    vec![("transform", json!("none"))]
+    vec![
+        ("missing", json!(["none"])),
+        ("conventions", json!("0.1")),
+        ("transform", json!("none")),
+    ]
 }
 
 pub(crate) fn load<T: DeserializeOwned>(what: &str, path: &Path) -> Result<T, Error> {

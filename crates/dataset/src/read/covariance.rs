@@ -1,201 +1,169 @@
 //! Tetrad's covariance files: an optional `/covariance` line, the sample size, the names, and the
-//! lower triangle or the whole matrix.
+//! lower triangle or the whole matrix, whose rows may start with their names. Knowledge may follow.
 
-use ndarray::Array2;
+use ndarray::{Array2, Axis};
 
-use super::decimal::{self, Evidence};
-use super::records::{Record, Records, Separator, holds_cells, is_padding};
-use super::source::{Block, Blocks};
+use super::records::{LINE_ENDS, Record, Records, Separator, holds_cells, is_padding};
+use crate::number::{self, Evidence};
+use crate::remarks::{LeftOut, Remarks};
+use crate::roles::{self, Kind};
 use crate::wording::{count, quote};
-use crate::{Covariance, DecimalMark, Error, cell, limits};
+use crate::{Covariance, Data, DecimalMark, Error, Loaded, ReadOptions, cell, limits};
 
 /// The most lines of titles that can stand above the sample size.
 const MOST_TITLES: usize = 5;
 
-/// Where a covariance matrix starts, and how its lines are split.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Preamble {
+/// The text of a covariance matrix.
+pub(super) struct Matrix<'a> {
+    text: &'a str,
     rows: usize,
-    /// The line of the sample size.
-    line: usize,
+    /// How many lines with cells there are up to the sample size.
+    above: usize,
     separator: Separator,
 }
 
-fn pieces(line: &str) -> impl Iterator<Item = &str> {
-    line.split(is_padding).filter(|piece| !piece.is_empty())
-}
-
-impl Preamble {
-    /// Looks for a covariance matrix at the start of `head`.
-    pub(super) fn find(head: &str) -> Result<Option<Self>, Error> {
-        let trimmed = (1..)
-            .zip(head.lines())
-            .map(|(line, text)| (line, text.trim_matches(is_padding)));
-        let mut lines = trimmed.filter(|(_, text)| holds_cells(text));
-        let mut marker = None;
-        for _ in 0..=MOST_TITLES {
-            let Some((line, text)) = lines.next() else {
-                break;
-            };
-            if text.eq_ignore_ascii_case("/covariance") {
-                marker = Some(line);
-            } else if let (Ok(rows), Some((_, names))) = (text.parse(), lines.clone().next()) {
-                let occurs = |separator: &Separator| separator.occurs_in(names);
-                let separator = Separator::USUAL
-                    .into_iter()
-                    .find(occurs)
-                    .unwrap_or(Separator::Spaces);
-                let below = lines.clone().skip(1).map(|(_, text)| text);
-                if marker.is_some() || is_matrix(names, below, separator) {
+impl<'a> Matrix<'a> {
+    /// Looks for a covariance matrix at the start of `text`.
+    pub(super) fn find(text: &'a str) -> Result<Option<Self>, Error> {
+        let lines = text.split(LINE_ENDS).filter(|line| holds_cells(line));
+        let mut lines = lines.map(|line| line.trim_matches(is_padding));
+        let mut is_marked = false;
+        for above in 1..=MOST_TITLES + 1 {
+            let line = lines.next().unwrap_or_default();
+            if let (Ok(rows), Some(names)) = (line.parse(), lines.clone().next()) {
+                let separator = Separator::USUAL.into_iter().find(|x| x.occurs_in(names));
+                let separator = separator.unwrap_or(Separator::Spaces);
+                if is_marked || is_matrix(lines.clone(), separator) {
                     return Ok(Some(Self {
+                        text,
                         rows,
-                        line,
+                        above,
                         separator,
                     }));
                 }
-            } else if marker.is_some() {
-                break;
+            } else if is_marked {
+                let problem = "`/covariance` needs the sample size on the next line, and then the names; add them";
+                return Err(Error::of(problem));
             }
+            is_marked = line.eq_ignore_ascii_case("/covariance");
         }
-        marker.map_or(Ok(None), |line| {
-            Err(Error::at(line, "`/covariance` needs the sample size on the next line, and then the names; add them"))
-        })
+        Ok(None)
     }
 
-    /// Reads the names and the matrix, from the rest of `head` and then from `blocks`.
-    pub(super) fn read(
-        self,
-        head: String,
-        mut blocks: Blocks,
-        mark: Option<DecimalMark>,
-    ) -> Result<Covariance, Error> {
-        let mut triangle = Triangle {
-            mark: mark.or_else(|| self.decimal_mark(&head)),
-            ..Triangle::default()
+    /// Reads the names and the matrix, and keeps the variables that `options` choose.
+    pub(super) fn read(self, options: &ReadOptions, mut remarks: Remarks) -> Result<Loaded, Error> {
+        let text = self.separator.tidy(self.text);
+        let records = || {
+            let records = Records::new(&text, 0, self.separator);
+            records.filter(|x| holds_cells(x.text)).skip(self.above)
         };
-        let mut next = Some(Block {
-            text: head,
-            first_line: 1,
-        });
-        while let Some(block) = next {
-            let text = self.separator.tidy(&block.text);
-            let mut records = Records::new(&text, block.first_line, self.separator);
-            while let Some(record) = records.next() {
-                if record.line > self.line {
-                    triangle.push(record)?;
-                }
-            }
-            next = blocks.next()?;
-        }
-        if let Some(name) = triangle.names.get(triangle.filled) {
-            let problem = format!(
-                "the covariance matrix ends before the row of {}; give a row for each name, and quote names with spaces",
-                quote(name)
-            );
-            return Err(Error::at(blocks.lines(), problem));
-        }
-        Covariance::new(triangle.names, self.rows, triangle.matrix)
-    }
-
-    fn decimal_mark(self, head: &str) -> Option<DecimalMark> {
         let mut evidence = Evidence::default();
-        let mut records = Records::new(head, 1, self.separator);
-        while let Some(record) = records.next().filter(|_| evidence.mark().is_none()) {
-            if record.line > self.line {
-                entries(record).for_each(|entry| evidence.add(entry));
-            }
-        }
-        evidence.mark()
-    }
-}
-
-/// Whether names are followed by a triangle or a square of numbers, and not by a table's rows.
-fn is_matrix<'a>(
-    names: &str,
-    below: impl Iterator<Item = &'a str> + Clone,
-    separator: Separator,
-) -> bool {
-    let width = |line: &str| {
-        let text = separator.tidy(line);
-        Records::new(&text, 1, separator)
-            .next()
-            .map_or(0, |record| record.filled().count())
-    };
-    let Some(first) = below.clone().next() else {
-        return false;
-    };
-    let is_square = || width(first) == width(names) && below.clone().count() == width(names);
-    width(names) > 1
-        && !pieces(names).all(|name| !cell::is_word(name))
-        && pieces(first).all(cell::is_number)
-        && (width(first) == 1 || is_square())
-}
-
-fn entries<'a>(record: &'a Record) -> impl Iterator<Item = &'a str> {
-    record.filled().flat_map(str::split_ascii_whitespace)
-}
-
-/// The names, and the rows of the matrix so far.
-#[derive(Default)]
-struct Triangle {
-    mark: Option<DecimalMark>,
-    names: Vec<String>,
-    matrix: Array2<f64>,
-    filled: usize,
-    /// Whether the first row was whole, and so all must be.
-    is_square: bool,
-}
-
-impl Triangle {
-    fn push(&mut self, record: &Record) -> Result<(), Error> {
-        if self.names.is_empty() {
-            let p = record.filled().count();
-            limits::check(p.saturating_mul(p), limits::CELLS, "cells")?;
-            self.names = record
-                .filled()
-                .map(|name| cell::unguarded(name).to_owned())
-                .collect();
-            self.matrix = Array2::zeros((p, p));
-            return Ok(());
-        }
-        let (row, p, found) = (self.filled, self.names.len(), entries(record).count());
-        let Some(name) = self.names.get(row) else {
-            return Err(Error::at(
-                record.line,
-                format!(
-                    "the covariance matrix has more rows than its {p} names; name every variable"
-                ),
-            ));
+        let shown = |record: Record| {
+            entries(&record, "").for_each(|entry| evidence.add(entry));
+            evidence.mark()
         };
-        self.is_square |= row == 0 && found == p;
-        let expected = if self.is_square { p } else { row + 1 };
-        if found != expected {
-            let problem = format!(
-                "the row of {} has {}; a covariance matrix needs {expected} here",
-                quote(name),
-                count(found, "number")
-            );
-            return Err(Error::at(record.line, problem));
+        let mark = options
+            .decimal
+            .or_else(|| records().skip(1).find_map(shown));
+        let mut records = records();
+        let header = records.next();
+        let names = header.iter().flat_map(Record::filled);
+        let names: Vec<String> = names.map(|name| cell::unguarded(name).into()).collect();
+        let mut matrix = matrix(&names, &mut records, mark)?;
+        let is_knowledge = |x: &Record| {
+            x.text
+                .trim_matches(is_padding)
+                .eq_ignore_ascii_case("/knowledge")
+        };
+        let after = records.next();
+        if let Some(record) = after.as_ref().filter(|record| !is_knowledge(record)) {
+            let problem = "the covariance matrix has more rows than names; name every variable";
+            return Err(Error::at(record.line(), problem));
         }
-        for (column, entry) in entries(record).enumerate() {
-            let x =
-                decimal::number(entry, self.mark).ok_or_else(|| match cell::is_number(entry) {
-                    true => decimal::unclear(record.line, entry, &self.names[column], self.mark),
-                    false => Error::at(
-                        record.line,
-                        format!(
-                            "{} in the row of {} is not a finite number; correct it",
-                            quote(entry),
-                            quote(name)
-                        ),
-                    ),
-                })?;
-            self.matrix[[row, column]] = x;
-            if !self.is_square {
-                self.matrix[[column, row]] = x;
+
+        let (mut names, mut kept, roles) =
+            (Vec::new(), Vec::new(), roles::assign(&names, options)?);
+        for (variable, role) in roles.into_iter().enumerate() {
+            if role.kind == Kind::Categories {
+                return Err(Error::of(
+                    "a covariance matrix has no categorical variables; drop --categorical",
+                ));
+            } else if role.is_read() {
+                kept.push(variable);
+                names.push(role.name);
+            } else {
+                remarks.leave_out(&role.name, LeftOut::OnRequest);
             }
         }
-        self.filled += 1;
-        Ok(())
+        if kept.len() < matrix.nrows() {
+            matrix = matrix.select(Axis(1), &kept).select(Axis(0), &kept);
+        }
+        let mut covariance = Covariance::new(names, self.rows, matrix)?;
+        covariance.knowledge = after.map(|x| "\n".repeat(x.line() - 1) + &text[x.start..]);
+        Ok(remarks.about(Data::Covariance(covariance)))
     }
+}
+
+/// Whether `lines` are names and then a triangle or a square of numbers, and not a table's rows.
+fn is_matrix<'a>(lines: impl Iterator<Item = &'a str>, separator: Separator) -> bool {
+    let mut lines = lines.take_while(|line| !line.starts_with('/'));
+    let [names, mut first] = [lines.next(), lines.next()].map(|line| {
+        let text = separator.tidy(line.unwrap_or_default());
+        let record = Records::new(&text, 0, separator).next();
+        Vec::from_iter(record.iter().flat_map(Record::filled).map(str::to_owned))
+    });
+    first.retain(|cell| Some(cell) != names.first());
+    let p = names.len();
+    (p > 1 && names.iter().any(|name| cell::is_word(name)))
+        && first.iter().all(|cell| number::is_number(cell))
+        && (first.len() == 1 || first.len() == p && lines.take(p).count() == p - 1)
+}
+
+/// The numbers of the row that may start with `name`.
+fn entries<'a>(record: &'a Record, name: &'a str) -> impl Iterator<Item = &'a str> {
+    let is_name = move |cell: &&str| *cell == name && cell::is_word(name);
+    let cells = record.filled().skip_while(is_name);
+    cells.flat_map(str::split_ascii_whitespace)
+}
+
+fn matrix(
+    names: &[String],
+    records: &mut dyn Iterator<Item = Record>,
+    mark: Option<DecimalMark>,
+) -> Result<Array2<f64>, Error> {
+    let p = names.len();
+    limits::check(p.saturating_mul(p), limits::CELLS, "cells")?;
+    limits::check_memory(8 * p * p, "the covariance matrix")?;
+    let (mut matrix, mut is_square) = (Array2::zeros((p, p)), false);
+    for (row, name) in names.iter().enumerate() {
+        let place = format!("the row of {}", quote(name));
+        let Some(record) = records.next() else {
+            let advice = "give a row for each name, and quote names with spaces";
+            return Err(Error::Data(format!(
+                "the covariance matrix ends before {place}; {advice}"
+            )));
+        };
+        let fault = |problem| Error::at(record.line(), problem);
+        let found = entries(&record, name).count();
+        is_square |= row == 0 && found == p;
+        let needed = if is_square { p } else { row + 1 };
+        if found != needed {
+            let found = count(found, "number");
+            return Err(fault(format!(
+                "{place} has {found}; a covariance matrix needs {needed} here"
+            )));
+        }
+        for (column, entry) in entries(&record, name).enumerate() {
+            let problem = || match number::is_number(entry) {
+                true => number::unclear(mark),
+                false => "is not a finite number; correct it",
+            };
+            let unfit = || fault(format!("{} in {place} {}", quote(entry), problem()));
+            matrix[[row, column]] = number::parse(entry, mark).ok_or_else(unfit)?;
+            if !is_square {
+                matrix[[column, row]] = matrix[[row, column]];
+            }
+        }
+    }
+    Ok(matrix)
 }

@@ -3,48 +3,34 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::records::{Record, Records, Separator, holds_cells};
+use super::records::{LINE_ENDS, Record, Records, Separator, holds_cells, is_marked};
 use crate::wording::count;
-use crate::{Error, cell, limits};
+use crate::{Error, cell, limits, number};
 
 /// The number of rows by which the layout is judged.
 pub(super) const SAMPLE_ROWS: usize = 40;
 
 /// The line of names, and how the lines below it are split.
 #[derive(Debug)]
-pub(super) struct Header {
+pub(super) struct Header<'a> {
     pub(super) separator: Separator,
     /// A name for each column up to the last one that has one. Earlier ones may be empty.
     pub(super) names: Vec<String>,
-    pub(super) line: usize,
-    /// The line after the header.
-    pub(super) next_line: usize,
+    pub(super) record: Record<'a>,
     /// The number of title lines above it.
-    pub(super) titles: usize,
-}
-
-/// The start of `head`, up to enough lines with cells.
-pub(super) fn sample(head: &str) -> &str {
-    let mut rows = 0;
-    let lines = head.split_inclusive('\n').take_while(|line| {
-        rows += usize::from(holds_cells(line));
-        rows <= SAMPLE_ROWS
-    });
-    &head[..lines.map(str::len).sum()]
+    titles: usize,
 }
 
 /// The separator that splits the most lines into the same number of cells.
-pub(super) fn separator_of(sample: &str) -> Separator {
-    let lines: String = sample
-        .split_inclusive('\n')
-        .filter(|line| holds_cells(line))
-        .collect();
+pub(super) fn separator_of(text: &str) -> Separator {
+    let lines = text.split(LINE_ENDS).filter(|line| holds_cells(line));
+    let lines = Vec::from_iter(lines.take(SAMPLE_ROWS)).join("\n");
     let consistency = |separator: Separator| {
         let text = separator.tidy(&lines);
-        let rows = Records::new(&text, 1, separator).collect();
+        let rows: Vec<Record> = Records::new(&text, 0, separator).collect();
         let width = usual_width(&rows)?;
         let with = |width: usize| rows.iter().filter(|row| row.width() == width).count();
-        let is_lone_number = |row: &Record| row.width() == 1 || cell::is_number(row.text.trim());
+        let is_lone_number = |row: &Record| row.width() == 1 || number::is_number(row.text.trim());
         let is_one_column = match separator {
             Separator::Spaces => {
                 2 * with(width) <= rows.len() && rows[rows.len() - 1].width() != width
@@ -78,31 +64,68 @@ fn usual_width(rows: &[Record]) -> Option<usize> {
     widths.iter().copied().min_by_key(frequency)
 }
 
-impl Header {
-    pub(super) fn find(sample: &str, separator: Separator) -> Result<Self, Error> {
-        let text = separator.tidy(sample);
-        let records = Records::new(&text, 1, separator).collect();
+impl<'a> Header<'a> {
+    /// The first line of `text` that is no title. If it `must_be_names`, values there are an error.
+    pub(super) fn find(
+        text: &'a str,
+        separator: Separator,
+        must_be_names: bool,
+    ) -> Result<Self, Error> {
+        let filled =
+            || Records::new(text, 0, separator).filter(|record| record.filled().next().is_some());
+        let records: Vec<Record> = filled()
+            .filter(|record| !is_marked(record.text))
+            .take(SAMPLE_ROWS)
+            .collect();
         let grid = Grid::new(&records)?;
         let Some(row) = (0..records.len()).find(|&row| !grid.is_title(row)) else {
             return Err(Error::Data(
                 "the input is empty; it needs a line of column names, and rows below it".into(),
             ));
         };
-        let header = Self {
-            separator,
-            names: grid.names(row)?,
-            line: records[row].line,
-            next_line: records[row].next_line,
-            titles: records[..row]
-                .iter()
-                .filter(|title| !title.text.contains("sep="))
-                .count(),
-        };
-        if grid.holds_data(row, &header.names) || grid.is_under_ragged_header(row) {
-            return Err(grid.missing_header(row));
+        let (mut record, mut names) = (records[row].clone(), grid.names(row)?);
+        if must_be_names && (grid.holds_data(row, &names) || grid.is_under_ragged_header(row)) {
+            // NumPy writes the names as a comment.
+            let above = filled()
+                .take_while(|above| above.start < record.start)
+                .last();
+            let above = above.filter(|above| is_marked(above.text));
+            let unmarked = above
+                .as_ref()
+                .map_or("", |above| above.text.trim_start_matches(['#', '/', ' ']));
+            let commented = Records::new(unmarked, 0, separator)
+                .next()
+                .map(|line| names_in(&line));
+            let fits = |names: &Vec<String>| {
+                names.len() == grid.extent(row) && names.iter().all(|name| cell::is_word(name))
+            };
+            (record, names) = above
+                .zip(commented.filter(fits))
+                .ok_or_else(|| grid.missing_header(row))?;
         }
-        Ok(header)
+        let is_title = |above: &&Record| above.start < record.start && !above.text.contains("sep=");
+        let titles = records.iter().filter(is_title).count();
+        Ok(Self {
+            separator,
+            names,
+            record,
+            titles,
+        })
     }
+
+    pub(super) fn note(&self) -> Option<String> {
+        let (titles, line) = (count(self.titles, "line"), self.record.line());
+        (self.titles > 0).then(|| format!("skipped {titles} above the header on line {line}"))
+    }
+}
+
+fn names_in(record: &Record) -> Vec<String> {
+    let name = |cell| {
+        cell::unguarded(cell)
+            .replace("\r\n", " ")
+            .replace(LINE_ENDS, " ")
+    };
+    record.cells().map(name).collect()
 }
 
 /// The sample's cells, by row and column.
@@ -151,7 +174,9 @@ impl<'a> Grid<'a> {
     }
 
     fn has_numbers_below(&self, row: usize, column: usize) -> bool {
-        self.below(row, column).next().is_some_and(cell::is_number)
+        self.below(row, column)
+            .next()
+            .is_some_and(number::is_number)
     }
 
     /// Whether the row has a cell for every column in use, but perhaps for that of the row names.
@@ -180,9 +205,8 @@ impl<'a> Grid<'a> {
         }
         // A title that is as wide as the table gives way only to a line that is plainly the header.
         self.records.get(row + 1).is_some_and(|next| {
-            let stands_apart = !self.is_complete(row)
-                || next.line > record.next_line
-                || record.text.starts_with('#');
+            let stands_apart =
+                !self.is_complete(row) || next.start > record.end || record.text.starts_with('#');
             stands_apart && self.is_complete(row + 1) && self.names_numbers(row + 1)
         })
     }
@@ -197,15 +221,13 @@ impl<'a> Grid<'a> {
     }
 
     fn names(&self, row: usize) -> Result<Vec<String>, Error> {
-        let cells = self.rows[row][..self.extent(row)].iter();
-        let mut names: Vec<String> = cells
-            .map(|name| cell::unguarded(name).replace('\n', " "))
-            .collect();
+        let mut names = names_in(&self.records[row]);
+        names.truncate(self.extent(row));
         // As R writes them, row names have no cell in the header.
         if self.rows[row].len() + 1 == self.width && self.used.last() == Some(&(self.width - 1)) {
             let mut seen = HashSet::new();
             let is_row_name = |cell| {
-                seen.insert(cell) && !(cell::is_number(cell) && cell.contains(['.', ',', '-']))
+                seen.insert(cell) && !(number::is_number(cell) && cell.contains(['.', ',', '-']))
             };
             if !self.below(row, 0).all(is_row_name) {
                 return Err(self.unequal(row));
@@ -227,11 +249,11 @@ impl<'a> Grid<'a> {
             |row: usize, text: &str| self.records[row].text.contains(&format!("\"{text}\""));
         let is_value = |(column, name): (usize, &String)| {
             let is_bare_number = |row: usize| {
-                cell::is_number(self.cell(row, column)) && !is_quoted(row, self.cell(row, column))
+                number::is_number(self.cell(row, column)) && !is_quoted(row, self.cell(row, column))
             };
             let is_marked_as_text =
                 || is_quoted(row, name) && (row + 1..self.rows.len()).any(is_bare_number);
-            cell::is_number(name) && !is_marked_as_text()
+            number::is_number(name) && !is_marked_as_text()
         };
         let numeric = || named().filter(|&(column, _)| self.has_numbers_below(row, column));
         if numeric().next().is_none() {
@@ -259,7 +281,7 @@ impl<'a> Grid<'a> {
     /// In a table of words no line is plainly the header, so a wide line just above is no title.
     fn is_under_ragged_header(&self, row: usize) -> bool {
         let is_ragged = |above: &Record| {
-            above.next_line == self.records[row].line
+            above.end == self.records[row].start
                 && above.width() != self.width
                 && above.filled().count() > 1
         };
@@ -276,7 +298,7 @@ impl<'a> Grid<'a> {
                 self.unequal(above)
             }
             _ => Error::at(
-                self.records[row].line,
+                self.records[row].line(),
                 "there is no header, as this line holds values; add a line of column names above it, or quote names that are numbers",
             ),
         }
@@ -288,6 +310,6 @@ impl<'a> Grid<'a> {
             "the header has {names}, but the rows have {} cells; give each column one name",
             self.width
         );
-        Error::at(self.records[row].line, problem)
+        Error::at(self.records[row].line(), problem)
     }
 }

@@ -1,8 +1,13 @@
-//! Splitting lines into cells.
+//! Splitting text into cells, with the `csv` crate.
 
 use std::borrow::Cow;
 
-use csv::{Reader, ReaderBuilder, StringRecord, Terminator};
+use csv::{Reader, ReaderBuilder, StringRecord};
+
+use super::bytes::line_of;
+use crate::cell;
+
+pub(super) const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
 /// What stands between cells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,32 +45,68 @@ impl Separator {
         }
     }
 
-    /// `text` as the CSV parser needs it: one separator, and no spaces before an opening quote.
+    /// `text` in the dialect that `csv` reads: with one kind of space between cells, no spaces before
+    /// an opening quote, and `""` where R's `write.table` has `\"`.
     pub(super) fn tidy(self, text: &str) -> Cow<'_, str> {
-        match self {
-            Self::Spaces if text.contains('\t') || text.contains('\u{a0}') => {
-                text.replace(['\t', '\u{a0}'], " ").into()
-            }
-            Self::Byte(byte) if memchr::memmem::find(text.as_bytes(), b" \"").is_some() => {
-                let mut pieces: Vec<&str> = text.split('"').collect();
-                for outside in pieces.iter_mut().step_by(2) {
-                    let trimmed = outside.trim_end_matches(' ');
-                    if trimmed.is_empty() || trimmed.ends_with([char::from(byte), '\n']) {
-                        *outside = trimmed;
-                    }
-                }
-                pieces.join("\"").into()
-            }
-            _ => text.into(),
+        let mut text = Cow::from(text);
+        if self == Self::Spaces && (text.contains('\t') || text.contains('\u{a0}')) {
+            text = text.replace(['\t', '\u{a0}'], " ").into();
         }
+        if memchr::memchr(b'"', text.as_bytes()).is_some() {
+            text = self.mended(text, "\\\"", |text| text.replace("\\\"", "\"\""));
+            if self != Self::Spaces {
+                text = self.mended(text, " \"", |text| self.unpadded(text));
+            }
+        }
+        text
+    }
+
+    /// `mend(text)`, if that leaves fewer quotes astray in the first lines that hold `sign`.
+    fn mended<'a>(
+        self,
+        text: Cow<'a, str>,
+        sign: &str,
+        mend: impl Fn(&str) -> String,
+    ) -> Cow<'a, str> {
+        let mut lines = String::new();
+        let mut rest = &*text;
+        while let Some(at) =
+            memchr::memmem::find(rest.as_bytes(), sign.as_bytes()).filter(|_| lines.len() < 1 << 14)
+        {
+            let start = rest[..at].rfind(LINE_ENDS).map_or(0, |end| end + 1);
+            let end = rest[at..]
+                .find(LINE_ENDS)
+                .map_or(rest.len(), |end| at + end + 1);
+            lines.push_str(&rest[start..end]);
+            rest = &rest[end..];
+        }
+        let astray = |text: &str| {
+            Records::new(text, 0, self)
+                .map(|record| record.cells_astray())
+                .sum::<usize>()
+        };
+        match !lines.is_empty() && astray(&mend(&lines)) < astray(&lines) {
+            true => mend(&text).into(),
+            false => text,
+        }
+    }
+
+    fn unpadded(self, text: &str) -> String {
+        let opens_cell = |before: &&str| before.ends_with([char::from(self.byte()), '\n', '\r']);
+        let mut pieces: Vec<&str> = text.trim_start_matches(' ').split('"').collect();
+        for before in &mut pieces {
+            *before = Some(before.trim_end_matches(' '))
+                .filter(opens_cell)
+                .unwrap_or(before);
+        }
+        pieces.join("\"")
     }
 }
 
-/// Whether a line is a comment, whatever the table around it. Without the space, `#` may start a
-/// cell such as `#N/A`.
-fn is_comment(line: &str) -> bool {
+/// Whether a line starts as a comment does. Without the space, `#` may start a cell such as `#N/A`.
+pub(super) fn is_marked(line: &str) -> bool {
     let line = line.trim_start_matches(' ');
-    line.starts_with("//") || line.starts_with("# ") || matches!(line, "#" | "#\n")
+    line.starts_with("//") || line.starts_with("# ") || line == "#"
 }
 
 /// Whether `c` can stand around cells, with any separator.
@@ -75,27 +116,29 @@ pub(super) fn is_padding(c: char) -> bool {
 
 /// Whether a line is neither blank nor a comment, with any separator.
 pub(super) fn holds_cells(line: &str) -> bool {
-    !line.chars().all(is_padding) && !is_comment(line)
+    !line.chars().all(is_padding) && !is_marked(line)
 }
 
-/// One row of cells.
+/// One row of cells, or a blank line.
 #[derive(Debug, Clone)]
 pub(super) struct Record<'a> {
-    /// The line on which it starts.
-    pub(super) line: usize,
-    /// The line after it, which is not the next if a quoted cell holds a line end.
-    pub(super) next_line: usize,
+    pub(super) whole: &'a str,
+    /// Where it starts in the whole text, and where the next one does.
+    pub(super) start: usize,
+    pub(super) end: usize,
     /// Its text, with quotes and separators.
     pub(super) text: &'a str,
-    fields: StringRecord,
-    separator: Separator,
+    /// The cells, with the spaces around them.
+    pub(super) fields: StringRecord,
 }
 
 impl Record<'_> {
-    /// The cells, without the spaces around them.
+    pub(super) fn line(&self) -> usize {
+        line_of(self.whole.as_bytes(), self.start)
+    }
+
     pub(super) fn cells(&self) -> impl Iterator<Item = &str> + Clone {
-        let cells = self.fields.iter().map(str::trim);
-        cells.filter(|cell| self.separator != Separator::Spaces || !cell.is_empty())
+        self.fields.iter().map(cell::trimmed)
     }
 
     /// The cells that are not empty.
@@ -104,70 +147,87 @@ impl Record<'_> {
     }
 
     pub(super) fn width(&self) -> usize {
-        match self.separator {
-            Separator::Spaces => self.cells().count(),
-            _ => self.fields.len(),
-        }
+        self.fields.len()
+    }
+
+    /// The number of cells that the text does not spell as CSV would.
+    pub(super) fn cells_astray(&self) -> usize {
+        let is_in = |cell: &str| match cell.contains(['"', '\n', '\r']) {
+            true => self
+                .text
+                .contains(&format!("\"{}\"", cell.replace('"', "\"\""))),
+            false => self.text.contains(cell),
+        };
+        let is_spelt = |field: &&str| is_in(field) || is_in(field.trim_end_matches(' '));
+        self.width() - self.fields.iter().filter(is_spelt).count()
     }
 }
 
-/// The records of [tidy](Separator::tidy) text, without comments and empty rows.
+/// The records of [tidy](Separator::tidy) text, from the start of one of them.
 pub(super) struct Records<'a> {
-    text: &'a str,
-    first_line: usize,
     reader: Reader<&'a [u8]>,
+    from: usize,
+    separator: Separator,
     record: Record<'a>,
+    spare: StringRecord,
 }
 
 impl<'a> Records<'a> {
-    pub(super) fn new(text: &'a str, first_line: usize, separator: Separator) -> Self {
-        let reader = ReaderBuilder::new()
+    pub(super) fn new(whole: &'a str, from: usize, separator: Separator) -> Self {
+        let mut builder = ReaderBuilder::new();
+        builder
             .has_headers(false)
             .flexible(true)
-            .delimiter(separator.byte())
-            .terminator(Terminator::Any(b'\n'))
-            .from_reader(text.as_bytes());
-        let record = Record {
-            line: 0,
-            next_line: 0,
-            text: "",
-            fields: StringRecord::new(),
-            separator,
-        };
+            .delimiter(separator.byte());
+        let (fields, spare) = Default::default();
         Self {
-            text,
-            first_line,
-            reader,
-            record,
+            reader: builder.from_reader(&whole.as_bytes()[from..]),
+            from,
+            separator,
+            record: Record {
+                whole,
+                start: from,
+                end: from,
+                text: "",
+                fields,
+            },
+            spare,
         }
     }
 
-    pub(super) fn next(&mut self) -> Option<&Record<'a>> {
-        loop {
-            let start = self.reader.position().clone();
-            // Valid text in memory, with rows of any width, leaves the parser no way to fail.
-            if !self
-                .reader
-                .read_record(&mut self.record.fields)
-                .unwrap_or(false)
-            {
-                return None;
-            }
-            let end = self.reader.position();
-            let consumed = &self.text[start.byte() as usize..end.byte() as usize];
-            let record = &mut self.record;
-            record.text = consumed.trim_start_matches('\n');
-            record.line =
-                self.first_line + start.line() as usize - 1 + consumed.len() - record.text.len();
-            record.next_line = self.first_line + end.line() as usize - 1;
-            let is_one_line = record.next_line <= record.line + 1;
-            if !(is_one_line && is_comment(record.text)) && record.filled().next().is_some() {
-                return Some(&self.record);
-            }
+    /// The next record, without the cost of a copy.
+    pub(super) fn advance(&mut self) -> Option<&Record<'a>> {
+        let record = &mut self.record;
+        let (start, bytes) = (record.end, record.whole.as_bytes());
+        record.fields.clear();
+        let mut end = start + 1;
+        // The parser passes over blank lines, which must be counted.
+        if !matches!(bytes.get(start)?, b'\n' | b'\r') {
+            // Valid text in memory, with rows of any width, leaves it no way to fail.
+            self.reader.read_record(&mut record.fields).ok()?;
+            end = self.from + self.reader.position().byte() as usize;
         }
+        end += usize::from(bytes[end - 1..].starts_with(b"\r\n"));
+        (record.start, record.end) = (start, end);
+        record.text = record.whole[start..end].trim_end_matches(LINE_ENDS);
+        // Between spaces, a cell is empty only if it is written `""`.
+        if self.separator == Separator::Spaces
+            && record.fields.iter().any(str::is_empty)
+            && (record.text.contains("  ") || !record.text.contains("\"\""))
+        {
+            self.spare.clear();
+            self.spare
+                .extend(record.fields.iter().filter(|field| !field.is_empty()));
+            std::mem::swap(&mut self.spare, &mut record.fields);
+        }
+        Some(record)
     }
+}
 
-    pub(super) fn collect(mut self) -> Vec<Record<'a>> {
-        std::iter::from_fn(|| self.next().cloned()).collect()
+impl<'a> Iterator for Records<'a> {
+    type Item = Record<'a>;
+
+    fn next(&mut self) -> Option<Record<'a>> {
+        self.advance().cloned()
     }
 }

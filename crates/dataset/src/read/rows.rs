@@ -1,298 +1,159 @@
-//! Parsing one block of rows. Blocks know nothing of each other, so threads can share them out.
+//! Which records below the header are rows, and how they spell their numbers.
 
-use super::decimal;
-use super::labels::Labels;
-use super::records::{Record, Records, Separator};
-use super::source::count;
-use crate::{DecimalMark, Error, cell, limits, wording};
+use super::header::{Header, SAMPLE_ROWS};
+use super::records::{LINE_ENDS, Record, Records, is_marked};
+use crate::number::{self, Evidence};
+use crate::remarks::Remarks;
+use crate::wording::count;
+use crate::{DecimalMark, Error, ReadOptions, cell};
 
-/// How a column's cells are kept.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Mode {
-    /// Not at all.
-    Skip,
-    /// As numbers, until one is a word.
-    Numbers,
-    Labels,
-}
+/// How far into the rows the decimal mark is looked for.
+const MARK_BYTES: usize = 1 << 20;
 
-/// What is known of the rows before they are read.
-#[derive(Debug, Clone)]
-pub(super) struct Shape {
-    pub(super) separator: Separator,
+/// A table's text, and what its first rows show.
+pub(super) struct Body<'a> {
+    pub(super) text: &'a str,
+    pub(super) header: Header<'a>,
+    pub(super) options: &'a ReadOptions,
     pub(super) mark: Option<DecimalMark>,
-    pub(super) keep_empty_rows: bool,
-    /// One for each column.
-    pub(super) modes: Vec<Mode>,
+    /// For each column, whether the first rows are mostly numbers.
+    numeric: Vec<bool>,
+    /// The first rows that are plainly rows.
+    rows: Vec<Record<'a>>,
 }
 
-/// The cells of a block.
-#[derive(Debug)]
-pub(super) struct Rows {
-    pub(super) first_line: usize,
-    width: usize,
-    /// Row by row, with a slot for every column.
-    numbers: Vec<f64>,
-    /// The columns that are kept as text instead, in ascending order.
-    labels: Vec<(usize, Labels)>,
-    /// How many of the last rows are blank lines.
-    pub(super) blank_end: usize,
-}
-
-impl Rows {
-    /// `labels` has an entry for every column.
-    fn new(first_line: usize, numbers: Vec<f64>, labels: Vec<Labels>, modes: &[Mode]) -> Self {
-        let labels = labels.into_iter().enumerate();
-        Self {
-            first_line,
-            width: modes.len(),
-            numbers,
-            labels: labels
-                .filter(|&(column, _)| modes[column] == Mode::Labels)
-                .collect(),
-            blank_end: 0,
+impl<'a> Body<'a> {
+    pub(super) fn new(header: Header<'a>, options: &'a ReadOptions, remarks: &mut Remarks) -> Self {
+        let (text, width) = (header.record.whole, header.names.len());
+        let rows = Records::new(text, header.record.end, header.separator).take(SAMPLE_ROWS);
+        let is_plain = |row: &Record| !row.text.starts_with('#') && !is_marked(row.text);
+        let rows = Vec::from_iter(rows.filter(|row| row.width() >= width && is_plain(row)));
+        let is_numeric = |column: usize| {
+            let cells = rows.iter().map(|row| cell::trimmed(&row.fields[column]));
+            let numbers = cells.clone().filter(|x| number::is_number(x)).count();
+            numbers >= cells.filter(|x| cell::is_word(x)).count().max(1)
+        };
+        let (mark, numeric) = (None, (0..width).map(is_numeric).collect());
+        let mut body = Self {
+            text,
+            header,
+            options,
+            mark,
+            numeric,
+            rows,
+        };
+        body.mark = options.decimal.or_else(|| body.decimal_mark(remarks));
+        if options.is_current() && !options.keep_empty_rows {
+            body.drop_totals(remarks);
         }
+        body
     }
 
-    pub(super) fn count(&self) -> usize {
-        self.numbers.len() / self.width
+    pub(super) fn records(&self, from: usize) -> Records<'a> {
+        Records::new(self.text, from, self.header.separator)
     }
 
-    pub(super) fn numbers(&self, column: usize) -> impl Iterator<Item = f64> {
-        let rows = self.numbers.chunks_exact(self.width);
-        rows.map(move |row| row[column])
-    }
-
-    /// The column's cells, if they are kept as text.
-    pub(super) fn labels(&self, column: usize) -> Option<&Labels> {
-        let place = self.labels.binary_search_by_key(&column, |kept| kept.0);
-        Some(&self.labels[place.ok()?].1)
-    }
-}
-
-impl Shape {
-    pub(super) fn parse(&self, text: &str, first_line: usize) -> Result<Rows, Error> {
-        if let Some(rows) = self.bare_cells(text, first_line) {
-            return Ok(rows);
-        }
-        let text = self.separator.tidy(text);
-        let mut modes = self.modes.clone();
-        loop {
-            if let Some(rows) = self.any_cells(&text, first_line, &mut modes)? {
-                return Ok(rows);
-            }
-        }
-    }
-
-    /// The fast path, for a block of full rows in which every cell is a bare number, a bare label
-    /// or missing. A number is read once, because its own end is the cell's.
-    fn bare_cells(&self, text: &str, first_line: usize) -> Option<Rows> {
-        if self.mark == Some(DecimalMark::Comma) {
-            return None;
-        }
-        let (bytes, separator, width) = (text.as_bytes(), self.separator.byte(), self.modes.len());
-        let mut numbers = Vec::with_capacity((count(b'\n', bytes) * width).min(bytes.len()));
-        let mut labels: Vec<Labels> = self.modes.iter().map(|_| Labels::default()).collect();
-        let (mut at, mut line) = (0, first_line);
-        while at < bytes.len() {
-            let row_start = at;
-            for (column, &mode) in self.modes.iter().enumerate() {
-                let number = match mode {
-                    Mode::Labels => None,
-                    _ => fast_float2::parse_partial::<f64, _>(&bytes[at..])
-                        .ok()
-                        .filter(|(x, _)| x.is_finite()),
-                };
-                let (x, length) = match number {
-                    Some(number) => number,
-                    None => {
-                        let cell = self.bare_cell(&text[at..])?;
-                        match mode {
-                            Mode::Labels => labels[column].push(cell, line),
-                            Mode::Numbers if !cell::is_missing(cell) => return None,
-                            _ => {}
-                        }
-                        (f64::NAN, cell.len())
-                    }
-                };
-                let end = if column + 1 == width {
-                    b'\n'
-                } else {
-                    separator
-                };
-                at += length + 1;
-                if bytes.get(at - 1) != Some(&end) {
-                    return None;
-                }
-                numbers.push(x);
-            }
-            if at - row_start == width {
-                return None;
-            }
-            line += 1;
-        }
-        Some(Rows::new(first_line, numbers, labels, &self.modes))
-    }
-
-    /// The cell that `rest` starts with, unless it has a space or a quote, or could open a comment.
-    #[inline(never)]
-    fn bare_cell<'a>(&self, rest: &'a str) -> Option<&'a str> {
-        let separator = char::from(self.separator.byte());
-        let cell = &rest[..rest.find(|c: char| c == separator || c == '"' || c.is_whitespace())?];
-        let is_cell = !cell.is_empty() || self.separator != Separator::Spaces;
-        let is_comment = cell.starts_with(['#', '/']) && !cell::is_missing(cell);
-        (is_cell && !is_comment).then_some(cell)
-    }
-
-    /// The general path. A word below the first row turns its column to labels in `modes`; the
-    /// cells above it have then lost their text, so there is no result, and the caller tries again.
-    fn any_cells(
-        &self,
-        text: &str,
-        first_line: usize,
-        modes: &mut [Mode],
-    ) -> Result<Option<Rows>, Error> {
-        let mut numbers = Vec::new();
-        let mut labels: Vec<Labels> = modes.iter().map(|_| Labels::default()).collect();
-        let mut is_whole = true;
-        let mut records = Records::new(text, first_line, self.separator);
-        let mut next_line = first_line;
-        while let Some(record) = records.next() {
-            if !self.is_row(record)? {
-                continue;
-            }
-            self.pass_over(record.line - next_line, modes, &mut numbers, &mut labels)?;
-            next_line = record.next_line;
-            let is_first = numbers.is_empty();
-            for ((cell, mode), labels) in record.cells().zip(&mut *modes).zip(&mut labels) {
-                let mut number = None;
-                if *mode == Mode::Numbers {
-                    number =
-                        decimal::number(cell, self.mark).or_else(|| cell::missing_number(cell));
-                    if number.is_none() {
-                        *mode = Mode::Labels;
-                        is_whole &= is_first;
-                    }
-                }
-                if *mode == Mode::Labels {
-                    labels.push(cell, record.line);
-                }
-                numbers.push(number.unwrap_or(f64::NAN));
-            }
-        }
-        let left = (first_line + count(b'\n', text.as_bytes())).saturating_sub(next_line);
-        let empty = self.pass_over(left, modes, &mut numbers, &mut labels)?;
-        let is_blank = |line: &&str| line.trim_matches(' ').is_empty();
-        let blank_end = text.lines().rev().take(empty).take_while(is_blank).count();
-        Ok(is_whole.then(|| Rows {
-            blank_end,
-            ..Rows::new(first_line, numbers, labels, modes)
-        }))
-    }
-
-    /// Adds the rows that `lines` lines without cells stand for, and returns how many those are.
-    fn pass_over(
-        &self,
-        lines: usize,
-        modes: &[Mode],
-        numbers: &mut Vec<f64>,
-        labels: &mut [Labels],
-    ) -> Result<usize, Error> {
-        if !self.keep_empty_rows || lines == 0 {
-            return Ok(0);
-        }
-        let cells = numbers.len() + lines * modes.len();
-        limits::check(cells, limits::CELLS, "cells")?;
-        numbers.resize(cells, f64::NAN);
-        for (labels, _) in labels
-            .iter_mut()
-            .zip(modes)
-            .filter(|(_, mode)| **mode == Mode::Labels)
-        {
-            (0..lines).for_each(|_| labels.push("", 0));
-        }
-        Ok(lines)
-    }
-
-    /// Whether the record is a row, and not a comment. A ragged row is an error.
-    fn is_row(&self, record: &Record) -> Result<bool, Error> {
-        let (width, found) = (self.modes.len(), record.width());
-        if record.next_line > record.line + 1 && record.cells().any(|cell| self.holds_rows(cell)) {
-            return Err(Error::at(
-                record.line,
-                "a quote opens here and takes in the rows below; close it or remove it",
-            ));
-        }
+    /// Whether `record` is a row, and not empty, a comment or the header again. A ragged row is an
+    /// error.
+    pub(super) fn is_row(&self, record: &Record) -> Result<bool, Error> {
+        let (width, found, text) = (self.numeric.len(), record.width(), record.text);
         let fits = found == width || found > width && record.cells().skip(width).all(str::is_empty);
-        if record.text.starts_with('#') {
-            let first = record.cells().next().unwrap_or_default();
+        let is_full =
+            |line: &str| line.split(char::from(self.header.separator.byte())).count() == width;
+        let mut lines = text.split(LINE_ENDS).filter(|line| !line.is_empty());
+        if memchr::memchr2(b'\n', b'\r', text.as_bytes()).is_some()
+            && (record.cells_astray() > 0 || is_marked(text) && !fits || lines.all(is_full))
+        {
+            let problem = "a quote opens here and takes in the rows below; close it or remove it";
+            return Err(Error::at(record.line(), problem));
+        }
+        let is_header = text == self.header.record.text && self.numeric.contains(&true);
+        let Some(first) = record.filled().next().filter(|_| !is_header) else {
+            return Ok(false);
+        };
+        if is_marked(text) || text.starts_with('#') && !cell::is_missing(first) {
             let is_alone = width > 1 && record.filled().count() == 1;
-            if !cell::is_missing(first) && (is_alone || !fits) {
-                return Ok(false);
-            }
+            return Ok(fits && !is_alone && !(is_marked(text) && self.is_comment(record, first)));
         }
-        if fits {
-            return Ok(true);
-        }
-        let cells = wording::count(found, "cell");
         let advice = match found < width {
+            _ if fits => return Ok(true),
             true => "fill the row, with NA for a missing value, or start a comment with `# `",
             false => "name every column, and quote any cell that holds the separator",
         };
-        Err(Error::at(
-            record.line,
-            format!("the row has {cells}, but the header has {width}; {advice}"),
+        let cells = count(found, "cell");
+        let problem = format!("the row has {cells}, but the header has {width}; {advice}");
+        Err(Error::at(record.line(), problem))
+    }
+
+    /// Labels such as `# 1` start rows. So a marked line of the right width is a comment only if it
+    /// has words among the numbers, or if its mark stands before a label like those of other rows.
+    fn is_comment(&self, record: &Record, first: &str) -> bool {
+        let stem = first.trim_start_matches(['#', '/', ' ', '"']);
+        let stem = stem.trim_end_matches(|c: char| c.is_ascii_digit() || c == '"');
+        let is_alike =
+            |row: &Record| row.fields[0].trim().trim_end_matches(char::is_numeric) == stem;
+        let mut cells = record.cells().zip(&self.numeric);
+        cells.any(|(cell, &is_numeric)| is_numeric && cell::is_word(cell))
+            || !stem.is_empty() && self.rows.iter().any(is_alike)
+    }
+
+    /// The note on so many `lines` that were not rows, if one starts at `first`.
+    pub(super) fn note_on(&self, lines: usize, first: Option<usize>) -> Option<String> {
+        let (lines, line) = (count(lines, "line"), self.records(first?).next()?.line());
+        Some(format!(
+            "skipped {lines} below the header (empty, a comment or the header again), from line {line}"
         ))
     }
 
-    /// Whether a quoted cell runs on over lines that are as wide as rows.
-    fn holds_rows(&self, cell: &str) -> bool {
-        let is_row =
-            |line: &str| count(self.separator.byte(), line.as_bytes()) + 1 >= self.modes.len();
-        cell.lines().nth(1).is_some_and(is_row)
+    /// The number in `field`, which is NaN if it is missing.
+    #[inline]
+    pub(super) fn number(&self, field: &str) -> Option<f64> {
+        let is_plain = self.mark != Some(DecimalMark::Comma);
+        if is_plain && let Some(x) = number::plain_number(field.as_bytes()) {
+            return Some(x);
+        }
+        let cell = cell::trimmed(field);
+        let is_missing = || cell::is_missing_number(cell) || self.options.is_missing_word(cell);
+        number::parse(cell, self.mark).or_else(|| is_missing().then_some(f64::NAN))
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    use super::*;
-
-    proptest! {
-        #![proptest_config(ProptestConfig {
-            cases: 3000,
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
-
-        #[test]
-        fn the_fast_path_agrees_with_the_general_one(
-            cells in prop::collection::vec(prop_oneof![
-                8 => "[-+]?[0-9]{1,20}(\\.[0-9]{0,4})?(e-?[0-9]{1,3})?",
-                2 => "|NA|\\*|#N/A|nan",
-                1 => "[-0-9.eé ,\n]{0,3}|inf|None|nano|#a|//|\"a\"|a\tb",
-            ], 6),
-            separator in prop::sample::select(&Separator::USUAL[..]),
-            modes in prop::collection::vec(prop::sample::select(&[Mode::Numbers, Mode::Labels, Mode::Skip][..]), 2),
-        ) {
-            let line = |cells: &[String]| cells.join(&char::from(separator.byte()).to_string()) + "\n";
-            let text: String = cells.chunks(2).map(line).collect();
-            let shape = Shape { separator, mark: None, keep_empty_rows: false, modes };
-            let is_clean = cells.iter().all(|cell| cell::plain_number(cell.as_bytes()).is_some());
-            let fast = shape.bare_cells(&text, 1);
-            prop_assert!(fast.is_some() || !is_clean);
-            if let Some(fast) = fast {
-                let general = shape.any_cells(&separator.tidy(&text), 1, &mut shape.modes.clone()).unwrap().unwrap();
-                let kept = |rows: &Rows| -> Vec<u64> {
-                    let cells = rows.numbers.iter().zip(shape.modes.iter().cycle());
-                    cells.filter(|(_, mode)| **mode != Mode::Skip).map(|(x, _)| x.to_bits()).collect()
-                };
-                prop_assert_eq!(kept(&fast), kept(&general));
-                prop_assert_eq!(fast.labels, general.labels);
+    /// The decimal mark that the first rows show, where they could hold a decimal comma.
+    fn decimal_mark(&self, remarks: &mut Remarks) -> Option<DecimalMark> {
+        let (start, separator) = (self.header.record.end, self.header.separator.byte());
+        let end = self.text.len().min(start + MARK_BYTES);
+        let telltale = if separator == b',' { b'"' } else { b',' };
+        if separator != b';' && !self.text.as_bytes()[start..end].contains(&telltale) {
+            return None;
+        }
+        let mut evidence = Evidence::default();
+        for (row, record) in self.records(start).enumerate() {
+            if self.is_row(&record).unwrap_or(false) {
+                record.cells().for_each(|cell| evidence.add(cell));
+            }
+            if record.end >= end || row > SAMPLE_ROWS && evidence.first.is_some() {
+                break;
             }
         }
+        if separator == b';' && evidence.is_ambiguous && evidence.mark().is_none() {
+            let doubt = "a point before three digits was read as decimal; if it separates thousands, use --decimal comma";
+            remarks.warnings.push(doubt.into());
+        }
+        evidence.mark()
+    }
+
+    /// Cuts off a last line that starts with a word for a total, as no line above it does.
+    fn drop_totals(&mut self, remarks: &mut Remarks) -> Option<()> {
+        let start = self.text.rfind(LINE_ENDS)? + 1;
+        let last = self
+            .records(start)
+            .next()
+            .filter(|_| start > self.header.record.end)?;
+        let label = last.filled().next().filter(|label| cell::is_total(label))?;
+        let is_new = !self.text[self.header.record.end..start].contains(label);
+        (is_new && last.filled().any(number::is_number)).then(|| {
+            self.text = &self.text[..start];
+            let note = format!("skipped line {}, which is labelled `{label}`", last.line());
+            remarks.notes.push(note);
+        })
     }
 }

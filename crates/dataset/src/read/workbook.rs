@@ -1,13 +1,18 @@
 //! A sheet of an .xlsx workbook as tab-separated text, so that one reader judges both.
 
+use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read};
+use std::ops::RangeInclusive;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
-use super::source::Stream;
-use crate::screen::Remarks;
+use super::header::Header;
+use super::records::{Separator, is_marked};
+use crate::remarks::Remarks;
 use crate::wording::quote;
-use crate::{DecimalMark, Error, cell, limits, names};
+use crate::{DecimalMark, Error, limits, names, number};
+
+pub(super) const SEPARATOR: Separator = Separator::Byte(b'\t');
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
@@ -16,17 +21,13 @@ const BYTES: &str = "bytes of workbook";
 /// The sheet that is named or numbered, or else the first with any cells. Line i is the sheet's
 /// row i.
 pub(super) fn text(
-    stream: Stream<'_>,
+    bytes: &[u8],
     sheet: Option<&str>,
     remarks: &mut Remarks,
 ) -> Result<String, Error> {
-    let mut bytes = Vec::new();
-    stream
-        .take(limits::WORKBOOK_BYTES + 1)
-        .read_to_end(&mut bytes)?;
     limits::check(bytes.len(), limits::WORKBOOK_BYTES, BYTES)?;
-    check_unpacked_size(&bytes)?;
-    let mut workbook = Xlsx::new(Cursor::new(bytes.as_slice())).map_err(unreadable)?;
+    check_unpacked_size(bytes)?;
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
 
     let worksheets = workbook
         .sheets_metadata()
@@ -85,48 +86,104 @@ fn check_unpacked_size(bytes: &[u8]) -> Result<(), Error> {
         )?;
         limits::check(total as usize, limits::WORKBOOK_BYTES, BYTES)?;
     }
-    Ok(())
+    limits::check_memory(3 * total as usize, "the workbook")
 }
 
+/// The text of a cell, by its row and column.
+type Sheet = BTreeMap<(u32, u32), String>;
+
 fn sheet_text(workbook: &mut Workbook, name: &str) -> Result<String, Error> {
+    let merged = workbook
+        .merge_cells_by_sheet_name(name)
+        .map_err(unreadable)?;
     let mut reader = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
-    let mut cells = Vec::new();
-    let (mut bytes, mut height, mut width) = (0, 0, 0);
+    let mut cells = Sheet::new();
+    // One shared string or merged cell can fill any number of places.
+    let mut bytes = 0;
+    let mut put = |cells: &mut Sheet, place, text: String| {
+        bytes += text.len();
+        cells.insert(place, text);
+        limits::check(bytes, limits::WORKBOOK_BYTES, BYTES)
+    };
     while let Some(cell) = reader.next_cell().map_err(unreadable)? {
-        let text = spelt(cell.get_value());
-        if text.is_empty() {
+        if let Some(text) = Some(spelt(cell.get_value())).filter(|text| !text.is_empty()) {
+            put(&mut cells, cell.get_position(), text)?;
+        }
+    }
+    // An empty first column would be taken for row names.
+    let columns = cells.keys().map(|place| place.1);
+    let (left, right) = (
+        columns.clone().min().unwrap_or(0),
+        columns.max().unwrap_or(0),
+    );
+    let bottom = cells.last_key_value().map_or(0, |(place, _)| place.0);
+    limits::check(
+        (bottom as usize + 1).saturating_mul(right as usize + 1),
+        limits::CELLS,
+        "cells",
+    )?;
+
+    let text = lines(&cells, left..=right);
+    let header = Header::find(&text, SEPARATOR, false)
+        .ok()
+        .filter(|_| !merged.is_empty());
+    let Some(header) = header.map(|header| header.record.line() as u32 - 1) else {
+        return Ok(text);
+    };
+    // Titles stay as they are, and so do names that stand over several columns or rows.
+    for range in merged
+        .iter()
+        .filter(|range| range.end.0 >= header && range.start.0 != header)
+    {
+        let Some(value) = cells.get(&range.start).cloned() else {
+            continue;
+        };
+        if range.start.1 <= left && range.end.1 >= right && left < right {
+            // A cell across the whole table is a heading or a footnote.
+            cells.insert(
+                range.start,
+                format!("\"# {}", value.trim_start_matches('"')),
+            );
             continue;
         }
-        let (row, column) = cell.get_position();
-        (height, width) = (height.max(row as usize + 1), width.max(column as usize + 1));
-        // One shared string can fill any number of cells.
-        bytes += text.len();
-        limits::check(bytes, limits::WORKBOOK_BYTES, BYTES)?;
-        limits::check(height.saturating_mul(width), limits::CELLS, "cells")?;
-        cells.push((row as usize, column as usize, text));
+        for row in range.start.0..=range.end.0.min(bottom) {
+            for column in range.start.1..=range.end.1.min(right) {
+                put(&mut cells, (row, column), value.clone())?;
+            }
+        }
     }
-    cells.sort_by_key(|cell| (cell.0, cell.1));
+    Ok(lines(&cells, left..=right))
+}
 
-    // An empty first column would be taken for row names.
-    let left = cells.iter().map(|cell| cell.1).min().unwrap_or(0);
-    let (mut text, mut lines) = (String::new(), 0);
-    for row in cells.chunk_by(|a, b| a.0 == b.0) {
-        text.extend(std::iter::repeat_n('\n', row[0].0 - lines));
-        let mut line = vec![""; width - left];
-        for (_, column, cell) in row {
-            line[column - left] = cell;
+fn lines(cells: &Sheet, columns: RangeInclusive<u32>) -> String {
+    let mut text = String::new();
+    for row in cells
+        .last_key_value()
+        .into_iter()
+        .flat_map(|(last, _)| 0..=last.0)
+    {
+        let filled: Vec<_> = cells.range((row, 0)..=(row, u32::MAX)).collect();
+        let mut line = vec![
+            "";
+            if filled.is_empty() {
+                0
+            } else {
+                columns.clone().count()
+            }
+        ];
+        for (place, cell) in &filled {
+            line[(place.1 - columns.start()) as usize] = cell;
         }
-        // Out of its quotes, a lone cell can be seen to be a comment.
-        if let [(_, column, lone)] = row
-            && lone.starts_with("\"# ") | lone.starts_with("\"//")
-        {
-            line[column - left] = lone.trim_matches('"');
+        match filled[..] {
+            // Out of its quotes, a lone cell can be seen to be a comment.
+            [(_, lone)] if is_marked(lone.trim_start_matches('"')) => {
+                text.push_str(&lone.replace('"', ""))
+            }
+            _ => text.push_str(&line.join("\t")),
         }
-        text.push_str(&line.join("\t"));
         text.push('\n');
-        lines = row[0].0 + 1;
     }
-    Ok(text)
+    text
 }
 
 fn spelt(value: &DataRef) -> String {
@@ -143,7 +200,7 @@ fn spelt(value: &DataRef) -> String {
             // With a fourth decimal, the point cannot be taken for a thousands separator.
             let text = number.to_string();
             let is_ambiguous = text.contains('.')
-                && cell::is_number(&text)
+                && number::is_number(&text)
                 && DecimalMark::shown_by(&text).is_none();
             if is_ambiguous { text + "0" } else { text }
         }
@@ -153,6 +210,10 @@ fn spelt(value: &DataRef) -> String {
         }
         DataRef::Bool(true) => "TRUE".into(),
         DataRef::Bool(false) => "FALSE".into(),
+        // A duration is in days. It becomes seconds, to the millisecond that a workbook holds.
+        DataRef::DateTime(span) if span.is_duration() => spelt(&DataRef::Float(
+            (span.as_f64() * 86_400_000.0).round() / 1000.0,
+        )),
         DataRef::DateTime(date) => match date.to_ymd_hms_milli() {
             (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
             (year, month, day, hour, minute, second, _) => {

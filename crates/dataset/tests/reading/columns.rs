@@ -1,8 +1,8 @@
 //! Choosing columns and their types, in files and in memory.
 
-use dataset::{Column, Error, Factor, Loaded, ReadOptions, Table, names};
+use dataset::{Cells, Column, Error, Factor, Loaded, ReadOptions, Table, names};
 
-use crate::{clean, load, strings, table};
+use crate::{clean, levels, load, load_with, strings, table};
 
 const CSV: &str =
     "id,x1,x2,Grade,who\n1,0.5,7,10,a\n2,1.5,7,2,b\n3,2.5,8,10,c\n4,3.5,8,1,d\n5,4.5,7,2,e\n";
@@ -34,8 +34,8 @@ fn what_only_labels_rows_is_left_out_with_a_note() {
     );
     insta::assert_snapshot!(loaded.notes.join("\n"), @"
     read `Grade` as numeric, with only three to five whole values; if those are categories, use --categorical
-    left out `id` (row numbers); to keep a column, name it in --columns
-    left out `who` (text that differs in every row); to keep a column, name it in --columns
+    left out `id` (numbers that name the rows); to keep a column, name it in --columns
+    left out `who` (text that differs in most rows); to keep a column, name it in --columns
     ");
 }
 
@@ -123,14 +123,14 @@ fn row_names_can_be_asked_for() {
 
 #[test]
 fn doubtful_columns_get_a_warning() {
-    let text = "gene,date,x\nAa,45000,1\naa,45001,2\nAa,45007,3\nTotal,NA,6\n";
+    let text = "gene,date,x\nAa,45000,1\naa,45001,2\nAa,45007,3\nMean,NA,6\n";
     assert_eq!(
         table(text).columns()[0].factor().unwrap().levels,
-        ["Aa", "Total", "aa"]
+        ["aa", "Aa", "Mean"]
     );
     insta::assert_snapshot!(load(text).unwrap().warnings.join("\n"), @"
-    the last row is labelled `Total` and was read as data; if it sums up the others, delete it
-    the levels `Aa` and `aa` of column `gene` differ only in case, and are kept apart
+    the last row is labelled `Mean` and was read as data; if it sums up the others, delete it
+    the levels `aa` and `Aa` of column `gene` differ only in spelling, and are kept apart
     column `date` looks like dates saved as numbers; if so, leave it out with --exclude
     ");
 }
@@ -145,17 +145,83 @@ fn a_frame_is_checked_like_a_file() {
     };
     assert!(
         error(Column::numeric("x", vec![1.0, f64::INFINITY]))
-            .starts_with("row 2 of column `x` is infinite")
+            .starts_with("row 2: column `x` is infinite")
     );
-    let labels: Vec<String> = (0..20)
-        .map(|i| format!("{i}.5"))
-        .chain(["low".into()])
-        .collect();
-    let factor = Factor::from_labels(labels.iter().map(|label| Some(label.as_str())));
-    assert!(
-        error(Column::categorical("x", factor))
-            .starts_with("row 21: `low` in the numeric column `x`")
+    let strings = |labels: Vec<String>| {
+        let factor = Factor::from_labels(labels.iter().map(|label| Some(label.as_str())));
+        ReadOptions::default().read_columns(vec![("x".into(), Cells::Strings(factor))])
+    };
+    let numbers = |end: &str, last: &str| {
+        let cells = (0..40).map(|i| format!("{}{end}", i / 2));
+        strings(cells.chain([last.into()]).collect())
+    };
+    let error = numbers(".5", "low").unwrap_err().to_string();
+    assert!(error.starts_with("row 41: `low` in the numeric column `x`"));
+    for loaded in [numbers(".5", "1"), numbers("", "NA")] {
+        assert!(loaded.unwrap().summary.contains("1 numeric column"));
+    }
+    let codes = numbers("", "1").unwrap();
+    assert!(codes.summary.contains("categorical") && codes.warnings[0].contains("`x` is text"));
+}
+
+#[test]
+fn only_the_columns_that_a_job_uses_must_be_valid() {
+    let text = "y,kids,twin,twin,,far\n1.5,0,1,1,7,Inf\n2.5,1,2,2,7,1\n0.5,3+,1,4,8,2\n";
+    let read = |wanted: &[&str], factors: &[&str]| {
+        load_with(text, |o| {
+            (o.wanted, o.factors, o.only_wanted) = (strings(wanted), strings(factors), true);
+        })
+    };
+    assert_eq!(read(&["y"], &[]).unwrap().data.names(), ["y"]);
+    assert_eq!(
+        read(&["y", "kids"], &["kids"]).unwrap().data.names(),
+        ["y", "kids"]
     );
+    for faulty in ["kids", "twin", "far"] {
+        assert!(
+            read(&[faulty], &[])
+                .unwrap_err()
+                .to_string()
+                .contains(faulty)
+        );
+    }
+    let chosen = load_with(text, |o| o.columns = strings(&["y"]));
+    assert_eq!(chosen.unwrap().data.names(), ["y"]);
+}
+
+#[test]
+fn a_word_is_one_of_few_categories() {
+    let loaded = load_with("doors\n2\n3\n4\n5more\n2\n", |o| o.max_categories = Some(4));
+    assert_eq!(levels(loaded), ["2", "3", "4", "5more"]);
+}
+
+#[test]
+fn identifiers_are_left_out_and_measurements_stay() {
+    let is_kept = |name: &str, cell: fn(usize) -> String, keep_trends: bool| {
+        let rows: String = (0..100).map(|i| format!("{},0.5\n", cell(i))).collect();
+        let loaded = load_with(format!("{name},x\n{rows}"), |o| o.keep_trends = keep_trends);
+        loaded.unwrap().left_out.is_empty()
+    };
+    assert!(!is_kept("who", |i| format!("P{}", i.max(1)), true));
+    assert!(!is_kept("case", |i| (1001 + i).to_string(), true));
+    assert!(!is_kept(
+        "case",
+        |i| (50_000 + i * 37 % 100).to_string(),
+        true
+    ));
+    assert!(!is_kept("PatientID", |i| (i * i).to_string(), true));
+    assert!(!is_kept(
+        "until",
+        |i| ["9999-12-31", "2024-01-05"][i % 2].into(),
+        true
+    ));
+    assert!(!is_kept("time", |i| i.to_string(), false));
+    assert!(is_kept("time", |i| i.to_string(), true));
+    assert!(is_kept("Jahr", |i| (1901 + i).to_string(), false));
+    assert!(is_kept("Alter", |i| (18 + i).to_string(), false));
+    assert!(is_kept("dose_mg", |i| (1001 + i).to_string(), false));
+    assert!(is_kept("lipid", |i| (1001 + 7 * i).to_string(), false));
+    assert!(is_kept("pair", |i| format!("P{}", i / 2), false));
 }
 
 #[test]

@@ -22,6 +22,7 @@ fn every_form_gives_the_same_matrix() {
         TRIANGLE.replace(' ', ";").replace('.', ","),
         TRIANGLE.replace('.', ","),
         "50,,\n\"a\",\"b\",\"c\"\n1,,\n.5,2,\n-.25,0,1.125\n".to_owned(),
+        "50\n,a,b,c\na,1,.5,-.25\nb,.5,2,0\nc,-.25,0,1.125\n".to_owned(),
         "50\na b c\n1 .5 -.25\n.5 2 0\n-.25 0 1.125\n".to_owned(),
     ] {
         assert_eq!(
@@ -30,6 +31,16 @@ fn every_form_gives_the_same_matrix() {
             "{text}"
         );
     }
+}
+
+#[test]
+fn knowledge_may_follow_the_matrix() {
+    let knowledge = "/knowledge\naddtemporal\n1 a";
+    let Data::Covariance(read) = load(format!("{TRIANGLE}\n{knowledge}")).unwrap().data else {
+        panic!()
+    };
+    assert_eq!(read.knowledge(), Some(&*("\n".repeat(6) + knowledge)));
+    assert_eq!(read.digest(), load(TRIANGLE).unwrap().data.digest());
 }
 
 #[test]

@@ -54,8 +54,8 @@ fn a_column_that_turns_to_words_late_keeps_its_levels() {
     };
     let table = table(long("dose,x\n", |i| format!("{},{i}.0000001\n", label(i))));
     let factor = table.columns()[0].factor().unwrap();
-    assert_eq!(factor.levels, ["2", "None", "high"]);
-    assert!((0..ROWS).all(|i| factor.label(i) == Some(label(i).trim_end_matches(".0"))));
+    assert_eq!(factor.levels, ["2.0", "high", "None"]);
+    assert!((0..ROWS).all(|i| factor.label(i) == Some(label(i))));
 }
 
 #[test]

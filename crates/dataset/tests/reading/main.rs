@@ -1,17 +1,38 @@
 //! The readers, through the crate's public interface.
 
+mod codes;
 mod columns;
 mod covariance;
+mod encodings;
 mod forms;
+mod labels;
 mod large;
+mod layouts;
 mod messages;
 mod round_trip;
+mod saved;
 mod workbook;
 
 use dataset::{Column, Error, Factor, Loaded, ReadOptions, Table};
 
 fn load(bytes: impl AsRef<[u8]>) -> Result<Loaded, Error> {
     dataset::read_from(bytes.as_ref(), &ReadOptions::default())
+}
+
+fn load_with(
+    bytes: impl AsRef<[u8]>,
+    change: impl FnOnce(&mut ReadOptions),
+) -> Result<Loaded, Error> {
+    let mut options = ReadOptions::default();
+    change(&mut options);
+    dataset::read_from(bytes.as_ref(), &options)
+}
+
+/// The levels of the first column.
+#[track_caller]
+fn levels(loaded: Result<Loaded, Error>) -> Vec<String> {
+    let table = loaded.unwrap().data.into_table().unwrap();
+    table.columns()[0].factor().unwrap().levels.clone()
 }
 
 #[track_caller]

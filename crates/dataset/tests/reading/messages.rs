@@ -1,6 +1,6 @@
 //! What people read when a file is at fault.
 
-use dataset::ReadOptions;
+use dataset::{ReadOptions, limits};
 
 use crate::{gzip, load, strings};
 
@@ -22,6 +22,12 @@ fn faulty_files() {
         ("a long row", "a,b\n1,2\n3,4,5\n6,7\n"),
         ("an open quote", "a,b\n1,x\n2,\"y\n3,x\n"),
         ("a word among numbers", "a,b\n1,2\n3,low\n5,6\n"),
+        ("a code among numbers", "a,b\n1,2\n3,n.d.\n5,6\n"),
+        ("mostly below a limit", "a\n<5\n<5\n<5\n<5\n7\n9\n"),
+        ("mostly not detected", "a\nND\nND\nND\nND\n.7\n.9\n1.5\n"),
+        ("two open quotes", "a,b,c\n1,\"x,2\n3,\"y,4\n5,z,6\n"),
+        ("correlations", ",a,b,c\na,1,.5,0\nb,.5,1,.2\nc,0,.2,1\n"),
+        ("a triangle", "a,b,c\n4,,\n.5,1,\n0,.2,2\n"),
         ("a row of units", "a,b\nkg,cm\n1,2\n3,4\n"),
         ("an infinity", "a,b\n1,2\n3,-Inf\n5,6\n"),
         ("an overflow", "a,b\n1,2\n3,1e999\n5,6\n"),
@@ -68,6 +74,11 @@ fn faulty_requests() {
             sheet: Some("1".into()),
             ..default()
         }),
+        with(ReadOptions {
+            encoding: Some("ebcdic".into()),
+            ..default()
+        }),
+        limits::check_memory(1 << 50, "the table").unwrap_err(),
         load("9\na b\n1\n0 1\n")
             .unwrap()
             .data

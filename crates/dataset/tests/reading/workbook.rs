@@ -10,13 +10,16 @@ use crate::{clean, load, table};
 const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 
 /// A sheet from rows of cells split by `|`, with its first cell at B2. `'` marks a number as text,
-/// and `@` as a date.
+/// `@` as a date and `~` as a duration.
 fn sheet(rows: &str) -> String {
     let cell = |row: usize, (column, text): (char, &str)| match text {
         "" => String::new(),
         "#DIV/0!" => format!(r#"<c r="{column}{row}" t="e"><v>{text}</v></c>"#),
         _ if text.starts_with('@') => {
             format!(r#"<c r="{column}{row}" s="1"><v>{}</v></c>"#, &text[1..])
+        }
+        _ if text.starts_with('~') => {
+            format!(r#"<c r="{column}{row}" s="2"><v>{}</v></c>"#, &text[1..])
         }
         _ if text.parse::<f64>().is_ok() => format!(r#"<c r="{column}{row}"><v>{text}</v></c>"#),
         _ => format!(
@@ -36,6 +39,14 @@ fn sheet(rows: &str) -> String {
 
 /// A workbook whose sheets are named `Sheet0`, `Sheet1` and so on.
 fn workbook(sheets: &[String]) -> Vec<u8> {
+    with_merged(sheets, &[])
+}
+
+fn with_merged(sheets: &[String], ranges: &[&str]) -> Vec<u8> {
+    let merged = ranges
+        .iter()
+        .map(|range| format!(r#"<mergeCell ref="{range}"/>"#));
+    let merged = format!("<mergeCells>{}</mergeCells>", String::from_iter(merged));
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let mut add = |name: &str, xml: String| {
         archive
@@ -66,13 +77,13 @@ fn workbook(sheets: &[String]) -> Vec<u8> {
     );
     add(
         "xl/styles.xml",
-        r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>"#
+        r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="46"/></cellXfs></styleSheet>"#
             .into(),
     );
     for (i, rows) in sheets.iter().enumerate() {
         add(
             &format!("xl/worksheets/{i}.xml"),
-            format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
+            format!("<worksheet><sheetData>{rows}</sheetData>{merged}</worksheet>"),
         );
     }
     archive.finish().unwrap().into_inner()
@@ -87,6 +98,28 @@ fn a_sheet_gives_the_clean_table() {
     assert_eq!(
         loaded.notes[0],
         "read the sheet `Sheet1`, one of 2; choose another with --sheet"
+    );
+}
+
+#[test]
+fn merged_cells_hold_their_value_below_the_header() {
+    let rows = "Yields\n\nsite|low|high\nnorth|1.5|2\n|3|\n|4|7\nsouth|6|9\n|8|5\nSource: survey";
+    let ranges = ["B2:D3", "B5:B7", "C6:D6", "B8:B9", "B10:D10"];
+    let loaded = load(with_merged(&[sheet(rows)], &ranges)).unwrap();
+    let filled = "site,low,high\nnorth,1.5,2\nnorth,3,3\nnorth,4,7\nsouth,6,9\nsouth,8,5\n";
+    assert_eq!(loaded.data.table().unwrap(), &table(filled));
+    assert!(loaded.notes[1].starts_with("skipped 1 line below the header"));
+}
+
+#[test]
+fn durations_are_seconds_and_a_late_date_is_a_date() {
+    let table = table(workbook(&[sheet(
+        "took|until\n~1.5|@2958465\n~0.00001|@45000\n~0.25|@45000",
+    )]));
+    assert_eq!(table.columns().len(), 1);
+    assert_eq!(
+        table.columns()[0].numbers().unwrap(),
+        [129_600.0, 0.864, 21_600.0]
     );
 }
 

@@ -155,10 +155,9 @@ impl Value {
     pub(crate) fn into_numbers(self, expr: &Expr) -> Result<Vec<f64>, Error> {
         match self {
             Self::Numbers(numbers) | Self::Truths(numbers) => Ok(numbers),
-            Self::Categories(_) => Err(Error::term(
-                expr,
-                "it has categories where numbers are needed",
-            )),
+            Self::Categories(factor) => factor
+                .truths()
+                .ok_or_else(|| Error::term(expr, "it has categories where numbers are needed")),
         }
     }
 
@@ -180,9 +179,16 @@ impl Value {
 
 fn apply(operator: Operator, left: Value, right: Value, whole: &Expr) -> Result<Value, Error> {
     use Operator::*;
-    let categorical = |value: &Value| matches!(value, Value::Categories(_));
+    let categorical = |value: &Value| matches!(value, Value::Categories(x) if x.truths().is_none());
     if matches!(operator, Equal | Unequal) && (categorical(&left) || categorical(&right)) {
-        let (left, right) = (left.into_factor(), right.into_factor());
+        let [left, right] = [left, right].map(|side| {
+            let mut factor = side.into_factor();
+            factor
+                .levels
+                .iter_mut()
+                .for_each(|level| *level = dataset::canonical(level).into_owned());
+            factor
+        });
         let truth = |(&a, &b)| match (left.levels.get(a as usize), right.levels.get(b as usize)) {
             (Some(a), Some(b)) => f64::from((a == b) == (operator == Equal)),
             _ => f64::NAN,

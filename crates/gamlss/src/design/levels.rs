@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use dataset::Factor;
 use dataset::wording::some_of;
+use dataset::{Factor, canonical};
 
 use super::evaluate::Value;
 use super::frame::Frame;
@@ -65,9 +65,15 @@ pub(super) fn positions(
         .zip(0..)
         .filter_map(|(level, place)| Some((bits(level)?, place)));
     let by_number: HashMap<u64, usize> = numbered.collect();
+    let by_spelling: HashMap<_, usize> = levels
+        .iter()
+        .map(|level| canonical(level))
+        .zip(0..)
+        .collect();
     let find = |level: &String| {
         by_name
             .get(level.as_str())
+            .or_else(|| by_spelling.get(&*canonical(level)))
             .or_else(|| by_number.get(&bits(level)?))
     };
     let known: Vec<Option<&usize>> = factor.levels.iter().map(find).collect();

@@ -1,6 +1,7 @@
 //! The syntax tree, and its spelling, which is that of R's `deparse`.
 
 use std::fmt;
+use std::iter::once;
 
 use serde::{Deserialize, Serialize};
 
@@ -109,6 +110,21 @@ impl Expr {
             Self::Call(function, _) => Some(function),
             _ => None,
         }
+    }
+
+    /// The expression, and all those within it.
+    pub(crate) fn parts(&self) -> Vec<&Self> {
+        let inner: Vec<&Self> = match self {
+            Self::Call(_, arguments) => arguments.iter().map(|a| &a.value).collect(),
+            Self::Bracketed(inner) | Self::Unary(_, inner) => vec![inner],
+            Self::Chain(first, rest) => once(&**first)
+                .chain(rest.iter().map(|link| &link.1))
+                .collect(),
+            _ => Vec::new(),
+        };
+        once(self)
+            .chain(inner.into_iter().flat_map(Self::parts))
+            .collect()
     }
 
     /// The names of the columns that are read, with repeats.

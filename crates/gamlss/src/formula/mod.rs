@@ -62,6 +62,28 @@ impl Formula {
         let sides = self.response.iter().chain([&self.terms]);
         sides.flat_map(Expr::names).collect()
     }
+
+    /// The names of the columns that `factor` or `relevel` take as they are.
+    pub fn factor_names(&self) -> Vec<&str> {
+        let sides = self.response.iter().chain([&self.terms]);
+        let names = sides.flat_map(Expr::parts).filter_map(|part| match part {
+            Expr::Call(function, arguments)
+                if function.ends_with("factor") || function == "relevel" =>
+            {
+                match &arguments.first()?.value {
+                    Expr::Name(name) => Some(name.as_str()),
+                    _ => None,
+                }
+            }
+            _ => None,
+        });
+        names.collect()
+    }
+
+    /// Whether it has a `.`, and so may use columns that it does not name.
+    pub fn has_dot(&self) -> bool {
+        self.terms.parts().contains(&&Expr::Dot)
+    }
 }
 
 impl FromStr for Formula {

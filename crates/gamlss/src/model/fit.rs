@@ -56,6 +56,7 @@ impl Model {
             coefficients: Vec::new(),
             smooths: Vec::new(),
             residuals,
+            missing_codes: Default::default(),
             warnings: design.warnings.clone(),
             response: design.response_coding.clone(),
             predictors: Vec::new(),

@@ -81,6 +81,9 @@ pub struct Model {
     pub rows: usize,
     /// The columns whose gaps caused rows to be dropped.
     pub missing: Vec<Missing>,
+    /// For each column, the codes that meant a missing cell when it was read.
+    #[serde(default, skip_serializing_if = "std::collections::BTreeMap::is_empty")]
+    pub missing_codes: std::collections::BTreeMap<String, Vec<String>>,
     /// The unpenalised coefficients, by parameter and in R's order.
     pub coefficients: Vec<Coefficient>,
     /// The `pb` terms.

@@ -22,10 +22,16 @@ options! { [Learn, Stars, Edges, Fit, Predict, Select, Boost, Tune] {
     categorical: &[&str];
     /// Read numeric columns with at most this many distinct values as categories.
     max_categories: usize;
+    /// More codes for a missing cell, such as `n.d.` or `-99`; `none` stops the guessing of codes.
+    missing: &[&str];
     /// A workbook's sheet, by name or by number from 1. The default is the first with any cells.
     sheet: &str;
     /// The decimal mark, where the numbers do not show it.
     decimal: crate::DecimalMark;
+    /// The file's encoding, such as `windows-1250` or `macintosh`, where it cannot be told.
+    encoding: &str;
+    /// The file has a row for each variable, as a table of gene expression does.
+    transpose: bool;
     /// The source of all randomness. By default 1.
     seed: u64;
 }}

@@ -1,0 +1,177 @@
+//! From a path or a stream to its bytes, and from those to text.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+use flate2::bufread::MultiGzDecoder;
+
+use crate::remarks::Remarks;
+use crate::wording::quote;
+use crate::{Error, limits};
+
+/// How much of the text that is not ASCII the detector is shown.
+const DETECTION_BYTES: usize = 1 << 13;
+
+/// The unpacked bytes of the file at `path`, or of standard input for `-`.
+pub(super) fn of_path(path: &Path, most: u64) -> Result<Vec<u8>, Error> {
+    let advice = match File::open(path) {
+        _ if path == Path::new("-") => return of_stream(io::stdin(), 0, most),
+        _ if path.is_dir() => "it is a folder; name a file in it".into(),
+        Ok(file) => return of_stream(&file, file.metadata()?.len().min(most) as usize, most),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            "there is no such file; check the name and the working folder".into()
+        }
+        Err(error) => format!("{}; check the path and its permissions", error.kind()),
+    };
+    let path = path.display().to_string();
+    Err(Error::Open { path, advice })
+}
+
+/// The bytes of a stream of about `size` bytes, unpacked if they are in gzip, up to the `most`.
+pub(super) fn of_stream(stream: impl Read, size: usize, most: u64) -> Result<Vec<u8>, Error> {
+    let mut stream = BufReader::new(stream);
+    let mut stream: Box<dyn Read> = match stream.fill_buf()?.starts_with(b"\x1f\x8b") {
+        true => Box::new(MultiGzDecoder::new(stream)),
+        false => Box::new(stream),
+    };
+    limits::check_memory(size, "the file")?;
+    let (mut bytes, mut lines) = (Vec::with_capacity(size + 1), 0);
+    loop {
+        let start = bytes.len();
+        match stream
+            .by_ref()
+            .take(limits::LINE_BYTES)
+            .read_to_end(&mut bytes)
+        {
+            Err(error) if error.kind() == io::ErrorKind::OutOfMemory => {
+                let (bytes, what) = (2 * bytes.len() as u64, "the start of the file".into());
+                return Err(Error::Memory { bytes, what });
+            }
+            read => limits::check(start + read?, most, "bytes of text")?,
+        }
+        let piece = &bytes[start..];
+        if (piece.len() as u64) < limits::LINE_BYTES {
+            return Ok(bytes);
+        }
+        if memchr::memchr2(b'\n', b'\r', piece).is_none() {
+            limits::check(usize::MAX, limits::LINE_BYTES, "bytes in a line")?;
+        }
+        // A stream may be endless. Every other line may be blank.
+        if start > size {
+            lines += memchr::memchr_iter(b'\n', piece).count();
+        }
+        limits::check(lines / 2, limits::ROWS, "rows")?;
+    }
+}
+
+/// The text of the whole file in one encoding: that of its byte-order mark, or the one that is
+/// `named`, or the one that `chardetng` picks.
+pub(super) fn decode<'a>(
+    bytes: &'a [u8],
+    named: Option<&str>,
+    remarks: &mut Remarks,
+) -> Result<Cow<'a, str>, Error> {
+    let chosen = named.map_or_else(|| Ok(detect(bytes)), by_name)?;
+    let (text, encoding, has_misfits) = chosen.decode(bytes);
+    let advice = "save the whole file as UTF-8, or name its encoding with --encoding";
+    if memchr::memchr(0, text.as_bytes()).is_some() {
+        return Err(Error::Data(format!(
+            "the input holds NUL characters, so it is neither an .xlsx workbook nor text in a usual encoding; if it is text, {advice}"
+        )));
+    }
+    let name = encoding.name();
+    if let Some(at) = has_misfits
+        .then(|| text.find(char::REPLACEMENT_CHARACTER))
+        .flatten()
+    {
+        let problem = format!("some bytes here are not text in {name}; correct them, {advice}");
+        return Err(Error::at(line_of(text.as_bytes(), at), problem));
+    }
+    if named.is_none() && encoding.output_encoding() != encoding_rs::UTF_8 {
+        if let Some(at) = odd_word(bytes, encoding) {
+            let problem = format!(
+                "the file mixes UTF-8 with another encoding, and this line differs from most; correct it, {advice}"
+            );
+            return Err(Error::at(line_of(bytes, at), problem));
+        }
+        remarks.notes.push(format!(
+            "read the text as {name}; if its letters look wrong, use --encoding"
+        ));
+    }
+    Ok(text)
+}
+
+fn by_name(name: &str) -> Result<&'static Encoding, Error> {
+    // Python and R spell some names with more hyphens than the web does.
+    let spellings = [name.to_owned(), name.replace(['-', '_'], "")];
+    let found = spellings
+        .iter()
+        .find_map(|name| Encoding::for_label_no_replacement(name.as_bytes()));
+    found.ok_or_else(|| {
+        Error::Data(format!(
+            "there is no encoding {}; use a name such as utf-8, utf-16le, windows-1252, macintosh or shift_jis",
+            quote(name)
+        ))
+    })
+}
+
+fn detect(bytes: &[u8]) -> &'static Encoding {
+    let (mut detector, mut fed) = (EncodingDetector::new(Iso2022JpDetection::Deny), 0);
+    for (_, word) in foreign_words(bytes) {
+        detector.feed(word, false);
+        detector.feed(b" ", false);
+        fed += word.len();
+        if fed > DETECTION_BYTES {
+            break;
+        }
+    }
+    // Without a Western domain as a hint, a lone `µg` is taken for Chinese.
+    detector.guess(Some(b"uk"), Utf8Detection::Allow)
+}
+
+/// The words that are not all ASCII, each with its position. In no encoding but UTF-16 is a byte
+/// below `0` part of another character.
+fn foreign_words(bytes: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+    let (is_gap, mut end) = (|byte: &u8| *byte < b'0' || *byte == b';', 0);
+    std::iter::from_fn(move || {
+        let at = end + Encoding::ascii_valid_up_to(&bytes[end..]);
+        bytes.get(at)?;
+        let start = bytes[..at]
+            .iter()
+            .rposition(is_gap)
+            .map_or(0, |gap| gap + 1);
+        end = bytes[at..]
+            .iter()
+            .position(is_gap)
+            .map_or(bytes.len(), |gap| at + gap);
+        Some((start, &bytes[start..end]))
+    })
+}
+
+/// Where the rarer kind of word first occurs, if `encoding` would garble words that are in UTF-8.
+/// A word of another encoding can be UTF-8 by chance, but then for letters that are not its own.
+fn odd_word(bytes: &[u8], encoding: &'static Encoding) -> Option<usize> {
+    let (mut counts, mut firsts, mut has_twin) = ([0; 2], [None; 2], false);
+    for (at, word) in foreign_words(bytes) {
+        let utf8 = str::from_utf8(word).ok();
+        counts[usize::from(utf8.is_some())] += 1;
+        firsts[usize::from(utf8.is_some())].get_or_insert(at);
+        has_twin = has_twin
+            || encoding.is_single_byte() && utf8.is_some_and(|word| !encoding.encode(word).2);
+    }
+    match counts[1] >= counts[0] {
+        true => firsts[0],
+        false => firsts[1].filter(|_| has_twin),
+    }
+}
+
+/// The number from 1 of the line that holds the byte `at`.
+pub(super) fn line_of(text: &[u8], at: usize) -> usize {
+    let is_alone = |&at: &usize| text.get(at + 1) != Some(&b'\n');
+    let returns = memchr::memchr_iter(b'\r', &text[..at]).filter(is_alone);
+    1 + memchr::memchr_iter(b'\n', &text[..at]).count() + returns.count()
+}

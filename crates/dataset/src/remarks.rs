@@ -1,0 +1,96 @@
+//! What there is to say about an input.
+
+use std::collections::BTreeMap;
+
+use numerics::simd::may_hold_nan;
+
+use crate::wording::{count, list};
+use crate::{Column, Data, Loaded, Table, Values};
+
+/// Why a column is not in the table.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum LeftOut {
+    OnRequest,
+    RowNames,
+    RowNumbers,
+    Dates,
+    Identifiers,
+    Empty,
+    Faulty,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Remarks {
+    pub(crate) notes: Vec<String>,
+    pub(crate) warnings: Vec<String>,
+    left_out: BTreeMap<LeftOut, Vec<String>>,
+}
+
+impl Remarks {
+    pub(crate) fn leave_out(&mut self, name: &str, reason: LeftOut) {
+        self.left_out.entry(reason).or_default().push(name.into());
+    }
+
+    /// The result of reading `data`.
+    pub(crate) fn about(mut self, data: Data) -> Loaded {
+        for (reason, names) in &self.left_out {
+            let holding = match reason {
+                LeftOut::OnRequest => continue,
+                LeftOut::RowNames => "row names",
+                LeftOut::RowNumbers => "numbers that name the rows",
+                LeftOut::Dates => "dates or times",
+                LeftOut::Identifiers => "text that differs in most rows",
+                LeftOut::Empty => "no values",
+                LeftOut::Faulty => "faulty, but not used",
+            };
+            self.notes.push(format!(
+                "left out {} ({holding}); to keep a column, name it in --columns",
+                list(names)
+            ));
+        }
+        let mut summary = match &data {
+            Data::Table(table) => contents(table),
+            Data::Covariance(matrix) => {
+                let variables = count(matrix.names().len(), "variable");
+                format!(
+                    "the covariances of {variables}, from {} rows",
+                    matrix.rows()
+                )
+            }
+        };
+        let left_out: Vec<String> = self.left_out.into_values().flatten().collect();
+        if !left_out.is_empty() {
+            summary += &format!("; left out {}", list(&left_out));
+        }
+        Loaded {
+            data,
+            summary,
+            left_out,
+            notes: self.notes,
+            warnings: self.warnings,
+        }
+    }
+}
+
+fn contents(table: &Table) -> String {
+    let columns = table.columns();
+    let numeric = columns.iter().filter_map(Column::numbers).count();
+    let size = match (numeric, columns.len() - numeric) {
+        (_, 0) => count(numeric, "numeric column"),
+        (0, categorical) => count(categorical, "categorical column"),
+        (_, categorical) => format!(
+            "{} columns ({numeric} numeric, {categorical} categorical)",
+            columns.len()
+        ),
+    };
+    let missing = |column: &Column| match &column.values {
+        Values::Numeric(numbers) if !may_hold_nan(numbers) => 0,
+        Values::Numeric(numbers) => numbers.iter().filter(|x| x.is_nan()).count(),
+        Values::Categorical(factor) => factor.codes.len() - factor.counts().iter().sum::<usize>(),
+    };
+    let rows = count(table.rows(), "row");
+    match columns.iter().map(missing).sum() {
+        0 => format!("{rows}, {size}"),
+        missing => format!("{rows}, {size}, {}", count(missing, "missing cell")),
+    }
+}
