@@ -13,8 +13,10 @@ pub(super) fn write(export: &Export, out: &mut fmt::Formatter) -> fmt::Result {
     };
     let names: Vec<String> = export.names.iter().map(|name| quoted(name)).collect();
     writeln!(out, "{keyword} {} {{", export.graph.class().name())?;
-    for name in &names {
-        writeln!(out, "  {name};")?;
+    for (id, name) in names.iter().zip(&export.names) {
+        // Graphviz renames a node that starts with `%`, and reads `&amp;` in a label as `&`.
+        let label = quoted(&name.replace('&', "&amp;"));
+        writeln!(out, "  {id} [label={label}];")?;
     }
     for (edge, annotation) in &export.edges {
         let (from, to) = (&names[edge.from], &names[edge.to]);
@@ -24,13 +26,7 @@ pub(super) fn write(export: &Export, out: &mut fmt::Formatter) -> fmt::Result {
             out,
             "  {from} {joint} {to} [dir=both, arrowtail={tail}, arrowhead={head}"
         )?;
-        for (key, value) in annotation.entries() {
-            // Graphviz takes `weight` as a layout hint, which cannot be negative.
-            let key = if key == "weight" {
-                "signed_weight"
-            } else {
-                key
-            };
+        for (key, value) in annotation.signed_entries() {
             write!(out, ", {key}=\"{value}\"")?;
         }
         if let Some(shown) = annotation.frequency.or(annotation.weight) {

@@ -86,7 +86,7 @@ fn read_rows(
     for (line, row) in rows {
         let cell = |column: usize| row.get(column).unwrap_or_default();
         let names = ends.map(|end| unguarded(cell(end), guard));
-        add_edge(&mut draft, names, kind.map_or("-->", cell), *line)
+        add_edge(&mut draft, names, kind.map_or("-->", cell))
             .map_err(|problem| ParseError::new(*line, problem))?;
     }
     // Another program's list may have columns of these names, but not with a class in them.
@@ -147,7 +147,7 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     })
 }
 
-fn add_edge(draft: &mut Draft, names: [&str; 2], kind: &str, line: usize) -> Result<(), String> {
+fn add_edge(draft: &mut Draft, names: [&str; 2], kind: &str) -> Result<(), String> {
     if names.contains(&"") {
         return Err("an edge lacks a node; fill in both `from` and `to`".into());
     }
@@ -160,5 +160,5 @@ fn add_edge(draft: &mut Draft, names: [&str; 2], kind: &str, line: usize) -> Res
         )
     })?;
     let [a, b] = names.map(|name| draft.node(name));
-    draft.join(a, symbol, b, line)
+    draft.join(a, symbol, b)
 }

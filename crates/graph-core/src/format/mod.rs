@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
 
-use crate::{Edge, EdgeKind, Graph, GraphClass, NamedGraph, ParseError, text};
+use crate::{Edge, EdgeKind, Graph, GraphClass, Mark, NamedGraph, ParseError, text};
 
 /// Spells a name as a CSV cell. It may put a `'` before what a spreadsheet would run as a formula.
 pub type Guard = fn(&str) -> Cow<'_, str>;
@@ -51,6 +51,14 @@ impl Annotation {
     fn entries(self) -> impl Iterator<Item = (&'static str, String)> {
         let entries = Self::KEYS.into_iter().zip(self.values());
         entries.filter_map(|(key, value)| Some((key, value?)))
+    }
+
+    /// The entries for a format whose readers cannot take a negative `weight`.
+    fn signed_entries(self) -> impl Iterator<Item = (&'static str, String)> {
+        self.entries().map(|(key, value)| match key {
+            "weight" => ("signed_weight", value),
+            _ => (key, value),
+        })
     }
 }
 
@@ -99,26 +107,24 @@ struct Export<'a> {
     edges: Vec<(Edge, Annotation)>,
 }
 
-/// The marks between two names.
+/// The marks between two names, or none for Tetrad's `...`, which says that there is no edge.
 #[derive(Debug, Clone, Copy)]
-struct Symbol {
-    kind: EdgeKind,
-    is_reversed: bool,
-}
+struct Symbol(Option<[Mark; 2]>);
 
 impl Symbol {
     const ADVICE: &str = "use one of -->, <--, ---, <->, o->, <-o, o-o";
 
     fn parse(text: &str) -> Option<Self> {
-        let forward = EdgeKind::ALL.map(|kind| (kind.symbol(), kind, false));
-        let reversed = [
-            ("<--", EdgeKind::Directed, true),
-            ("<-o", EdgeKind::PartiallyDirected, true),
-        ];
-        let mut symbols = forward.into_iter().chain(reversed);
-        let (_, kind, is_reversed) =
-            symbols.find(|(symbol, ..)| symbol.eq_ignore_ascii_case(text))?;
-        Some(Self { kind, is_reversed })
+        let mark = |end: u8, arrow: u8| match end {
+            b'-' => Some(Mark::Tail),
+            b'o' | b'O' => Some(Mark::Circle),
+            _ => (end == arrow).then_some(Mark::Arrow),
+        };
+        match *text.as_bytes() {
+            [b'.', b'.', b'.'] => Some(Self(None)),
+            [first, b'-', last] => Some(Self(Some([mark(first, b'<')?, mark(last, b'>')?]))),
+            _ => None,
+        }
     }
 }
 
@@ -127,8 +133,10 @@ impl Symbol {
 struct Draft {
     names: Vec<String>,
     numbers: HashMap<String, usize>,
-    /// For each adjacent pair, its edge and the line that gave it.
-    edges: HashMap<(usize, usize), (Edge, usize)>,
+    /// For each adjacent pair in ascending order, the marks at its nodes.
+    edges: HashMap<(usize, usize), [Mark; 2]>,
+    /// Whether some pair had edges of several kinds.
+    is_mixed: bool,
 }
 
 impl Draft {
@@ -140,30 +148,35 @@ impl Draft {
         })
     }
 
-    fn join(&mut self, a: usize, symbol: Symbol, b: usize, line: usize) -> Result<(), String> {
-        let (first, second) = (self.names[a].escape_debug(), self.names[b].escape_debug());
+    /// A pair with several edges, as in a cycle of two, gets one that has all their arrowheads.
+    fn join(&mut self, a: usize, symbol: Symbol, b: usize) -> Result<(), String> {
+        let Symbol(Some([at_a, at_b])) = symbol else {
+            return Ok(());
+        };
         if a == b {
-            return Err(format!("`{first}` has an edge to itself; remove it"));
+            let name = self.names[a].escape_debug();
+            return Err(format!("`{name}` has an edge to itself; remove it"));
         }
-        let (from, to) = if symbol.is_reversed { (b, a) } else { (a, b) };
-        let edge = Edge::new(from, symbol.kind, to);
-        match *self
-            .edges
-            .entry((a.min(b), a.max(b)))
-            .or_insert((edge, line))
-        {
-            (known, _) if known == edge => Ok(()),
-            (_, earlier) => Err(format!(
-                "`{first}` and `{second}` already have another edge, on line {earlier}; keep one"
-            )),
-        }
+        let marks = if a < b { [at_a, at_b] } else { [at_b, at_a] };
+        let known = self.edges.entry((a.min(b), a.max(b))).or_insert(marks);
+        self.is_mixed |= *known != marks;
+        *known = [0, 1].map(|end| known[end].max(marks[end]));
+        Ok(())
     }
 
     fn finish(self, stated: Option<GraphClass>) -> NamedGraph {
-        let edges = self.edges.values().map(|(e, _)| (e.from, e.kind, e.to));
+        let edges = self.edges.iter().map(|(&(a, b), &[at_a, at_b])| {
+            let forward = EdgeKind::from_marks(at_a, at_b).map(|kind| (a, kind, b));
+            let backward = EdgeKind::from_marks(at_b, at_a).map(|kind| (b, kind, a));
+            // `--o` comes of selection, which no learner here allows for. It has no arrowhead.
+            forward
+                .or(backward)
+                .unwrap_or((a, EdgeKind::Nondirected, b))
+        });
         let graph = Graph::from_edges(GraphClass::Mixed, self.names.len(), edges);
         let stated = stated.filter(|class| graph.edges().all(|edge| class.admits(edge.kind)));
-        let class = stated.unwrap_or_else(|| GraphClass::suggested_by(&graph));
+        let class = stated.or(self.is_mixed.then_some(GraphClass::Mixed));
+        let class = class.unwrap_or_else(|| GraphClass::suggested_by(&graph));
         NamedGraph::new(self.names, graph.with_class(class))
     }
 }

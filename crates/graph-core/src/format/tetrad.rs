@@ -85,14 +85,14 @@ pub(super) fn read(text: &str) -> Result<NamedGraph, ParseError> {
             (Section::Preamble, ..) => Ok(()),
             (_, _, Some(rest)) => {
                 section = Section::Edges;
-                read_edge(rest, number, &mut draft)
+                read_edge(rest, &mut draft)
             }
             (Section::Nodes, ..) => read_nodes(line, &mut draft),
             (Section::Edges, ..) if is_heading(line) => {
                 section = Section::Trailer;
                 Ok(())
             }
-            (Section::Edges, ..) => read_edge(line, number, &mut draft),
+            (Section::Edges, ..) => read_edge(line, &mut draft),
             (Section::Trailer, ..) => {
                 class = class.or_else(|| GraphClass::parse(after_heading(line, "class")?));
                 restore_name(line, &mut draft);
@@ -167,7 +167,7 @@ fn unbracketed(name: &str) -> &str {
     inside('(', ')').or(inside('[', ']')).unwrap_or(name)
 }
 
-fn read_edge(line: &str, number: usize, draft: &mut Draft) -> Result<(), String> {
+fn read_edge(line: &str, draft: &mut Draft) -> Result<(), String> {
     let words = words(line, &[])?;
     if words.is_empty() {
         return Ok(());
@@ -199,12 +199,7 @@ fn read_edge(line: &str, number: usize, draft: &mut Draft) -> Result<(), String>
     let first = node(before).ok_or_else(|| unknown(before))?;
     let mut lengths = (1..=after.len().min(MAX_WORDS_IN_NAME)).rev();
     let second = lengths.find_map(|length| node(&after[..length]));
-    draft.join(
-        first,
-        symbol,
-        second.ok_or_else(|| unknown(&after[..1]))?,
-        number,
-    )
+    draft.join(first, symbol, second.ok_or_else(|| unknown(&after[..1]))?)
 }
 
 fn joined(words: &[Word]) -> String {

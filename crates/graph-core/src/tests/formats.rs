@@ -241,6 +241,27 @@ fn files_as_people_save_them_give_the_clean_result() {
 }
 
 #[test]
+fn all_of_tetrads_edges_are_read() {
+    for (lines, class, edges) in [
+        (
+            "A --> B\nB --> A\nB --> C",
+            GraphClass::Mixed,
+            "0 <-> 1, 1 --> 2",
+        ),
+        ("A --> B\nA <-> B", GraphClass::Mixed, "0 <-> 1"),
+        ("A --o B\nC o-- B", GraphClass::Pag, "0 o-o 1, 1 o-o 2"),
+        (
+            "1. A ... B [no edge]:0.7\n2. C <-- B",
+            GraphClass::Dag,
+            "1 --> 2",
+        ),
+    ] {
+        let read = format::read(&format!("Graph Nodes:\nA;B;C\n\nGraph Edges:\n{lines}"));
+        assert_eq!(read.unwrap().graph, graph(class, 3, edges), "{lines}");
+    }
+}
+
+#[test]
 fn faults_are_reported_with_their_line() {
     let edges = |lines: &str| format!("Graph Nodes:\nA;B\n\nGraph Edges:\n{lines}");
     let faulty = [
@@ -250,7 +271,6 @@ fn faults_are_reported_with_their_line() {
         edges("1. A --> C"),
         edges("1. A -> B"),
         edges("1. A --> A"),
-        edges("1. A --> B\n2. B --> A"),
         edges("1. \"A --> B"),
         "from,to,kind\n\n\nA,B,=>".to_owned(),
         "from,to\nA,B\nC".to_owned(),
@@ -261,8 +281,8 @@ fn faults_are_reported_with_their_line() {
 
 #[test]
 fn names_stay_text_in_every_format() {
-    let names = ["=1+1", "a \"b\"", "<script>&"];
-    let pag = graph(GraphClass::Pag, 3, "0 --> 1, 2 o-> 1");
+    let names = ["=1+1", "%a \"b\"", "<script>&"];
+    let pag = graph(GraphClass::Pag, 3, "0 --> 1, 2 o-> 1, 0 o-o 2");
     let formats = [
         Format::Tetrad,
         Format::Dot,
