@@ -36,7 +36,7 @@ def run_shards(
     """Computes every shard of `job`. Dask repeats elsewhere those whose worker is lost."""
     if total is not None and total < 1:
         raise UsageError(f"`shards` cannot be {total}; give 1 or more")
-    # A cluster that adapts starts its first worker only for a task, and keeps it while that is held.
+    # An adaptive cluster starts its first worker only for a task, and keeps it while that is held.
     first = client.submit(int, pure=False)
     first.result()
     cores = client.nthreads()

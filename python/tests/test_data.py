@@ -134,7 +134,10 @@ def test_dates_are_left_out_with_a_note(dag: stabsel.Simulated) -> None:
         ({"a": [1j, 2j]}, "`a` holds neither"),
         ({"a": [[1], [2]]}, "`a` holds neither"),
         (pl.DataFrame({"a": [[1], [2]]}), "`a` holds neither"),
-        (pd.DataFrame({"a": pd.array([[1], [2]], pd.ArrowDtype(pa.list_(pa.int8())))}), "`a` holds"),
+        (
+            pd.DataFrame({"a": pd.array([[1], [2]], pd.ArrowDtype(pa.list_(pa.int8())))}),
+            "`a` holds",
+        ),
         ("absent.csv", "absent.csv"),
     ],
 )
