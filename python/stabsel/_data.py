@@ -125,8 +125,7 @@ def _pandas_cells(series: pd.Series[Any]) -> Cells:
     if dtype.kind == "c" or inferred == "complex":
         return None
     if dtype.kind == "m" or inferred == "timedelta":
-        spans = series.astype("timedelta64[us]") if dtype.kind == "O" else series
-        return _pandas_floats(spans / pd.Timedelta(seconds=1))
+        return _pandas_floats(pd.to_timedelta(series).dt.total_seconds())
     if dtype.kind in "fiu" or inferred in NUMBERS:
         return _pandas_floats(series)
     try:
@@ -134,7 +133,7 @@ def _pandas_cells(series: pd.Series[Any]) -> Cells:
     except (TypeError, NotImplementedError):
         return None
     if all(isinstance(cell, Real | Decimal) and not isinstance(cell, bool) for cell in distinct):
-        return np.array([*map(float, distinct), np.nan])[codes]
+        return np.array([*map(float, distinct), np.nan], np.float64).take(codes)
     return Labels(distinct.astype(str).tolist(), codes.astype(np.int32))
 
 
@@ -175,7 +174,7 @@ def _polars_cells(series: pl.Series) -> Cells:
         return series.cast(pl.Float64).to_numpy()
     if isinstance(dtype, pl.Duration):
         per_second = {"ms": 1e3, "us": 1e6, "ns": 1e9}[dtype.time_unit]
-        return series.to_physical().cast(pl.Float64).to_numpy() / per_second
+        return np.asarray(series.to_physical().cast(pl.Float64).to_numpy() / per_second, np.float64)
     if isinstance(dtype, pl.Enum):
         return Labels(dtype.categories.to_list(), codes(series), keeps_order=True)
     if dtype == pl.Boolean:

@@ -42,7 +42,7 @@ def test_mixed_columns_with_missing_cells(rows: int, tmp_path: Path) -> None:
         frame,
         frame.convert_dtypes(),
         frame.astype(object),
-        frame.astype({"site": "category"}),
+        frame.astype({"site": pd.CategoricalDtype(["north", "Östlich", "south"])}),
         polars,
         polars.cast({"site": pl.Categorical}),
         pl.concat([polars[:7], polars[7:]], rechunk=False),

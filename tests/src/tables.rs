@@ -176,3 +176,30 @@ fn knowledge_below_a_covariance_matrix_is_used() {
             .contains("b --> a")
     );
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_graph_beyond_the_memory_states_its_need() {
+    let shell = Shell::new();
+    let line =
+        |cell: &dyn Fn(usize) -> String| Vec::from_iter((0..20_000).map(cell)).join(",") + "\n";
+    let rows = (0..4).map(|i| line(&|j| format!("{}.5", i * j % 7)));
+    shell.write(
+        "wide.csv",
+        &(line(&|j| format!("x{j}")) + &String::from_iter(rows)),
+    );
+    let capped = std::process::Command::new("sh")
+        .args([
+            "-c",
+            r#"ulimit -v 2000000 && exec "$0" learn "$1" --threads 2"#,
+        ])
+        .arg(env!("CARGO_BIN_EXE_stabsel-under-test"))
+        .arg(shell.path("wide.csv"))
+        .output()
+        .unwrap();
+    let said = String::from_utf8(capped.stderr).unwrap();
+    assert!(
+        said.contains("20000 variables would take about 4.8 GB"),
+        "{said}"
+    );
+}

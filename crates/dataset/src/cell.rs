@@ -15,23 +15,20 @@ fn is_quantity(cell: &str) -> bool {
 
 /// Whether `cell` is missing in a column of any type.
 pub(crate) fn is_missing(cell: &str) -> bool {
-    const WORDS: [&str; 10] = [
-        "", "NA", "*", "N/A", "n/a", "NaN", "nan", "null", "NULL", "<NA>",
-    ];
+    let is_usual = matches!(cell, "" | "NA" | "*" | "N/A" | "n/a" | "<NA>");
+    let is_programs = matches!(cell, "NaN" | "nan" | "null" | "NULL");
     // Spreadsheets translate their errors, but keep the form: `#DIV/0!`, `#NAME?`, `#WERT!`.
     let is_error = |name: &str| {
         let is_capitals = |name: &str| !name.contains(|c: char| c.is_lowercase() || c == ' ');
         matches!(name, "N/A" | "NV") || name.strip_suffix(['!', '?']).is_some_and(is_capitals)
     };
-    WORDS.contains(&cell) || cell.strip_prefix('#').is_some_and(is_error)
+    is_usual || is_programs || cell.strip_prefix('#').is_some_and(is_error)
 }
 
 /// Whether `cell` is missing among numbers, though among words it may be a level.
 pub(crate) fn is_missing_number(cell: &str) -> bool {
-    const WORDS: [&str; 9] = [
-        "None", "none", "NONE", "na", "NAN", "-nan", "Null", ".", "?",
-    ];
-    is_missing(cell) || WORDS.contains(&cell)
+    let is_none = matches!(cell, "None" | "none" | "NONE" | "Null");
+    is_missing(cell) || is_none || matches!(cell, "na" | "NAN" | "-nan" | "." | "?")
 }
 
 /// Whether `cell` labels a row of totals.
@@ -48,36 +45,18 @@ pub(crate) fn is_word(cell: &str) -> bool {
 /// Whether too many of these labels are numbers, with or without units, for them to be categories.
 pub(crate) fn are_measurements(labels: &[String]) -> bool {
     const MOST_NUMERIC_LEVELS: usize = 12;
-    let quantities = labels
-        .iter()
-        .filter(|label| is_quantity(label) && !is_date(label, u32::MAX))
-        .count();
+    let is_measured = |label: &&String| is_quantity(label) && !is_date(label, u32::MAX);
+    let quantities = labels.iter().filter(is_measured).count();
     quantities > MOST_NUMERIC_LEVELS && 2 * quantities > labels.len()
 }
 
 /// Whether `cell` is a date or a time of day, such as `2024-01-31`, `31.1.24`, `Jan 31, 2024` or
 /// `9:30`. A whole date may be as late as `last_year`.
 pub(crate) fn is_date(cell: &str, last_year: u32) -> bool {
-    const MONTHS: [&str; 12] = [
-        "january",
-        "february",
-        "march",
-        "april",
-        "may",
-        "june",
-        "july",
-        "august",
-        "september",
-        "october",
-        "november",
-        "december",
-    ];
-    let is_month = |part: &str| {
-        part.len() >= 3
-            && MONTHS
-                .iter()
-                .any(|month| month.starts_with(&part.to_lowercase()))
-    };
+    let months =
+        "january february march april may june july august september october november december";
+    let starts = |part: String| months.split(' ').any(|month| month.starts_with(&part));
+    let is_month = |part: &str| part.len() >= 3 && starts(part.to_lowercase());
     let within = |part: &str, most: u32| part.parse().is_ok_and(|x: u32| x <= most);
     let is_day = |part: &str| part.len() <= 2 && within(part, 31);
     let is_year = |part: &str| matches!(part.len(), 2 | 4) && within(part, last_year);
@@ -89,10 +68,7 @@ pub(crate) fn is_date(cell: &str, last_year: u32) -> bool {
         [year, month] if year.len() == 4 && within(year, 2200) => within(month, 12),
         [month, year] if is_month(month) => is_year(year),
         [time, ..] => time.split_once(':').is_some_and(|(hours, rest)| {
-            within(hours, 24)
-                && rest
-                    .split(':')
-                    .all(|part| part.len() == 2 && within(part, 60))
+            within(hours, 24) && rest.split(':').all(|x| x.len() == 2 && within(x, 60))
         }),
         [] => false,
     }

@@ -45,17 +45,16 @@ pub enum Error {
         /// What is counted.
         what: &'static str,
     },
-    /// The system would not give the memory that the next step needs.
-    #[error(
-        "{what} would take about {} of memory, which is more than is free; use a part of the data, or a machine with more",
-        crate::wording::bytes(*bytes)
-    )]
-    Memory {
-        /// How much is needed.
-        bytes: u64,
-        /// What it is for.
-        what: String,
-    },
+    /// The system would not give the memory for this, which is so many bytes.
+    #[error("{} would take about {} of memory, which is more than is free; use a part of the data, or a machine with more", .0, size(*.1))]
+    Memory(String, usize),
+}
+
+fn size(bytes: usize) -> String {
+    match bytes {
+        ..1_000_000_000 => format!("{} MB", bytes.div_ceil(1_000_000)),
+        _ => format!("{:.1} GB", bytes as f64 / 1e9),
+    }
 }
 
 impl Error {

@@ -9,65 +9,52 @@ const FEWEST_TELLING_ROWS: usize = 5;
 /// In fewer rows, most of a factor's levels may occur just once.
 const FEWEST_ROWS_WITH_REPEATS: usize = 20;
 
-const IDS: [&str; 6] = ["id", "ids", "pid", "seqn", "eid", "mrn"];
-const TRENDS: [&str; 16] = [
-    "year", "years", "yr", "age", "dose", "time", "t", "day", "days", "week", "weeks", "month",
-    "months", "hour", "hours", "period",
-];
+const IDS: &str = "id pid seqn eid mrn";
+const TRENDS: &str = "year yr age dose time t day week month hour period";
 
 /// Why the column is not data, if it is not.
 pub(crate) fn not_data(column: &Column, options: &ReadOptions) -> Option<LeftOut> {
     let last_year = if options.is_current() { 9999 } else { 2200 };
-    match &column.values {
-        _ if column.is_all_missing() => Some(LeftOut::Empty),
-        Values::Numeric(numbers) => {
-            names_rows(numbers, &column.name, options).then_some(LeftOut::RowNumbers)
+    let factor = match &column.values {
+        _ if column.is_all_missing() => return Some(LeftOut::Empty),
+        Values::Numeric(x) => {
+            return names_rows(x, &column.name, options).then_some(LeftOut::RowNumbers);
         }
-        Values::Categorical(factor)
-            if factor
-                .levels
-                .iter()
-                .all(|level| cell::is_date(level, last_year)) =>
-        {
-            Some(LeftOut::Dates)
-        }
-        Values::Categorical(factor) => {
-            let counts = factor.counts();
-            let cells: usize = counts.iter().sum();
-            let unique = counts.iter().filter(|&&rows| rows == 1).count();
-            let mostly =
-                options.is_current() && cells >= FEWEST_ROWS_WITH_REPEATS && 2 * unique > cells;
-            (mostly || unique == cells && cells >= FEWEST_TELLING_ROWS)
-                .then_some(LeftOut::Identifiers)
-        }
+        Values::Categorical(factor) => factor,
+    };
+    if factor.levels.iter().all(|x| cell::is_date(x, last_year)) {
+        return Some(LeftOut::Dates);
     }
+    let counts = factor.counts();
+    let cells: usize = counts.iter().sum();
+    let unique = counts.iter().filter(|&&rows| rows == 1).count();
+    let mostly = options.is_current() && cells >= FEWEST_ROWS_WITH_REPEATS && 2 * unique > cells;
+    (mostly || unique == cells && cells >= FEWEST_TELLING_ROWS).then_some(LeftOut::Identifiers)
 }
 
-fn names_rows(numbers: &[f64], name: &str, options: &ReadOptions) -> bool {
-    let rows = numbers.len();
-    if rows < FEWEST_TELLING_ROWS || !numbers.iter().all(|x| x.fract() == 0.0) {
+fn names_rows(x: &[f64], name: &str, options: &ReadOptions) -> bool {
+    let rows = x.len();
+    if rows < FEWEST_TELLING_ROWS || !x.iter().all(|x| x.fract() == 0.0) {
         return false;
     }
-    let counts_rows =
-        matches!(numbers[0], 0.0 | 1.0) && numbers.windows(2).all(|x| x[1] == x[0] + 1.0);
+    let counts_rows = matches!(x[0], 0.0 | 1.0) && x.windows(2).all(|x| x[1] == x[0] + 1.0);
     if !options.is_current() {
         return counts_rows;
     }
-    let is_id = has_word(name, &IDS);
-    if has_word(name, &TRENDS) && !is_id {
+    let is_id = has_word(name, IDS);
+    if has_word(name, TRENDS) && !is_id {
         return counts_rows && !options.keep_trends;
     }
     // Serial numbers start high or at a round number, where years do not, and have few gaps.
-    let [low, high] =
-        [f64::min, f64::max].map(|pick| numbers.iter().copied().fold(numbers[0], pick));
+    let [low, high] = [f64::min, f64::max].map(|pick| x.iter().copied().fold(x[0], pick));
     let is_serial = (low >= 1000.0 || low > 100.0 && low % 100.0 == 1.0)
         && !(1500.0..=2100.0).contains(&low)
         && high - low < 1.1 * rows as f64;
-    counts_rows || (is_id || is_serial) && distinct(numbers, rows * 9 / 10).is_none()
+    counts_rows || (is_id || is_serial) && distinct(x, rows * 9 / 10).is_none()
 }
 
 /// Whether one of `words` is in `name`, as `id` is in `patient_id`, `PatientID` and `id2`.
-pub(crate) fn has_word(name: &str, words: &[&str]) -> bool {
+pub(crate) fn has_word(name: &str, words: &str) -> bool {
     let mut spaced = String::new();
     for c in name.chars() {
         if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
@@ -76,5 +63,6 @@ pub(crate) fn has_word(name: &str, words: &[&str]) -> bool {
         spaced.push(c);
     }
     let mut parts = spaced.split(|c: char| !c.is_alphabetic());
-    parts.any(|part| words.iter().any(|word| word.eq_ignore_ascii_case(part)))
+    let singular = |part: &str| part.to_lowercase().trim_end_matches('s').to_owned();
+    parts.any(|part| words.split(' ').any(|word| word == singular(part)))
 }

@@ -34,16 +34,9 @@ pub(crate) fn check(count: usize, limit: u64, what: &'static str) -> Result<(), 
 pub fn check_memory(bytes: usize, what: &str) -> Result<(), Error> {
     const NOT_WORTH_ASKING: usize = 1 << 24;
     // The pages are never touched. Without `black_box`, the request would be optimised away.
-    let is_given = || {
-        black_box(&mut Vec::<u8>::new())
-            .try_reserve_exact(bytes)
-            .is_ok()
-    };
-    match bytes < NOT_WORTH_ASKING || is_given() {
+    let ask = || black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes);
+    match bytes < NOT_WORTH_ASKING || ask().is_ok() {
         true => Ok(()),
-        false => Err(Error::Memory {
-            bytes: bytes as u64,
-            what: what.to_owned(),
-        }),
+        false => Err(Error::Memory(what.to_owned(), bytes)),
     }
 }

@@ -43,19 +43,15 @@ impl Remarks {
                 LeftOut::Empty => "no values",
                 LeftOut::Faulty => "faulty, but not used",
             };
-            self.notes.push(format!(
-                "left out {} ({holding}); to keep a column, name it in --columns",
-                list(names)
-            ));
+            let (names, advice) = (list(names), "to keep a column, name it in --columns");
+            let note = format!("left out {names} ({holding}); {advice}");
+            self.notes.push(note);
         }
         let mut summary = match &data {
             Data::Table(table) => contents(table),
             Data::Covariance(matrix) => {
-                let variables = count(matrix.names().len(), "variable");
-                format!(
-                    "the covariances of {variables}, from {} rows",
-                    matrix.rows()
-                )
+                let (variables, rows) = (count(matrix.names().len(), "variable"), matrix.rows());
+                format!("the covariances of {variables}, from {rows} rows")
             }
         };
         let left_out: Vec<String> = self.left_out.into_values().flatten().collect();
@@ -73,15 +69,12 @@ impl Remarks {
 }
 
 fn contents(table: &Table) -> String {
-    let columns = table.columns();
+    let (columns, all) = (table.columns(), table.columns().len());
     let numeric = columns.iter().filter_map(Column::numbers).count();
-    let size = match (numeric, columns.len() - numeric) {
+    let size = match (numeric, all - numeric) {
         (_, 0) => count(numeric, "numeric column"),
         (0, categorical) => count(categorical, "categorical column"),
-        (_, categorical) => format!(
-            "{} columns ({numeric} numeric, {categorical} categorical)",
-            columns.len()
-        ),
+        (_, rest) => format!("{all} columns ({numeric} numeric, {rest} categorical)"),
     };
     let missing = |column: &Column| match &column.values {
         Values::Numeric(numbers) if !may_hold_nan(numbers) => 0,

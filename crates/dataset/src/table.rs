@@ -1,6 +1,6 @@
 //! Columns of equal length with distinct names.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use crate::{Column, Error, names};
 
@@ -14,13 +14,10 @@ impl Table {
     /// Checks the columns and makes them a table.
     pub fn new(columns: Vec<Column>) -> Result<Self, Error> {
         check_distinct(columns.iter().map(|column| column.name.as_str()))?;
-        if let Some(column) = columns
-            .iter()
-            .find(|column| column.rows() != columns[0].rows())
-        {
-            return Err(Error::UnequalLength(column.name.clone()));
+        match columns.iter().find(|x| x.rows() != columns[0].rows()) {
+            Some(column) => Err(Error::UnequalLength(column.name.clone())),
+            None => Ok(Self { columns }),
         }
-        Ok(Self { columns })
     }
 
     /// The number of rows.
@@ -33,8 +30,13 @@ impl Table {
         &self.columns
     }
 
-    pub(crate) fn columns_mut(&mut self) -> &mut [Column] {
-        &mut self.columns
+    /// Makes missing the cells that hold one of their column's `codes`.
+    pub fn blank(&mut self, codes: &BTreeMap<String, Vec<String>>) {
+        for (name, codes) in codes {
+            if let Ok(position) = self.position(name) {
+                self.columns[position].blank(codes);
+            }
+        }
     }
 
     /// Takes the table apart.

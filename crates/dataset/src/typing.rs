@@ -141,20 +141,14 @@ fn check_words(x: &Factor, is_file: bool, role: &Role, options: &ReadOptions) ->
         &x.levels[first],
         "or name the column in --categorical or --exclude",
     );
-    let may_be_code = word.len() <= 20
-        && word
-            .chars()
-            .all(|c| c.is_alphabetic() || " ./-_".contains(c));
+    let is_plain = |c: char| c.is_alphabetic() || " ./-_".contains(c);
     let advice = if word.ends_with('∞') || word.parse().is_ok_and(f64::is_infinite) {
         "is infinite; correct it, or write NA".to_owned()
     } else if word.starts_with(['<', '>', '≤', '≥']) {
         format!("is a limit of detection, not a number; put a number in its place, {or}")
-    } else if may_be_code {
-        let code = if word.contains(' ') {
-            &format!("'{word}'")
-        } else {
-            word
-        };
+    } else if word.len() <= 20 && word.chars().all(is_plain) {
+        let quotes = if word.contains(' ') { "\"" } else { "" };
+        let code = [quotes, word, quotes].concat();
         format!("is not a number; correct it, make it missing with --missing {code}, {or}")
     } else {
         format!("is not a plain number; correct it, write NA, {or}")

@@ -22,14 +22,6 @@ pub(crate) fn quote(text: &str) -> String {
     format!("`{start}{rest}`")
 }
 
-/// A size such as "3.2 GB".
-pub(crate) fn bytes(bytes: u64) -> String {
-    match bytes {
-        ..1_000_000_000 => format!("{} MB", bytes.div_ceil(1_000_000)),
-        _ => format!("{:.1} GB", bytes as f64 / 1e9),
-    }
-}
-
 /// The first few items and the number of the others, as in "a, b and 3 more".
 pub fn some_of(items: impl IntoIterator<Item: Display>) -> String {
     let mut items = items.into_iter();

@@ -2,6 +2,7 @@
 
 use dataset::{Codes, Data, Loaded, ReadOptions};
 use gamlss::{Formula, Model};
+use learners::graph::sample::limits;
 
 use crate::{Error, Job, PredictSpec, Selection, Task};
 
@@ -62,6 +63,27 @@ impl Job {
             }
         }
         Ok(job)
+    }
+
+    /// Fails if the job is a graph whose matrices the memory would not hold.
+    pub(crate) fn check_memory(&self, data: &Data) -> Result<(), Error> {
+        let threads = match &self.task {
+            Task::Learn(_) => 0,
+            Task::Stars(_) | Task::Edges(_) => rayon::current_num_threads(),
+            _ => return Ok(()),
+        };
+        let variables = data.names().len();
+        if variables > limits::VARIABLES {
+            return Ok(());
+        }
+        // Correlations take 8 bytes a pair, and a search half as much again: for all rows, and for
+        // the subsample on each thread.
+        let bytes = 12 * variables * variables * (1 + threads);
+        let what = match threads {
+            ..=1 => format!("a graph of {variables} variables"),
+            _ => format!("a graph of {variables} variables, with --threads {threads},"),
+        };
+        Ok(dataset::limits::check_memory(bytes, &what)?)
     }
 }
 

@@ -129,6 +129,7 @@ fn execute(
     hooks: &Hooks<'_>,
     runner: &mut Runner<'_>,
 ) -> Result<Outcome, Error> {
+    run.settings.check_memory(&data.data)?;
     let job = &run.settings.settled_by(&mut data)?;
     let mut outcome = Outcome::new(job, run.data.clone());
     outcome.warn(data.warnings);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use csv::StringRecord;
 use rayon::prelude::*;
 
-use super::records::{LINE_ENDS, Separator};
+use super::records::LINE_ENDS;
 use super::rows::Body;
 use crate::{DecimalMark, Error, cell, limits};
 
@@ -83,11 +83,8 @@ impl Body<'_> {
             let fields = if self.is_row(record)? {
                 &record.fields
             } else if self.options.keep_empty_rows {
-                limits::check(
-                    block.rows * modes.len(),
-                    limits::CELLS / 16,
-                    "empty cells together",
-                )?;
+                let (cells, most) = (block.rows * modes.len(), limits::CELLS / BATCH as u64);
+                limits::check(cells, most, "cells in a run of empty rows")?;
                 &gaps
             } else {
                 block.skipped.push(record.start);
@@ -103,22 +100,20 @@ impl Body<'_> {
 
     #[inline]
     fn push(&self, field: &str, mode: Mode, block: &mut Block) {
+        let number = || self.number(field).unwrap_or(f64::INFINITY);
         match mode {
             Mode::Skip => {}
             Mode::Text => block.text.push_field(cell::trimmed(field)),
-            Mode::Numbers => block
-                .numbers
-                .push(self.number(field).unwrap_or(f64::INFINITY)),
+            Mode::Numbers => block.numbers.push(number()),
         }
     }
 
     /// Adds the next row if it is full and has no quotes. That is twice as fast as `csv`, because a
     /// number is then scanned once: its own end is the cell's.
     fn bare_row(&self, modes: &[Mode], block: &mut Block) -> Option<()> {
-        let (separator, bytes) = (self.header.separator, self.text.as_bytes());
-        let (gap, mut at) = (separator.byte(), block.end);
+        let (gap, bytes, mut at) = (self.header.separator, self.text.as_bytes(), block.end);
         let is_usual = |first: u8| first.is_ascii_alphanumeric() || b"-.".contains(&first);
-        if !is_usual(bytes[at]) || self.text[at..].starts_with(self.header.record.text) {
+        if !is_usual(bytes[at]) || self.text[at..].starts_with(self.header.text) {
             return None;
         }
         let (numbers, labels) = (block.numbers.len(), block.text.len());
@@ -143,7 +138,7 @@ impl Body<'_> {
             (at, column) = (at + length + 1, column + 1);
             at += usize::from(rest[length..].starts_with(b"\r\n"));
             let end = if column < modes.len() { gap } else { b'\n' };
-            bytes.get(at - 1) == Some(&end) && (length > 0 || separator != Separator::Spaces)
+            bytes.get(at - 1) == Some(&end) && (length > 0 || gap != b' ')
         });
         if !is_full {
             block.numbers.truncate(numbers);

@@ -42,14 +42,11 @@ pub(super) fn of_stream(stream: impl Read, size: usize, most: u64) -> Result<Vec
     let (mut bytes, mut lines) = (Vec::with_capacity(size + 1), 0);
     loop {
         let start = bytes.len();
-        match stream
-            .by_ref()
-            .take(limits::LINE_BYTES)
-            .read_to_end(&mut bytes)
-        {
+        let mut piece = stream.by_ref().take(limits::LINE_BYTES);
+        match piece.read_to_end(&mut bytes) {
             Err(error) if error.kind() == io::ErrorKind::OutOfMemory => {
-                let (bytes, what) = (2 * bytes.len() as u64, "the start of the file".into());
-                return Err(Error::Memory { bytes, what });
+                let what = "the start of the file".to_owned();
+                return Err(Error::Memory(what, 2 * bytes.len()));
             }
             read => limits::check(start + read?, most, "bytes of text")?,
         }
@@ -77,46 +74,30 @@ pub(super) fn decode<'a>(
 ) -> Result<Cow<'a, str>, Error> {
     let chosen = named.map_or_else(|| Ok(detect(bytes)), by_name)?;
     let (text, encoding, has_misfits) = chosen.decode(bytes);
+    let is_guess = named.is_none() && encoding.output_encoding() != encoding_rs::UTF_8;
+    let name = encoding.name();
     let advice = "save the whole file as UTF-8, or name its encoding with --encoding";
     if memchr::memchr(0, text.as_bytes()).is_some() {
-        return Err(Error::Data(format!(
-            "the input holds NUL characters, so it is neither an .xlsx workbook nor text in a usual encoding; if it is text, {advice}"
-        )));
-    }
-    let name = encoding.name();
-    if let Some(at) = has_misfits
-        .then(|| text.find(char::REPLACEMENT_CHARACTER))
-        .flatten()
-    {
+        let problem = "the input holds NUL characters, so it is neither an .xlsx workbook nor text in a usual encoding";
+        return Err(Error::Data(format!("{problem}; if it is text, {advice}")));
+    } else if has_misfits && let Some(at) = text.find(char::REPLACEMENT_CHARACTER) {
         let problem = format!("some bytes here are not text in {name}; correct them, {advice}");
         return Err(Error::at(line_of(text.as_bytes(), at), problem));
+    } else if is_guess && let Some(at) = odd_word(bytes, encoding) {
+        let problem = format!("this line is not encoded like the others; correct it, {advice}");
+        return Err(Error::at(line_of(bytes, at), problem));
     }
-    if named.is_none() && encoding.output_encoding() != encoding_rs::UTF_8 {
-        if let Some(at) = odd_word(bytes, encoding) {
-            let problem = format!(
-                "the file mixes UTF-8 with another encoding, and this line differs from most; correct it, {advice}"
-            );
-            return Err(Error::at(line_of(bytes, at), problem));
-        }
-        remarks.notes.push(format!(
-            "read the text as {name}; if its letters look wrong, use --encoding"
-        ));
-    }
+    let note = || format!("read the text as {name}; if its letters look wrong, use --encoding");
+    remarks.notes.extend(is_guess.then(note));
     Ok(text)
 }
 
 fn by_name(name: &str) -> Result<&'static Encoding, Error> {
+    let find = |name: &str| Encoding::for_label_no_replacement(name.as_bytes());
     // Python and R spell some names with more hyphens than the web does.
-    let spellings = [name.to_owned(), name.replace(['-', '_'], "")];
-    let found = spellings
-        .iter()
-        .find_map(|name| Encoding::for_label_no_replacement(name.as_bytes()));
-    found.ok_or_else(|| {
-        Error::Data(format!(
-            "there is no encoding {}; use a name such as utf-8, utf-16le, windows-1252, macintosh or shift_jis",
-            quote(name)
-        ))
-    })
+    let found = find(name).or_else(|| find(&name.replace(['-', '_'], "")));
+    let advice = "use a name such as utf-8, utf-16le, windows-1252, macintosh or shift_jis";
+    found.ok_or_else(|| Error::Data(format!("there is no encoding {}; {advice}", quote(name))))
 }
 
 fn detect(bytes: &[u8]) -> &'static Encoding {
@@ -139,16 +120,9 @@ fn foreign_words(bytes: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
     let (is_gap, mut end) = (|byte: &u8| *byte < b'0' || *byte == b';', 0);
     std::iter::from_fn(move || {
         let at = end + Encoding::ascii_valid_up_to(&bytes[end..]);
-        bytes.get(at)?;
-        let start = bytes[..at]
-            .iter()
-            .rposition(is_gap)
-            .map_or(0, |gap| gap + 1);
-        end = bytes[at..]
-            .iter()
-            .position(is_gap)
-            .map_or(bytes.len(), |gap| at + gap);
-        Some((start, &bytes[start..end]))
+        let start = at - bytes[..at].rsplit(is_gap).next()?.len();
+        end = at + bytes[at..].split(is_gap).next()?.len();
+        (at < end).then(|| (start, &bytes[start..end]))
     })
 }
 
@@ -160,8 +134,8 @@ fn odd_word(bytes: &[u8], encoding: &'static Encoding) -> Option<usize> {
         let utf8 = str::from_utf8(word).ok();
         counts[usize::from(utf8.is_some())] += 1;
         firsts[usize::from(utf8.is_some())].get_or_insert(at);
-        has_twin = has_twin
-            || encoding.is_single_byte() && utf8.is_some_and(|word| !encoding.encode(word).2);
+        let fits = |word| encoding.is_single_byte() && !encoding.encode(word).2;
+        has_twin = has_twin || utf8.is_some_and(fits);
     }
     match counts[1] >= counts[0] {
         true => firsts[0],

@@ -18,8 +18,8 @@ const LABEL_BYTES: usize = 160;
 
 /// Reads a table that has a column for each variable.
 pub(super) fn read(body: &Body, mut remarks: Remarks) -> Result<Loaded, Error> {
-    let (options, start) = (body.options, body.header.record.end);
-    let roles = roles::assign(&body.header.names, options)?;
+    let (options, start) = (body.options, body.header.end);
+    let roles = roles::assign(&body.names, options)?;
     // Most columns of words show it in their first row. The others need a second pass.
     let (mut first, modes) = (Block::default(), vec![Mode::Numbers; roles.len()]);
     body.block(&modes, start..body.text.len().min(start + 1), &mut first)?;
@@ -57,7 +57,7 @@ fn gather(body: &Body, modes: &[Mode]) -> Result<(Vec<Cells>, Option<String>), E
     let (mut numbers, mut batch) = (vec![Vec::new(); numeric], Vec::new());
     let mut coders = Vec::from_iter((0..textual).map(|_| Coder::default()));
 
-    let (mut at, mut rows, mut skipped, mut first) = (body.header.record.end, 0, 0, None);
+    let (mut at, mut rows, mut skipped, mut first) = (body.header.end, 0, 0, None);
     while at < text.len() {
         body.batch(modes, at, &mut batch)?;
         for block in &batch {
@@ -92,7 +92,7 @@ fn gather(body: &Body, modes: &[Mode]) -> Result<(Vec<Cells>, Option<String>), E
     }
     if rows == 0 {
         let problem = "there are no rows below this header; give a file with data";
-        return Err(Error::at(body.header.record.line(), problem));
+        return Err(Error::at(body.header.line(), problem));
     }
     let (mut numbers, mut coders) = (numbers.into_iter(), coders.into_iter());
     let cells = |mode: &Mode| match mode {
@@ -108,8 +108,8 @@ fn gather(body: &Body, modes: &[Mode]) -> Result<(Vec<Cells>, Option<String>), E
 /// out if it only names the samples.
 pub(super) fn read_transposed(body: &Body, mut remarks: Remarks) -> Result<Loaded, Error> {
     limits::check_memory(8 * body.text.len(), "the transposed table")?;
-    let (header, mut rows, mut skipped) = (&body.header.names, Vec::new(), Vec::new());
-    for record in body.records(body.header.record.end) {
+    let (header, mut rows, mut skipped) = (&body.names, Vec::new(), Vec::new());
+    for record in body.records(body.header.end) {
         match body.is_row(&record)? {
             true => rows.push(record.fields),
             false => skipped.push(record.start),
@@ -120,17 +120,17 @@ pub(super) fn read_transposed(body: &Body, mut remarks: Remarks) -> Result<Loade
     remarks.notes.extend(note);
 
     // The variables' names may have empty columns before them, and descriptions after them.
-    let below = |column: usize| rows.iter().map(move |row| cell::trimmed(&row[column]));
-    let named = (0..header.len()).find(|&column| below(column).any(|x| !x.is_empty()));
-    let named = named.unwrap_or(0);
-    let start = (named + 1..header.len())
-        .find(|&column| below(column).any(|x| !x.is_empty() && !cell::is_word(x)));
+    let has =
+        |j: usize, fits: fn(&str) -> bool| rows.iter().any(|row| fits(cell::trimmed(&row[j])));
+    let named = (0..header.len())
+        .find(|&j| has(j, |x| !x.is_empty()))
+        .unwrap_or(0);
+    let start = (named + 1..header.len()).find(|&j| has(j, |x| !x.is_empty() && !cell::is_word(x)));
     let samples = start.unwrap_or(named + 1)..header.len();
     if samples.start > named + 1 {
         let names = list(&header[named + 1..samples.start]);
-        remarks
-            .notes
-            .push(format!("left out {names} (text about the variables)"));
+        let note = format!("left out {names} (text about the variables)");
+        remarks.notes.push(note);
     }
     rows.insert(0, header.iter().collect());
     let name = |row: &csv::StringRecord| cell::unguarded(cell::trimmed(&row[named])).to_owned();
@@ -139,15 +139,12 @@ pub(super) fn read_transposed(body: &Body, mut remarks: Remarks) -> Result<Loade
         let fields = samples.clone().map(|column| cell::trimmed(&row[column]));
         let numbers: Option<_> = fields.clone().map(|field| body.number(field)).collect();
         let text = || Cells::Text(Coder::from_iter(fields.map(Some)).finish(), body.mark);
-        numbers
-            .filter(|_| role.kind == Kind::Any)
-            .map_or_else(text, Cells::Numbers)
+        let numbers = numbers.filter(|_| role.kind == Kind::Any);
+        numbers.map_or_else(text, Cells::Numbers)
     };
     let columns = rows.into_par_iter().zip(&roles).map(cells).collect();
     screen(roles, columns, body.options, remarks, |row, problem| {
-        Error::Data(format!(
-            "column {} of the file: {problem}",
-            samples.start + row + 1
-        ))
+        let column = samples.start + row + 1;
+        Error::Data(format!("column {column} of the file: {problem}"))
     })
 }

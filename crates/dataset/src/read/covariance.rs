@@ -3,7 +3,8 @@
 
 use ndarray::{Array2, Axis};
 
-use super::records::{LINE_ENDS, Record, Records, Separator, holds_cells, is_padding};
+use super::dialect::{separators_in, tidy};
+use super::records::{LINE_ENDS, Record, Records, holds_cells, is_padding};
 use crate::number::{self, Evidence};
 use crate::remarks::{LeftOut, Remarks};
 use crate::roles::{self, Kind};
@@ -19,7 +20,7 @@ pub(super) struct Matrix<'a> {
     rows: usize,
     /// How many lines with cells there are up to the sample size.
     above: usize,
-    separator: Separator,
+    separator: u8,
 }
 
 impl<'a> Matrix<'a> {
@@ -31,8 +32,7 @@ impl<'a> Matrix<'a> {
         for above in 1..=MOST_TITLES + 1 {
             let line = lines.next().unwrap_or_default();
             if let (Ok(rows), Some(names)) = (line.parse(), lines.clone().next()) {
-                let separator = Separator::USUAL.into_iter().find(|x| x.occurs_in(names));
-                let separator = separator.unwrap_or(Separator::Spaces);
+                let separator = separators_in(names).next().unwrap_or(b' ');
                 if is_marked || is_matrix(lines.clone(), separator) {
                     return Ok(Some(Self {
                         text,
@@ -52,7 +52,7 @@ impl<'a> Matrix<'a> {
 
     /// Reads the names and the matrix, and keeps the variables that `options` choose.
     pub(super) fn read(self, options: &ReadOptions, mut remarks: Remarks) -> Result<Loaded, Error> {
-        let text = self.separator.tidy(self.text);
+        let text = tidy(self.text, self.separator);
         let records = || {
             let records = Records::new(&text, 0, self.separator);
             records.filter(|x| holds_cells(x.text)).skip(self.above)
@@ -70,11 +70,7 @@ impl<'a> Matrix<'a> {
         let names = header.iter().flat_map(Record::filled);
         let names: Vec<String> = names.map(|name| cell::unguarded(name).into()).collect();
         let mut matrix = matrix(&names, &mut records, mark)?;
-        let is_knowledge = |x: &Record| {
-            x.text
-                .trim_matches(is_padding)
-                .eq_ignore_ascii_case("/knowledge")
-        };
+        let is_knowledge = |x: &Record| x.cell(0).eq_ignore_ascii_case("/knowledge");
         let after = records.next();
         if let Some(record) = after.as_ref().filter(|record| !is_knowledge(record)) {
             let problem = "the covariance matrix has more rows than names; name every variable";
@@ -105,10 +101,10 @@ impl<'a> Matrix<'a> {
 }
 
 /// Whether `lines` are names and then a triangle or a square of numbers, and not a table's rows.
-fn is_matrix<'a>(lines: impl Iterator<Item = &'a str>, separator: Separator) -> bool {
+fn is_matrix<'a>(lines: impl Iterator<Item = &'a str>, separator: u8) -> bool {
     let mut lines = lines.take_while(|line| !line.starts_with('/'));
     let [names, mut first] = [lines.next(), lines.next()].map(|line| {
-        let text = separator.tidy(line.unwrap_or_default());
+        let text = tidy(line.unwrap_or_default(), separator);
         let record = Records::new(&text, 0, separator).next();
         Vec::from_iter(record.iter().flat_map(Record::filled).map(str::to_owned))
     });

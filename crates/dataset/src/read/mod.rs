@@ -4,6 +4,7 @@ mod blocks;
 mod bytes;
 mod columns;
 mod covariance;
+mod dialect;
 mod header;
 mod records;
 mod rows;
@@ -15,17 +16,12 @@ use std::path::Path;
 use crate::remarks::Remarks;
 use crate::{Error, Loaded, ReadOptions, limits};
 use covariance::Matrix;
-use header::Header;
 use rows::Body;
-
-const ZIP: &[u8] = b"PK\x03\x04";
 
 /// Reads a table or a covariance matrix from the file at `path`, or from standard input for `-`.
 pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded, Error> {
-    read_bytes(
-        &bytes::of_path(path.as_ref(), limits::TABLE_BYTES)?,
-        options,
-    )
+    let bytes = bytes::of_path(path.as_ref(), limits::TABLE_BYTES)?;
+    read_bytes(&bytes, options)
 }
 
 /// Reads a table or a covariance matrix from a stream.
@@ -36,51 +32,37 @@ pub fn read_from(stream: impl Read, options: &ReadOptions) -> Result<Loaded, Err
 /// Reads a knowledge or graph file, unpacked and decoded like a table.
 pub fn read_text(path: impl AsRef<Path>) -> Result<String, Error> {
     let bytes = bytes::of_path(path.as_ref(), limits::TEXT_BYTES)?;
-    let text = bytes::decode(&bytes, None, &mut Remarks::default()).map_err(|error| {
-        let fault = match error {
-            Error::Line { line, .. } => format!("mixes encodings, on line {line}"),
-            _ => "is not text".to_owned(),
-        };
+    let path = path.as_ref().display();
+    let unfit = |_| {
         Error::Data(format!(
-            "`{}` {fault}; save it as plain text in UTF-8",
-            path.as_ref().display()
+            "`{path}` is not text in one encoding; save it as UTF-8"
         ))
-    })?;
+    };
+    let text = bytes::decode(&bytes, None, &mut Remarks::default()).map_err(unfit)?;
     Ok(crate::label::composed(&text).into_owned())
 }
 
 fn read_bytes(bytes: &[u8], options: &ReadOptions) -> Result<Loaded, Error> {
-    let mut remarks = Remarks::default();
-    let (text, separator) = if bytes.starts_with(ZIP) {
-        let text = workbook::text(bytes, options.sheet.as_deref(), &mut remarks)?;
-        (text.into(), Some(workbook::SEPARATOR))
-    } else if options.sheet.is_some() {
-        return Err(Error::Data(
-            "the input is not a workbook, so it has no sheets; drop --sheet".into(),
-        ));
-    } else {
-        (
-            bytes::decode(bytes, options.encoding.as_deref(), &mut remarks)?,
-            None,
-        )
+    let (mut remarks, is_workbook) = (Remarks::default(), bytes.starts_with(b"PK\x03\x04"));
+    let no_sheets = "the input is not a workbook, so it has no sheets; drop --sheet";
+    let text = match options.sheet.as_deref() {
+        sheet if is_workbook => workbook::text(bytes, sheet, &mut remarks)?.into(),
+        Some(_) => return Err(Error::of(no_sheets)),
+        None => bytes::decode(bytes, options.encoding.as_deref(), &mut remarks)?,
     };
     let text = text.trim_end_matches(['\n', '\r', ' ', '\x1a']);
 
+    let others = ["/knowledge", "addtemporal", "Graph Nodes:"];
     if let Some(matrix) = Matrix::find(text)? {
         return matrix.read(options, remarks);
+    } else if others.iter().any(|x| text.trim_start().starts_with(x)) {
+        let problem = "the input is a knowledge or graph file; give the table of data here";
+        return Err(Error::of(problem));
     }
-    if ["/knowledge", "addtemporal", "Graph Nodes:"]
-        .iter()
-        .any(|start| text.trim_start().starts_with(start))
-    {
-        return Err(Error::Data(
-            "the input is a knowledge or graph file; give the table of data here".into(),
-        ));
-    }
-    let separator = separator.unwrap_or_else(|| header::separator_of(text));
-    let text = separator.tidy(text);
-    let header = Header::find(&text, separator, !options.transpose)?;
-    remarks.notes.extend(header.note());
+    let separator = is_workbook.then_some(b'\t');
+    let separator = separator.unwrap_or_else(|| dialect::separator_of(text));
+    let text = dialect::tidy(text, separator);
+    let header = header::find(&text, separator, !options.transpose)?;
     let body = Body::new(header, options, &mut remarks);
     match options.transpose {
         true => columns::read_transposed(&body, remarks),

@@ -1,7 +1,7 @@
 //! Which records below the header are rows, and how they spell their numbers.
 
-use super::header::{Header, SAMPLE_ROWS};
-use super::records::{LINE_ENDS, Record, Records, is_marked};
+use super::header::Header;
+use super::records::{LINE_ENDS, Record, Records, SAMPLE_ROWS, is_marked};
 use crate::number::{self, Evidence};
 use crate::remarks::Remarks;
 use crate::wording::count;
@@ -13,7 +13,8 @@ const MARK_BYTES: usize = 1 << 20;
 /// A table's text, and what its first rows show.
 pub(super) struct Body<'a> {
     pub(super) text: &'a str,
-    pub(super) header: Header<'a>,
+    pub(super) header: Record<'a>,
+    pub(super) names: Vec<String>,
     pub(super) options: &'a ReadOptions,
     pub(super) mark: Option<DecimalMark>,
     /// For each column, whether the first rows are mostly numbers.
@@ -24,12 +25,20 @@ pub(super) struct Body<'a> {
 
 impl<'a> Body<'a> {
     pub(super) fn new(header: Header<'a>, options: &'a ReadOptions, remarks: &mut Remarks) -> Self {
-        let (text, width) = (header.record.whole, header.names.len());
-        let rows = Records::new(text, header.record.end, header.separator).take(SAMPLE_ROWS);
+        let (names, titles, header) = (header.names, header.titles, header.record);
+        let (text, width, skipped) = (header.whole, names.len(), count(titles, "line"));
+        let note = || {
+            format!(
+                "skipped {skipped} above the header on line {}",
+                header.line()
+            )
+        };
+        remarks.notes.extend((titles > 0).then(note));
+        let rows = Records::new(text, header.end, header.separator).take(SAMPLE_ROWS);
         let is_plain = |row: &Record| !row.text.starts_with('#') && !is_marked(row.text);
         let rows = Vec::from_iter(rows.filter(|row| row.width() >= width && is_plain(row)));
         let is_numeric = |column: usize| {
-            let cells = rows.iter().map(|row| cell::trimmed(&row.fields[column]));
+            let cells = rows.iter().map(|row| row.cell(column));
             let numbers = cells.clone().filter(|x| number::is_number(x)).count();
             numbers >= cells.filter(|x| cell::is_word(x)).count().max(1)
         };
@@ -37,6 +46,7 @@ impl<'a> Body<'a> {
         let mut body = Self {
             text,
             header,
+            names,
             options,
             mark,
             numeric,
@@ -58,8 +68,7 @@ impl<'a> Body<'a> {
     pub(super) fn is_row(&self, record: &Record) -> Result<bool, Error> {
         let (width, found, text) = (self.numeric.len(), record.width(), record.text);
         let fits = found == width || found > width && record.cells().skip(width).all(str::is_empty);
-        let is_full =
-            |line: &str| line.split(char::from(self.header.separator.byte())).count() == width;
+        let is_full = |x: &str| x.split(char::from(record.separator)).count() == width;
         let mut lines = text.split(LINE_ENDS).filter(|line| !line.is_empty());
         if memchr::memchr2(b'\n', b'\r', text.as_bytes()).is_some()
             && (record.cells_astray() > 0 || is_marked(text) && !fits || lines.all(is_full))
@@ -67,7 +76,7 @@ impl<'a> Body<'a> {
             let problem = "a quote opens here and takes in the rows below; close it or remove it";
             return Err(Error::at(record.line(), problem));
         }
-        let is_header = text == self.header.record.text && self.numeric.contains(&true);
+        let is_header = text == self.header.text && self.numeric.contains(&true);
         let Some(first) = record.filled().next().filter(|_| !is_header) else {
             return Ok(false);
         };
@@ -90,8 +99,7 @@ impl<'a> Body<'a> {
     fn is_comment(&self, record: &Record, first: &str) -> bool {
         let stem = first.trim_start_matches(['#', '/', ' ', '"']);
         let stem = stem.trim_end_matches(|c: char| c.is_ascii_digit() || c == '"');
-        let is_alike =
-            |row: &Record| row.fields[0].trim().trim_end_matches(char::is_numeric) == stem;
+        let is_alike = |row: &Record| row.cell(0).trim_end_matches(char::is_numeric) == stem;
         let mut cells = record.cells().zip(&self.numeric);
         cells.any(|(cell, &is_numeric)| is_numeric && cell::is_word(cell))
             || !stem.is_empty() && self.rows.iter().any(is_alike)
@@ -100,9 +108,8 @@ impl<'a> Body<'a> {
     /// The note on so many `lines` that were not rows, if one starts at `first`.
     pub(super) fn note_on(&self, lines: usize, first: Option<usize>) -> Option<String> {
         let (lines, line) = (count(lines, "line"), self.records(first?).next()?.line());
-        Some(format!(
-            "skipped {lines} below the header (empty, a comment or the header again), from line {line}"
-        ))
+        let what = "below the header (empty, a comment or the header again)";
+        Some(format!("skipped {lines} {what}, from line {line}"))
     }
 
     /// The number in `field`, which is NaN if it is missing.
@@ -119,7 +126,7 @@ impl<'a> Body<'a> {
 
     /// The decimal mark that the first rows show, where they could hold a decimal comma.
     fn decimal_mark(&self, remarks: &mut Remarks) -> Option<DecimalMark> {
-        let (start, separator) = (self.header.record.end, self.header.separator.byte());
+        let (start, separator) = (self.header.end, self.header.separator);
         let end = self.text.len().min(start + MARK_BYTES);
         let telltale = if separator == b',' { b'"' } else { b',' };
         if separator != b';' && !self.text.as_bytes()[start..end].contains(&telltale) {
@@ -144,12 +151,9 @@ impl<'a> Body<'a> {
     /// Cuts off a last line that starts with a word for a total, as no line above it does.
     fn drop_totals(&mut self, remarks: &mut Remarks) -> Option<()> {
         let start = self.text.rfind(LINE_ENDS)? + 1;
-        let last = self
-            .records(start)
-            .next()
-            .filter(|_| start > self.header.record.end)?;
+        let last = self.records(start).next()?;
         let label = last.filled().next().filter(|label| cell::is_total(label))?;
-        let is_new = !self.text[self.header.record.end..start].contains(label);
+        let is_new = !self.text.get(self.header.end..start)?.contains(label);
         (is_new && last.filled().any(number::is_number)).then(|| {
             self.text = &self.text[..start];
             let note = format!("skipped line {}, which is labelled `{label}`", last.line());

@@ -49,9 +49,17 @@ fn real_extremes_stay() {
         assert!(guessed(seed, |z| z, &[-1234.0, 500.0]).is_empty());
         assert!(guessed(seed, age, &[99.0; 5]).is_empty());
         assert!(guessed(seed, |z| (2.0 * z).exp().round(), &[999.0]).is_empty());
-        assert!(guessed(seed, |z| (z - 1.0).max(0.0).powi(4).round(), &[99.0]).is_empty());
         assert!(guessed(seed, |_| 0.0, &[99.0; 50]).is_empty());
     }
+}
+
+#[test]
+fn heavy_tailed_counts_keep_their_numbers() {
+    let has_code = |&seed: &u64| {
+        let (centre, spread) = ((seed % 10) as f64 - 6.0, 1.0 + (seed % 3) as f64);
+        !guessed(seed, |z| (centre + spread * z).exp().floor(), &[]).is_empty()
+    };
+    assert_eq!((0..20_000).filter(has_code).count(), 0);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use proptest::collection::{btree_set, vec};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::{gzip, load};
+use crate::{gzip, load, load_with};
 
 /// Text with whatever is special to some format, but that no reader takes for missing.
 const TEXT: &str = "[=@#'\"/<a-c-]{0,2}[a-cé][ ,;|\t\"a-c0-9]{0,4}[a-c>]";
@@ -75,10 +75,35 @@ proptest! {
     }
 
     #[test]
-    fn any_text_gives_a_result_or_one_line(text in "(/covariance\n)?(2\n)?([12a,;\t \"#.é\n\r]|NA|\n\n){0,40}") {
-        match load(text) {
+    fn any_text_gives_a_result_or_one_line(
+        text in "(/covariance\n)?(2\n)?([12a,;\t \"#.é\n\r\\\\-]|NA|\n\n|Total|# ){0,40}",
+        transpose: bool,
+        keep_empty_rows: bool,
+    ) {
+        match load_with(text, |o| (o.transpose, o.keep_empty_rows) = (transpose, keep_empty_rows)) {
             Ok(loaded) => prop_assert!(loaded.data.rows() > 0 && !loaded.summary.contains('\n')),
             Err(error) => prop_assert!(!error.to_string().contains('\n')),
         }
+    }
+
+    /// A quote in the first row sends the whole block to `csv`.
+    #[test]
+    fn rows_without_quotes_read_as_csv_reads_them(
+        cells in vec(prop_oneof![
+            8 => "[-+]?[0-9]{1,20}(\\.[0-9]{0,4})?(e-?[0-9]{1,3})?",
+            2 => "|NA|\\*|#N/A|nan|inf|None|# a|//",
+            1 => "[-0-9.eé ,\r\n]{0,3}",
+        ], 8),
+        separator in "[,;\t]",
+        end in "\n|\r\n|\r",
+    ) {
+        let rows = cells.chunks(2).map(|row| row.join(&separator) + &end);
+        let plain = format!("1{separator}2{end}").repeat(40);
+        let rows = plain + &String::from_iter(rows);
+        let read = |first: &str| {
+            let loaded = load(format!("a{separator}b{end}{first}{separator}7{end}{rows}"));
+            loaded.map(|loaded| loaded.data.digest()).map_err(|error| error.to_string())
+        };
+        prop_assert_eq!(read("5"), read("\"5\""));
     }
 }

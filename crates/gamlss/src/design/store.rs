@@ -137,7 +137,9 @@ impl<'a> Store<'a> {
             advice,
         )?;
         let cells = columns.saturating_mul(self.rows);
-        Error::check_limit(cells, limits::DESIGN_CELLS, "numbers in the design", advice)
+        Error::check_limit(cells, limits::DESIGN_CELLS, "numbers in the design", advice)?;
+        let room = dataset::limits::check_memory(8 * cells, "the model's design");
+        room.map_err(|error| Error::Data(error.to_string()))
     }
 }
 

@@ -1,0 +1,78 @@
+//! Telling the separator, and bringing text into the dialect that `csv` reads.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+
+use memchr::memmem;
+
+use super::records::{LINE_ENDS, Record, Records, SAMPLE_ROWS, holds_cells, usual_width};
+use crate::number::is_number;
+
+/// The separators that occur in `text`, where a space stands for any run of spaces and tabs. The
+/// likeliest come first, since text and numbers hold the later ones more often.
+pub(super) fn separators_in(text: &str) -> impl Iterator<Item = u8> {
+    let occurs =
+        |&x: &u8| text.as_bytes().contains(&x) || x == b' ' && text.contains(['\t', '\u{a0}']);
+    b"\t;,| ".iter().copied().filter(occurs)
+}
+
+/// The separator that splits the most lines into the same number of cells, or NUL for one column.
+pub(super) fn separator_of(text: &str) -> u8 {
+    let lines = text.split(LINE_ENDS).filter(|line| holds_cells(line));
+    let lines = Vec::from_iter(lines.take(SAMPLE_ROWS)).join("\n");
+    let scored = |separator: u8| {
+        let text = tidy(&lines, separator);
+        let rows: Vec<Record> = Records::new(&text, 0, separator).collect();
+        let width = usual_width(&rows)?;
+        let with = |width: usize| rows.iter().filter(|row| row.width() == width).count();
+        let is_lone_number = |row: &Record| row.width() == 1 || is_number(row.text.trim());
+        let is_one_column = match separator {
+            b' ' => 2 * with(width) <= rows.len() && rows.last()?.width() != width,
+            _ => rows.iter().all(is_lone_number) && rows[0].width() == 1,
+        };
+        // A header without a name for the row names counts half.
+        let score = 2 * with(width) + usize::from(width > 2 && with(width - 1) > 0);
+        (!is_one_column).then_some((Reverse(score), separator))
+    };
+    let unquoted = String::from_iter(lines.lines().flat_map(|line| line.split('"').step_by(2)));
+    let scores = separators_in(&unquoted).filter_map(scored);
+    scores.min_by_key(|x| x.0).map_or(0, |best| best.1)
+}
+
+/// `text` with one kind of space between cells, no spaces before an opening quote, and `""` where
+/// R's `write.table` has `\"`.
+pub(super) fn tidy(text: &str, separator: u8) -> Cow<'_, str> {
+    let mut text = Cow::from(text);
+    if separator == b' ' && (text.contains('\t') || text.contains('\u{a0}')) {
+        text = text.replace(['\t', '\u{a0}'], " ").into();
+    }
+    if memchr::memchr(b'"', text.as_bytes()).is_some() {
+        mend(&mut text, separator, b"\\\"", |x| x.replace("\\\"", "\"\""));
+        if separator != b' ' {
+            mend(&mut text, separator, b" \"", |x| unpadded(x, separator));
+        }
+    }
+    text
+}
+
+/// Applies `mended`, if that leaves fewer quotes astray in the first lines that hold `sign`.
+fn mend(text: &mut Cow<str>, separator: u8, sign: &[u8], mended: impl Fn(&str) -> String) {
+    let (mut lines, mut rest) = (String::new(), &**text);
+    while let Some(at) = memmem::find(rest.as_bytes(), sign).filter(|_| lines.len() < 1 << 14) {
+        let start = rest[..at].rfind(LINE_ENDS).map_or(0, |end| end + 1);
+        let length = rest[start..].find(LINE_ENDS).map(|end| end + 1);
+        let (line, after) = rest[start..].split_at(length.unwrap_or(rest.len() - start));
+        (lines, rest) = (lines + line, after);
+    }
+    let astray = |text: &str| Records::new(text, 0, separator).fold(0, |n, x| n + x.cells_astray());
+    if !lines.is_empty() && astray(&mended(&lines)) < astray(&lines) {
+        *text = mended(text).into();
+    }
+}
+
+fn unpadded(text: &str, separator: u8) -> String {
+    let opens_cell = |x: &&str| x.ends_with([char::from(separator), '\n', '\r']);
+    let pieces = text.trim_start_matches(' ').split('"');
+    let pieces = pieces.map(|x| (x.trim_end_matches(' '), x));
+    Vec::from_iter(pieces.map(|(cut, x)| if opens_cell(&cut) { cut } else { x })).join("\"")
+}
