@@ -13,7 +13,12 @@ class Learn(Running, total=False):
     learner: Learner | None
     set: Mapping[str, Any] | None
     knowledge: str | PathLike[str] | None
-    transform: Literal["none", "rank"] | None
+    transform: Literal["auto", "none", "rank", "clr"] | None
+    adjust: Names | None
+    lags: int | None
+    nonlinear: bool | None
+    group: str | None
+    blocks: Any | None
     columns: Names | None
     exclude: Names | None
     categorical: Names | None
@@ -35,7 +40,6 @@ class Stars(Learn, Splitting, total=False):
     subsamples: int | None
     fraction: float | None
     replace: bool | None
-    group: str | None
     strata: str | None
 
 
@@ -52,7 +56,6 @@ class Edges(Learn, Splitting, total=False):
     subsamples: int | None
     fraction: float | None
     replace: bool | None
-    group: str | None
     strata: str | None
 
 

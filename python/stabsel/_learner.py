@@ -20,7 +20,7 @@ class Learner:
     """
 
     def __init__(self, settings: Mapping[str, Any]) -> None:
-        if settings.get("transform", "none") != "none":
+        if settings.get("transform") == "rank" or settings.get("nonlinear"):
             raise UsageError("a function gets the data as they are; transform them in it")
         if not all(isinstance(settings.get(name, {}), Mapping) for name in ("set", "grid")):
             raise UsageError("`set` and `grid` each take a dictionary of names and values")

@@ -85,6 +85,8 @@ def _attend(
     given = {name: value for name, value in options.items() if value is not None}
     with hooks_of(given) as hooks:
         answer, notes = work(given, hooks)
+    if isinstance(answer, _native.Outcome):
+        notes += answer.notes()
     if not options.get("quiet"):
         warn(notes, DataNote)
     if isinstance(answer, _native.Outcome):

@@ -7,6 +7,7 @@ mod guides;
 mod long_runs;
 mod messages;
 mod models;
+mod real_data;
 mod shell;
 mod stars;
 mod stored;

@@ -18,7 +18,7 @@ pub(crate) struct Environment {
 /// Needs `micromamba`.
 pub(crate) const R: Environment = Environment {
     folder: "r",
-    packages: &["r-gamlss", "r-glmnet", "r-grpreg", "r-jsonlite"],
+    packages: &["r-gamlss", "r-glmnet", "r-grpreg", "r-jsonlite", "r-qgraph"],
 };
 
 /// `tetrad-port` is compiled, which needs a C++ compiler and Eigen.

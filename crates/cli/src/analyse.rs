@@ -125,6 +125,9 @@ fn finish(
     }
     let outcome = result?;
     output.outcome(&outcome)?;
+    for note in &outcome.notes {
+        console.inform(&format!("note: {note}"));
+    }
     for warning in &outcome.warnings {
         console.warn(&warning.message);
     }

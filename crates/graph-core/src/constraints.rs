@@ -70,6 +70,16 @@ impl Constraints {
         })
     }
 
+    /// These constraints on `nodes` nodes, with every edge into one of `roots` forbidden too.
+    pub fn without_causes(mut self, nodes: usize, roots: &[usize]) -> Result<Self, Conflict> {
+        if roots.is_empty() {
+            return Ok(self);
+        }
+        self.forbidden.row_of.resize(nodes, Relation::NO_ROW);
+        self.forbidden.insert(&Vec::from_iter(0..nodes), roots);
+        Self::from_relation(self.forbidden, self.required_edges)
+    }
+
     /// Whether nothing is forbidden or required.
     #[inline]
     pub fn is_empty(&self) -> bool {

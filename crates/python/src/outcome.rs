@@ -30,6 +30,10 @@ impl Outcome {
         Job(self.0.job())
     }
 
+    fn notes(&self) -> Vec<String> {
+        self.0.notes.clone()
+    }
+
     fn warnings(&self) -> Vec<&str> {
         let warnings = self.0.warnings.iter();
         warnings.map(|warning| warning.message.as_str()).collect()

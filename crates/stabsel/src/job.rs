@@ -3,7 +3,7 @@
 use dataset::ReadOptions;
 use graph_core::Knowledge;
 use learners::graph::LEARNERS;
-use learners::graph::sample::Transform;
+use learners::graph::sample::{Readings, Transform};
 use learners::settings::Overrides;
 use resample::Seed;
 use schemars::JsonSchema;
@@ -65,6 +65,20 @@ pub struct GraphSpec {
     pub knowledge: Option<Knowledge>,
     /// What is done to numeric columns first.
     pub transform: Transform,
+    /// What `auto` decided. It is a record: each run decides afresh.
+    #[serde(skip_serializing_if = "Readings::is_empty")]
+    #[schemars(skip)]
+    pub readings: Readings,
+    /// Condition everything on these columns, such as batch, age or site. They are not nodes.
+    #[schemars(title = "COLUMNS")]
+    pub adjust: Vec<String>,
+    /// Add the values of this many earlier rows as nodes `x:1`, `x:2`, …, within each group.
+    pub lags: usize,
+    /// Find smooth relations that are not monotone, too.
+    pub nonlinear: bool,
+    /// Which rows belong together.
+    #[serde(flatten)]
+    pub rows: Rows,
 }
 
 impl Default for GraphSpec {
@@ -73,7 +87,12 @@ impl Default for GraphSpec {
             learner: LEARNERS[0].name().to_owned(),
             set: Overrides::new(),
             knowledge: None,
-            transform: Transform::None,
+            transform: Transform::Auto,
+            readings: Readings::default(),
+            adjust: Vec::new(),
+            lags: 0,
+            nonlinear: false,
+            rows: Rows::default(),
         }
     }
 }
@@ -87,9 +106,9 @@ pub struct Resampled<Spec, Options> {
     /// The method's options.
     #[serde(flatten)]
     pub options: Options,
-    /// The structure of the rows.
-    #[serde(flatten)]
-    pub rows: Rows,
+    /// Keep the share of each value of this column in every subsample.
+    #[schemars(title = "COLUMN")]
+    pub strata: Option<String>,
 }
 
 impl From<Task> for Job {
@@ -168,7 +187,11 @@ impl Task {
     /// The columns that it names.
     pub(crate) fn columns(&self) -> Vec<String> {
         match self {
-            Self::Learn(_) | Self::Stars(_) | Self::Edges(_) => self.label_columns(),
+            Self::Learn(spec)
+            | Self::Stars(Resampled { spec, .. })
+            | Self::Edges(Resampled { spec, .. }) => {
+                [&self.label_columns()[..], &spec.adjust].concat()
+            }
             Self::Fit(spec) => models::columns(spec).map(str::to_owned).collect(),
             Self::Predict(spec) => models::columns(&spec.model.spec)
                 .map(str::to_owned)
@@ -182,10 +205,10 @@ impl Task {
     /// Its columns of groups and of strata.
     pub(crate) fn label_columns(&self) -> Vec<String> {
         let names = match self {
-            Self::Learn(_) | Self::Predict(_) => [&None, &None],
-            Self::Stars(Resampled { rows, .. }) | Self::Edges(Resampled { rows, .. }) => {
-                [&rows.group, &rows.strata]
-            }
+            Self::Predict(_) => [&None, &None],
+            Self::Learn(spec) => [&spec.rows.group, &None],
+            Self::Stars(Resampled { spec, strata, .. })
+            | Self::Edges(Resampled { spec, strata, .. }) => [&spec.rows.group, strata],
             Self::Fit(spec) => [&spec.group, &None],
             Self::Select(Selection { spec, .. })
             | Self::Boost(Selection { spec, .. })

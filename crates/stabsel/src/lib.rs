@@ -27,6 +27,7 @@ mod checkpoint;
 mod compare;
 mod demo;
 mod error;
+mod graph_input;
 mod graphs;
 mod job;
 mod models;
@@ -52,8 +53,8 @@ pub use {
 pub use confidence::{Assumption, Integration};
 pub use dataset::{Column, DecimalMark, Table};
 pub use learners::graph::sample::Transform;
-pub use resample::Seed;
 pub use resample::correlated::{Correlation, Grouping};
+pub use resample::{Blocks, Seed};
 pub use selectboost::Metric;
 pub use stars::{Ensemble, Measure, RuleName};
 

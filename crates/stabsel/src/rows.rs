@@ -1,50 +1,35 @@
 //! The columns that describe the rows rather than measure them.
 
-use dataset::{ReadOptions, Table, names};
-use resample::Population;
+use dataset::{Column, ReadOptions, Table, names};
+use resample::Blocks;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
-/// The structure of the rows, which every subsample respects.
+/// Which rows belong together.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Rows {
     /// Draw together the rows that share a value of this column, such as a subject's visits.
     #[schemars(title = "COLUMN")]
     pub group: Option<String>,
-    /// Keep the share of each value of this column in every subsample.
-    #[schemars(title = "COLUMN")]
-    pub strata: Option<String>,
+    /// Draw runs of this many neighbouring rows, as a series needs; or `copies` of a row together; or `off`. `auto` asks the data.
+    #[schemars(title = "auto|off|copies|LENGTH")]
+    pub blocks: Blocks,
 }
 
-impl Rows {
-    pub(crate) fn population(&self, table: &Table) -> Result<Population, Error> {
-        let column =
-            |name: &Option<String>| name.as_ref().map(|name| table.column(name)).transpose();
-        Ok(Population::new(
-            table.rows(),
-            column(&self.group)?,
-            column(&self.strata)?,
-        )?)
-    }
-
-    /// `table` without the columns that were read only to describe its rows.
-    pub(crate) fn variables(&self, table: Table, read: &ReadOptions) -> Result<Table, Error> {
-        let position =
-            |name: &Option<String>| name.as_ref().map(|name| table.position(name)).transpose();
-        let requested = requested(&table, read);
-        let is_excluded = |&column: &usize| !requested[column];
-        let apart = [
-            position(&self.group)?,
-            position(&self.strata)?.filter(is_excluded),
-        ];
-        let columns = table.into_columns().into_iter().zip(0..);
-        let kept = columns
-            .filter_map(|(column, position)| (!apart.contains(&Some(position))).then_some(column));
-        Ok(Table::new(kept.collect())?)
-    }
+/// The columns of `table` that `read` asks for, without those that are set `apart`.
+pub(crate) fn variables(
+    table: Table,
+    apart: &[&Column],
+    read: &ReadOptions,
+) -> Result<Table, Error> {
+    let requested = requested(&table, read);
+    let is_variable = |column: &Column| apart.iter().all(|other| other.name != column.name);
+    let columns = table.into_columns().into_iter().zip(requested);
+    let kept = columns.filter(|(column, is_requested)| *is_requested && is_variable(column));
+    Ok(Table::new(kept.map(|(column, _)| column).collect())?)
 }
 
 /// The names of a table's columns, by why they were read.

@@ -134,7 +134,7 @@ fn execute(
     let mut outcome = Outcome::new(job, run.data.clone());
     outcome.warn(data.warnings);
     let Loaded { data, left_out, .. } = data;
-    let input = |data| graphs::Input {
+    let input = |data| crate::graph_input::Input {
         data,
         left_out,
         read: &job.read,

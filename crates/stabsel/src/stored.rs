@@ -107,6 +107,7 @@ fn rules_of_format_1() -> Vec<(&'static str, Value)> {
         ("missing", json!(["none"])),
         ("conventions", json!("0.1")),
         ("transform", json!("none")),
+        ("blocks", json!("off")),
     ]
 }
 

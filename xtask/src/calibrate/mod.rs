@@ -2,6 +2,7 @@
 
 mod graph_scenarios;
 mod graphs;
+mod real_data;
 mod summary;
 mod terms;
 
@@ -13,7 +14,8 @@ use crate::verdict::Verdict;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// Runs only these parts: graphs, terms, or the name of a learner or engine
+    /// Runs only these parts: graphs, real-data, terms, or the name of a learner, an engine or a part
+    /// of real-data (blemishes, linear, dependent-rows, lags, likert)
     only: Vec<String>,
     /// Uses the scenarios and seeds on which rules are chosen, not those that are reported
     #[arg(long)]
@@ -38,6 +40,7 @@ impl Options {
 pub(crate) fn run(options: &Options) -> Result<()> {
     let mut verdict = Verdict::default();
     graphs::run(options, &mut verdict)?;
+    real_data::run(options, &mut verdict)?;
     terms::run(options, &mut verdict)?;
     verdict.close()
 }

@@ -9,7 +9,7 @@ use stabsel::graph_core::{Constraints, Graph, MarkedGraph};
 use stabsel::learners::graph::sample::{GraphData, Transform};
 use stabsel::learners::graph::{self, score};
 use stabsel::learners::settings::Overrides;
-use stabsel::{GraphSpec, Hooks, Job, Task, stars};
+use stabsel::{Blocks, GraphSpec, Hooks, Job, Rows, Task, stars};
 
 use crate::verdict::Verdict;
 
@@ -55,6 +55,11 @@ fn check(
         set: Overrides::from_iter(
             (discrete && scored).then(|| ("score".to_owned(), "bdeu".into())),
         ),
+        transform: Transform::None,
+        rows: Rows {
+            blocks: Blocks::Off,
+            group: None,
+        },
         ..GraphSpec::default()
     };
     let mut job = Job::from(Task::Learn(spec.clone()));

@@ -21,6 +21,11 @@ pub trait GraphLearner: Send + Sync {
         Ok(())
     }
 
+    /// What a user should know about running it on these data.
+    fn warning(&self, _whole: &Sample) -> Option<String> {
+        None
+    }
+
     /// The values along which an automatic grid walks, if the learner has a main parameter.
     fn scan(&self, whole: &Sample, settings: &Settings) -> Option<Scan>;
 

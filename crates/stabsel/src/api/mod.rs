@@ -186,8 +186,10 @@ fn execute<D: Input>(
     }
     let job = Job::from_json(&job)?;
     let mut data = data.load(&job.read_options())?;
-    let notes = std::mem::take(&mut data.notes);
-    Ok((crate::run(&job, data, hooks)?, notes))
+    let mut notes = std::mem::take(&mut data.notes);
+    let outcome = crate::run(&job, data, hooks)?;
+    notes.extend_from_slice(&outcome.notes);
+    Ok((outcome, notes))
 }
 
 /// Gives each of some builders a method for each of some options. One that holds values by name

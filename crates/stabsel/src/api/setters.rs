@@ -9,8 +9,18 @@ options! { [Learn, Stars, Edges] {
     set[name]: impl serde::Serialize;
     /// A Tetrad knowledge file, with tiers and forbidden or required edges.
     knowledge: &str;
-    /// What is done to numeric columns first. By default none.
+    /// What is done to numeric columns first. By default auto.
     transform: crate::Transform;
+    /// Condition everything on these columns, such as batch, age or site. They are not nodes.
+    adjust: &[&str];
+    /// Add the values of this many earlier rows as nodes `x:1`, `x:2`, …, within each group. By default 0.
+    lags: usize;
+    /// Find smooth relations that are not monotone, too.
+    nonlinear: bool;
+    /// Draw together the rows that share a value of this column, such as a subject's visits.
+    group: &str;
+    /// Draw runs of this many neighbouring rows, as a series needs; or `copies` of a row together; or `off`. `auto` asks the data. By default auto.
+    blocks: impl serde::Serialize;
 }}
 
 options! { [Learn, Stars, Edges, Fit, Predict, Select, Boost, Tune] {
@@ -62,8 +72,6 @@ options! { [Stars, Edges, Select, Boost, Tune] {
 }}
 
 options! { [Stars, Edges] {
-    /// Draw together the rows that share a value of this column, such as a subject's visits.
-    group: &str;
     /// Keep the share of each value of this column in every subsample.
     strata: &str;
 }}

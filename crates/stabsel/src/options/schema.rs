@@ -11,14 +11,15 @@ use schemars::{JsonSchema, Schema, schema_for};
 use serde_json::Value;
 
 use super::{Flag, Kind};
-use crate::{GraphSpec, Rows};
+use crate::{GraphSpec, Resampled, Rows};
 
 /// A flag is listed under the first of these that has it, or else under "Method".
-static HEADINGS: LazyLock<[(&str, Schema); 6]> = LazyLock::new(|| {
+static HEADINGS: LazyLock<[(&str, Schema); 7]> = LazyLock::new(|| {
     [
         ("Data", schema_for!(dataset::ReadOptions)),
         ("Resampling", schema_for!(resample::Sampling)),
         ("Resampling", schema_for!(Rows)),
+        ("Resampling", schema_for!(Resampled<(), ()>)),
         ("Model", schema_for!(gamlss::Spec)),
         ("Candidates", schema_for!(selectboost::TermSpec)),
         ("Method", schema_for!(GraphSpec)),

@@ -28,6 +28,9 @@ pub struct Outcome {
     pub settings: Job,
     /// What the user should know.
     pub warnings: Vec<Warning>,
+    /// What a default decided from the data, where that is no cause for concern.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
     /// The graph on all rows, or the consensus.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub graph: Option<GraphRecord>,
@@ -134,6 +137,7 @@ impl Outcome {
             data,
             settings: job.clone(),
             warnings: Vec::new(),
+            notes: Vec::new(),
             graph: None,
             selected: None,
             path: None,

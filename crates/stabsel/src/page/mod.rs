@@ -27,6 +27,7 @@ impl Outcome {
                 count(warnings.len(), "warning"),
                 warnings.map(|warning| Block::Warning(warning.message.clone())),
             ),
+            Section::new("Notes", self.notes.iter().cloned().map(Block::Text)),
             Section::new("Graph", graph::pictures(self).unwrap_or_default()),
             Section::new("Terms", terms::pictures(self).unwrap_or_default()),
             Section::new("Tuning", path::pictures(self).unwrap_or_default()),

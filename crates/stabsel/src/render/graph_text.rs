@@ -45,7 +45,7 @@ pub(super) fn stars(
         values(selected),
         task.spec.learner,
         describe(graph),
-        subsamples(task.options.sampling, &task.rows.group),
+        subsamples(task.options.sampling, &task.spec.rows.group),
     );
     let chosen = path.iter().position(|point| point.values == *selected);
     Some(vec![answer, path_table(path, chosen), edge_table(graph)])
@@ -74,7 +74,7 @@ pub(super) fn edges(
         count(outcome.frequencies.as_ref()?.len(), "pair"),
         task.spec.learner,
         values(&task.spec.set),
-        subsamples(task.options.voting.sampling, &task.rows.group),
+        subsamples(task.options.voting.sampling, &task.spec.rows.group),
         redrawn.unwrap_or_default(),
     );
     Some(vec![

@@ -51,6 +51,9 @@ impl GraphLearner for Dagma {
                 "dagma needs numeric columns, and `{name}` is categorical; leave it out or use boss"
             ));
         }
+        if whole.kind() != DataKind::Continuous {
+            return Err("dagma finds linear relations only; drop `--nonlinear` or use boss".into());
+        }
         if variables.len() > DAGMA_VARIABLES {
             let count = variables.len();
             return Err(format!(
@@ -64,6 +67,22 @@ impl GraphLearner for Dagma {
             )),
             None => Ok(()),
         }
+    }
+
+    fn warning(&self, whole: &Sample) -> Option<String> {
+        /// Equal noise seldom spreads the standard deviations further than this.
+        const WIDE: f64 = 30.0;
+        let columns = whole.deviations().iter().zip(whole.names());
+        let varying = columns.filter(|&(&deviation, _)| deviation > 0.0);
+        let (least, narrow) = varying.clone().min_by(|a, b| a.0.total_cmp(b.0))?;
+        let (largest, wide) = varying.max_by(|a, b| a.0.total_cmp(b.0))?;
+        let ratio = numerics::float::round(largest / least, 2);
+        (ratio > WIDE).then(|| {
+            format!(
+                "dagma's graph depends on the columns' units, and these differ widely: `{wide}` \
+                 varies {ratio} times as much as `{narrow}`; put them in like units, or use boss."
+            )
+        })
     }
 
     /// The threshold decides how many edges are left, whatever λ, and one fit serves all its values.

@@ -25,18 +25,9 @@ impl<'a> LikelihoodRatio<'a> {
             y_alone: Residuals::default(),
         }
     }
-}
 
-impl IndependenceTest for LikelihoodRatio<'_> {
-    fn variables(&self) -> usize {
-        self.sample.variables()
-    }
-
-    fn largest_set(&self) -> usize {
-        self.sample.rows() / ROWS_PER_CONDITION
-    }
-
-    fn evidence(&mut self, x: usize, y: usize, given: &[usize]) -> f64 {
+    /// The evidence that two ranges of columns are correlated.
+    fn between(&mut self, [x, y]: [Range<usize>; 2], given: &[usize]) -> f64 {
         let Self {
             sample,
             columns,
@@ -44,9 +35,9 @@ impl IndependenceTest for LikelihoodRatio<'_> {
             y_alone,
         } = self;
         columns.clear();
-        columns.extend(given.iter().chain(&[x, y]).flat_map(|&v| sample.block(v)));
-        let y_start = columns.len() - sample.block(y).len();
-        let x_start = y_start - sample.block(x).len();
+        columns.extend(given.iter().flat_map(|&v| sample.block(v)));
+        let (x_start, y_start) = (columns.len(), columns.len() + x.len());
+        columns.extend(x.chain(y));
         if x_start * ROWS_PER_CONDITION > sample.rows() {
             return UNTESTABLE;
         }
@@ -70,6 +61,28 @@ impl IndependenceTest for LikelihoodRatio<'_> {
             0 => UNTESTABLE,
             _ => level::of_chi_squared(-(sample.rows() as f64 - spent).max(0.0) * log_wilks, df),
         }
+    }
+}
+
+impl IndependenceTest for LikelihoodRatio<'_> {
+    fn variables(&self) -> usize {
+        self.sample.variables()
+    }
+
+    fn largest_set(&self) -> usize {
+        self.sample.rows() / ROWS_PER_CONDITION
+    }
+
+    /// With curves, each variable in turn is the one to be explained.
+    fn evidence(&mut self, x: usize, y: usize, given: &[usize]) -> f64 {
+        let sample = self.sample;
+        let forward = [sample.block(x), sample.responses(y)];
+        let backward = [sample.responses(x), sample.block(y)];
+        if forward == backward {
+            return self.between(forward, given);
+        }
+        self.between(forward, given)
+            .max(self.between(backward, given))
     }
 
     fn fork(&self) -> Box<dyn IndependenceTest + '_> {

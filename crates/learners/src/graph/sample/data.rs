@@ -10,7 +10,11 @@ use numerics::dense::Cholesky;
 use rand::seq::SliceRandom;
 use resample::{Failure, Stream, View};
 
-use super::{DataKind, Error, Moments, Sample, Source, Transform, limits, warnings};
+use super::adjusters::Adjusters;
+use super::source::{Decisions, used_rows};
+use super::{
+    DataKind, Error, Moments, Preparation, Readings, Sample, Source, hints, limits, warnings,
+};
 
 /// Sums of numbers up to this size stay finite.
 const LARGEST: f64 = 1e290;
@@ -37,24 +41,24 @@ pub fn leave_out_mostly_missing(table: Table) -> (Table, Vec<String>) {
 #[derive(Debug)]
 pub struct GraphData {
     whole: Sample,
+    readings: Readings,
     warnings: Vec<String>,
 }
 
 impl GraphData {
-    /// Checks a table whose columns are the variables, and prepares the sample of all its rows in
-    /// the caller's rayon pool.
+    /// Checks a table whose columns are the variables, decides what `preparation` leaves to the
+    /// data, and prepares the sample of all rows in the caller's rayon pool.
     pub fn new(
         table: &Table,
-        transform: Transform,
+        preparation: impl Into<Preparation>,
         constraints: Constraints,
     ) -> Result<Self, Error> {
+        let preparation = preparation.into();
         check_size(table.rows(), table.columns().len())?;
-        check_columns(table)?;
-        Ok(Self::of_whole(all_rows(
-            table.clone(),
-            transform,
-            constraints,
-        )))
+        check_columns(table.columns().iter().chain(&preparation.adjust))?;
+        let (source, decisions) = Source::of_table(table.clone(), preparation, constraints)?;
+        check_source(&source)?;
+        Ok(Self::of_whole(all_rows(source), decisions))
     }
 
     /// Checks the covariance or correlation matrix of `rows` rows. Such data cannot be resampled.
@@ -75,19 +79,21 @@ impl GraphData {
         let transposed = moments.correlation.t().to_owned();
         let correlation = &mut moments.correlation;
         correlation.zip_mut_with(&transposed, |entry, &other| *entry = entry.midpoint(other));
-        let source = Arc::new(Source {
-            names,
-            table: None,
-            kind: DataKind::Continuous,
-            transform: Transform::None,
-            constraints,
-        });
-        Ok(Self::of_whole(Sample::of_moments(&source, moments)))
+        let source = Arc::new(Source::of_covariance(names, constraints));
+        let whole = Sample::of_moments(&source, moments);
+        Ok(Self::of_whole(whole, Decisions::default()))
     }
 
-    fn of_whole(whole: Sample) -> Self {
-        let warnings = warnings::about(&whole);
-        Self { whole, warnings }
+    fn of_whole(whole: Sample, decisions: Decisions) -> Self {
+        let Decisions { readings, holes } = decisions;
+        let mut warnings = Vec::from_iter(readings.warnings());
+        warnings.extend(warnings::about(&whole, holes));
+        warnings.extend(hints::about(&whole));
+        Self {
+            whole,
+            readings,
+            warnings,
+        }
     }
 
     /// The variables' names.
@@ -95,12 +101,18 @@ impl GraphData {
         self.whole.names()
     }
 
+    /// What the automatic transform decided.
+    pub fn readings(&self) -> &Readings {
+        &self.readings
+    }
+
     /// What a user should know about these data.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
-    /// The rows, unless the data came as a covariance matrix.
+    /// The rows in their own units, with wild numbers missing, unless the data came as a covariance
+    /// matrix.
     pub fn table(&self) -> Option<&Table> {
         self.whole.source.table.as_ref()
     }
@@ -114,17 +126,15 @@ impl GraphData {
     /// another. There is none if the data came as a covariance matrix.
     pub fn shuffled(&self, rows: &[u32], stream: &mut Stream) -> Option<Sample> {
         let (table, source) = (self.table()?, &self.whole.source);
-        let mut order = rows.to_vec();
+        let mut rows = rows.to_vec();
+        rows.retain(|&row| source.is_used[row as usize]);
+        let mut order = rows.clone();
         let columns = table.columns().iter().map(|column| {
             order.shuffle(stream);
             column.take(&order)
         });
         let table = Table::new(columns.collect()).ok()?;
-        Some(all_rows(
-            table,
-            source.transform,
-            source.constraints.clone(),
-        ))
+        (!rows.is_empty()).then(|| all_rows(source.shuffled(table, &rows)))
     }
 
     /// Prepares a view on the calling thread. Its redrawn columns are keyed by variable.
@@ -132,25 +142,18 @@ impl GraphData {
         let fail = |cause: &str| Failure::Fit(cause.to_owned());
         let table = self.table();
         let table = table.ok_or_else(|| fail("a covariance matrix has no rows to resample"))?;
-        if view.rows().len() < limits::FEWEST_ROWS {
+        let sample = Sample::of_view(&self.whole.source, table, view, Threads::One);
+        if sample.positions.len() < limits::FEWEST_ROWS {
             return Err(fail(
                 "a subsample has under 4 rows; use more rows or a larger fraction",
             ));
         }
-        let source = &self.whole.source;
-        Ok(Sample::of_view(source, table, view, Threads::One))
+        Ok(sample)
     }
 }
 
-fn all_rows(table: Table, transform: Transform, constraints: Constraints) -> Sample {
-    let all: Vec<u32> = (0..table.rows() as u32).collect();
-    let source = Arc::new(Source {
-        names: table.names().map(str::to_owned).collect(),
-        kind: kind_of(&table),
-        table: Some(table),
-        transform,
-        constraints,
-    });
+fn all_rows(source: Source) -> Sample {
+    let (all, source) = (used_rows(&source.is_used), Arc::new(source));
     let table = source.table.as_ref().expect("it was just given");
     let sample = |threads| Sample::of_view(&source, table, View::new(&all), threads);
     // A thread that waits for rayon runs other jobs, one of which could ask for the matrix again.
@@ -161,15 +164,6 @@ fn all_rows(table: Table, transform: Transform, constraints: Constraints) -> Sam
     let whole = sample(Threads::Pool);
     whole.moments();
     whole
-}
-
-fn kind_of(table: &Table) -> DataKind {
-    let columns = table.columns();
-    match columns.iter().filter_map(Column::numbers).count() {
-        0 => DataKind::Categorical,
-        numeric if numeric == columns.len() => DataKind::Continuous,
-        _ => DataKind::Mixed,
-    }
 }
 
 fn check_size(rows: usize, variables: usize) -> Result<(), Error> {
@@ -184,9 +178,9 @@ fn check_size(rows: usize, variables: usize) -> Result<(), Error> {
     }
 }
 
-fn check_columns(table: &Table) -> Result<(), Error> {
+fn check_columns<'a>(columns: impl Iterator<Item = &'a Column>) -> Result<(), Error> {
     let mut width = 0;
-    for Column { name, values } in table.columns() {
+    for Column { name, values } in columns {
         let column = name.clone();
         match values {
             Values::Numeric(numbers) => match numbers.iter().position(|x| x.abs() > LARGEST) {
@@ -208,6 +202,23 @@ fn check_columns(table: &Table) -> Result<(), Error> {
         return Err(Error::TooManyColumns(width));
     }
     Ok(())
+}
+
+/// Checks what is left once rows are left out and columns expanded.
+fn check_source(source: &Source) -> Result<(), Error> {
+    let rows = used_rows(&source.is_used);
+    check_size(rows.len(), source.names.len())?;
+    let adjusters = Adjusters::of(&source.preparation, &rows).basis.len();
+    if rows.len() < adjusters + limits::FEWEST_ROWS {
+        return Err(Error::TooManyAdjusters {
+            adjusters,
+            rows: rows.len(),
+        });
+    }
+    match source.widths.iter().sum() {
+        width if width > limits::COLUMNS => Err(Error::TooManyColumns(width)),
+        _ => Ok(()),
+    }
 }
 
 /// The first variable at which a given matrix stops being a covariance matrix.

@@ -33,6 +33,50 @@ pub enum Error {
         /// Its row, counted from 1.
         row: usize,
     },
+    /// A part of a whole is below zero.
+    #[error(
+        "column `{column}` is negative in data row {row}, so it is no count or share; leave it out, or use another transform than clr"
+    )]
+    NegativePart {
+        /// Its column.
+        column: String,
+        /// Its row, counted from 1.
+        row: usize,
+    },
+    /// There are hardly any parts of a whole.
+    #[error("clr needs at least 3 numeric columns, and the data have {0}; use another transform")]
+    TooFewParts(usize),
+    /// Curves were asked for among parts of a whole.
+    #[error("`--nonlinear` cannot be combined with `--transform clr`; drop one of the two")]
+    NonlinearComposition,
+    /// Adjusting uses up the rows.
+    #[error(
+        "adjusting takes {adjusters} coefficients, and there are only {rows} rows; adjust for fewer columns or levels"
+    )]
+    TooManyAdjusters {
+        /// The number of coefficients.
+        adjusters: usize,
+        /// The number of rows.
+        rows: usize,
+    },
+    /// Hardly any row has so long a past.
+    #[error(
+        "only {rows_left} rows have {lags} earlier rows in their series or group; use fewer lags"
+    )]
+    TooManyLags {
+        /// The number of lags.
+        lags: usize,
+        /// The rows that have them all.
+        rows_left: usize,
+    },
+    /// A lagged copy would have the name of a column.
+    #[error("the data already have a column `{0}`, which is the name of a lagged copy; rename it")]
+    LagNameTaken(String),
+    /// Knowledge requires an edge into an earlier value.
+    #[error(
+        "the knowledge requires an edge into a lagged copy, but nothing causes the past; remove it"
+    )]
+    CauseOfThePast,
     /// A covariance matrix does not have a row and a column for each name.
     #[error("the covariance matrix is not {0} × {0}; give a row and a column for each name")]
     CovarianceShape(usize),

@@ -14,6 +14,15 @@ const MOST_STEPS: usize = 30;
 /// EM stops once no column's residual variance, given all others, changes by this share.
 const TOLERANCE: f64 = 0.02;
 
+/// The mean, over pairs of columns, of the number of rows in which neither has one of the `holes`.
+pub(super) fn effective_rows(rows: usize, columns: usize, holes: &[(usize, usize)]) -> f64 {
+    let mut lacking: Vec<usize> = holes.iter().map(|&(row, _)| row).collect();
+    lacking.sort_unstable();
+    let pairs = |columns: usize| (columns * columns.saturating_sub(1)) as f64;
+    let lost = |holes: &[usize]| 1.0 - pairs(columns - holes.len()) / pairs(columns);
+    rows as f64 - lacking.chunk_by(usize::eq).map(lost).sum::<f64>()
+}
+
 /// Standardised rows with holes.
 pub(super) struct Incomplete {
     /// Row-major. A missing cell holds its current expectation.
@@ -41,18 +50,6 @@ impl Incomplete {
             }
         }
         Self { cells, patterns }
-    }
-
-    /// The mean, over pairs of columns, of the number of rows in which both are observed.
-    pub(super) fn effective_rows(&self) -> usize {
-        let (n, p) = self.cells.dim();
-        let pairs = |columns: usize| (columns * columns.saturating_sub(1)) as f64;
-        let lost = self
-            .patterns
-            .iter()
-            .map(|(lacking, rows)| rows.len() as f64 * (1.0 - pairs(p - lacking.len()) / pairs(p)));
-        let rows = (n as f64 - lost.sum::<f64>()).round() as usize;
-        rows.max(limits::FEWEST_ROWS)
     }
 
     /// The estimate, which is positive semidefinite at every step.

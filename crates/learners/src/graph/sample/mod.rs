@@ -3,12 +3,24 @@
 //! [`GraphData`] is the whole data, checked once. A [`Sample`] is one view of it, prepared once
 //! for all settings.
 
+mod adjusters;
+mod basis;
 mod categories;
+mod composition;
 mod data;
 mod error;
+mod hints;
+mod lags;
+mod latent;
 pub mod limits;
+mod margins;
 mod missing;
 mod moments;
+mod preparation;
+mod readings;
+mod relations;
+mod source;
+mod taming;
 #[cfg(test)]
 mod tests;
 mod warnings;
@@ -22,13 +34,16 @@ use graph_core::Constraints;
 use ndarray::ArrayView2;
 use numerics::Threads;
 use resample::{Redrawn, View};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
+use adjusters::Adjusters;
 pub use categories::Categories;
 pub use data::{GraphData, leave_out_mostly_missing};
 pub use error::Error;
+pub use lags::with_lags;
 use moments::Moments;
+pub use preparation::{Preparation, Transform};
+pub use readings::Readings;
+use source::Source;
 pub use weights::edge_weights;
 pub(super) use weights::possible_parents;
 
@@ -39,30 +54,8 @@ pub enum DataKind {
     Continuous,
     /// All are categorical.
     Categorical,
-    /// There are some of each.
+    /// There are some of each, or variables are embedded in several columns for another reason.
     Mixed,
-}
-
-/// What is done to numeric columns before they are correlated.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Transform {
-    /// Nothing.
-    #[default]
-    None,
-    /// Each value becomes the normal quantile of its rank (Liu, Lafferty and Wasserman 2009).
-    Rank,
-}
-
-/// What all samples of one data set share.
-#[derive(Debug)]
-struct Source {
-    names: Vec<String>,
-    /// The rows, unless the data came as a covariance matrix.
-    table: Option<Table>,
-    kind: DataKind,
-    transform: Transform,
-    constraints: Constraints,
 }
 
 /// One view of the data, prepared once for all settings.
@@ -84,23 +77,35 @@ pub struct Sample {
 
 impl Sample {
     fn of_view(source: &Arc<Source>, table: &Table, view: View<'_>, threads: Threads) -> Self {
+        let is_used = |row: &u32| source.is_used[*row as usize];
+        let positions: Vec<u32> = view.rows().iter().copied().filter(is_used).collect();
+        let used_cells = |draw: &[f64]| {
+            let cells = view.rows().iter().zip(draw);
+            cells
+                .filter_map(|(row, &x)| is_used(row).then_some(x))
+                .collect()
+        };
         let mut redrawn = Redrawn::new();
         let mut categories = Vec::with_capacity(source.names.len());
         let mut starts = vec![0];
         for (variable, column) in table.columns().iter().enumerate() {
             let gathered = match &column.values {
-                Values::Categorical(factor) => Some(Categories::gather(factor, view.rows())),
+                Values::Categorical(factor) => Some(Categories::gather(factor, &positions)),
                 Values::Numeric(_) => {
-                    redrawn.extend(view.redrawn(variable).map(|draw| (variable, draw.to_vec())));
+                    redrawn.extend(
+                        view.redrawn(variable)
+                            .map(|draw| (variable, used_cells(draw))),
+                    );
                     None
                 }
             };
-            starts.push(starts[variable] + gathered.as_ref().map_or(1, Categories::width));
+            let width = source.widths[variable];
+            starts.push(starts[variable] + gathered.as_ref().map_or(width, Categories::width));
             categories.push(gathered);
         }
         Self {
             source: Arc::clone(source),
-            positions: view.rows().to_vec(),
+            positions,
             redrawn,
             threads,
             categories,
@@ -133,7 +138,7 @@ impl Sample {
     }
 
     /// The number of rows that the correlation matrix is worth: fewer than the view has, if cells
-    /// are missing. For categorical data, whose cells are counted, it is the view's own number.
+    /// are missing or tied, or rows depend on each other. For categorical data, whose cells are counted, it is the view's own number.
     pub fn rows(&self) -> usize {
         match self.kind() {
             DataKind::Categorical => self.positions.len(),
@@ -151,15 +156,28 @@ impl Sample {
         &self.source.constraints
     }
 
+    /// The variables that are earlier values of others. Nothing causes them, and their dependence on
+    /// each other is taken as given.
+    pub(super) fn lagged(&self) -> Range<usize> {
+        self.variables() - self.source.preparation.lagged..self.variables()
+    }
+
     /// The number of columns.
     pub fn columns(&self) -> usize {
         self.starts[self.variables()]
     }
 
-    /// A variable's columns, never none: the numbers themselves, or an indicator for all but one of
-    /// the levels that occur in this view.
+    /// A variable's columns, never none: the numbers and any curves of them, or an indicator for all
+    /// but one of the levels that occur in this view.
     pub fn block(&self, variable: usize) -> Range<usize> {
         self.starts[variable]..self.starts[variable + 1]
+    }
+
+    /// The part of a variable's block that other variables are to explain: all but its curves. A
+    /// curve of an effect is far from any few curves of its cause, and the rest would pass for edges.
+    pub(super) fn responses(&self, variable: usize) -> Range<usize> {
+        let block = self.block(variable);
+        block.start..block.end + 1 - self.source.widths[variable]
     }
 
     /// The variable whose block holds `column`.
@@ -200,15 +218,29 @@ impl Sample {
         self.categories[variable].as_ref()
     }
 
-    /// The view as a table, with redrawn columns in place and without the transform. There is none
-    /// if the data came as a covariance matrix.
+    /// The view as a table, with redrawn columns in place. Numbers are as they are, except that
+    /// parts of a whole are centred log-ratios and that what is adjusted for is taken out. There is
+    /// no table if the data came as a covariance matrix.
     pub fn to_table(&self) -> Option<Table> {
         let columns = self.source.table.as_ref()?.columns().iter().enumerate();
         let columns = columns.map(|(variable, column)| match self.redrawn.get(&variable) {
             Some(draw) => Column::numeric(&column.name, draw.clone()),
             None => column.take(&self.positions),
         });
-        Table::new(columns.collect()).ok()
+        let mut columns: Vec<Column> = columns.collect();
+        let numeric = columns
+            .iter_mut()
+            .filter_map(|column| match &mut column.values {
+                Values::Numeric(numbers) => Some(&mut numbers[..]),
+                Values::Categorical(_) => None,
+            });
+        let mut numeric: Vec<&mut [f64]> = numeric.collect();
+        if let Some(composition) = &self.source.composition {
+            composition.centre_logs(&mut numeric, &self.positions);
+        }
+        let adjusters = Adjusters::of(&self.source.preparation, &self.positions);
+        numeric.into_iter().for_each(|x| adjusters.remove_from(x));
+        Table::new(columns).ok()
     }
 
     /// The largest absolute correlation between columns of different variables, times the `scale`

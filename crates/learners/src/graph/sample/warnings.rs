@@ -1,6 +1,5 @@
 //! What a user should know about the whole data.
 
-use dataset::Table;
 use dataset::wording::some_of;
 use numerics::dense::Cholesky;
 use rustc_hash::FxHashMap;
@@ -12,10 +11,10 @@ const DETERMINED: f64 = 1e-8;
 
 const MOST_EXPLAINED: usize = 3;
 
-pub(super) fn about(whole: &Sample) -> Vec<String> {
+pub(super) fn about(whole: &Sample, holes: usize) -> Vec<String> {
     let twins = twins(whole);
     let warnings = [
-        missing(whole),
+        missing(whole, holes),
         constant(whole),
         duplicates(whole, &twins),
         collinear(whole, &twins),
@@ -23,13 +22,8 @@ pub(super) fn about(whole: &Sample) -> Vec<String> {
     warnings.into_iter().flatten().collect()
 }
 
-fn missing(whole: &Sample) -> Option<String> {
-    let (rows, columns) = (whole.positions.len(), whole.source.table.iter());
-    let holes = columns.flat_map(Table::columns).map(|column| {
-        let holes = (0..rows).filter(|&row| column.is_missing(row));
-        holes.count()
-    });
-    let holes = Some(holes.sum::<usize>()).filter(|&holes| holes > 0)?;
+fn missing(whole: &Sample, holes: usize) -> Option<String> {
+    let rows = Some(whole.positions.len()).filter(|_| holes > 0)?;
     let remedy = match whole.kind() {
         DataKind::Categorical => {
             "each count uses the rows that are complete in its variables".into()

@@ -1,6 +1,7 @@
 //! Which score the settings ask for.
 
 use std::cell::{OnceCell, RefCell};
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::categorical::Categorical;
@@ -50,19 +51,25 @@ impl Criterion {
 pub(crate) struct Scores<'a> {
     pub(crate) sample: &'a Sample,
     tables: OnceCell<Rc<RefCell<Tables<'a>>>>,
+    /// The columns of a node that its parents are to explain.
+    pub(super) explained: fn(&Sample, usize) -> Range<usize>,
 }
 
 impl<'a> Scores<'a> {
     pub(crate) fn of(sample: &'a Sample) -> Self {
         let tables = OnceCell::new();
-        Self { sample, tables }
+        Self {
+            sample,
+            tables,
+            explained: Sample::responses,
+        }
     }
 
     pub(super) fn under(&self, criterion: Criterion) -> Box<dyn Score + 'a> {
         let sample = self.sample;
         match criterion {
             Criterion::Bic { penalty } if sample.kind() != DataKind::Categorical => {
-                Box::new(Gaussian::new(sample, penalty))
+                Box::new(Gaussian::explaining(self.explained, sample, penalty))
             }
             _ => {
                 let new = || Rc::new(Tables::new(sample).into());

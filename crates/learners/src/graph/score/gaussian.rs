@@ -5,6 +5,8 @@
 //! y to P lowers that of x. So one factor of the family's correlations, solved against all
 //! columns, scores every addition; solved against the identity, it scores every removal.
 
+use std::ops::Range;
+
 use numerics::simd;
 
 use super::regression::{Factor, LANES, RIDGE, Row};
@@ -13,6 +15,8 @@ use crate::graph::Sample;
 
 pub(super) struct Gaussian<'a> {
     sample: &'a Sample,
+    /// The columns of a node that its parents are to explain.
+    explained: fn(&Sample, usize) -> Range<usize>,
     /// The correlation matrix, row by row.
     correlations: &'a [f64],
     rows: f64,
@@ -43,10 +47,11 @@ pub(super) struct Gaussian<'a> {
 impl Score for Gaussian<'_> {
     fn family(&mut self, node: usize, parents: &[usize]) -> f64 {
         self.columns.clear();
-        for &variable in parents.iter().chain([&node]) {
-            self.split = self.columns.len();
-            self.columns.extend(self.sample.block(variable));
+        for &parent in parents {
+            self.columns.extend(self.sample.block(parent));
         }
+        self.split = self.columns.len();
+        self.columns.extend((self.explained)(self.sample, node));
         let (matrix, side, columns) = (self.correlations, self.variable_of.len(), &self.columns);
         let entry = |i: usize, j: usize| matrix[columns[i] * side + columns[j]];
         self.factor.compute(columns.len(), entry);
@@ -110,13 +115,22 @@ impl Score for Gaussian<'_> {
 }
 
 impl<'a> Gaussian<'a> {
+    /// The score of whole blocks, which is the same for equivalent DAGs.
     pub(super) fn new(sample: &'a Sample, penalty: f64) -> Self {
+        Self::explaining(Sample::block, sample, penalty)
+    }
+
+    pub(super) fn explaining(
+        explained: fn(&Sample, usize) -> Range<usize>,
+        sample: &'a Sample,
+        penalty: f64,
+    ) -> Self {
         let (rows, columns) = (sample.rows() as f64, sample.columns());
         let cost = coefficient_cost(penalty, sample.rows());
         let (variables, matrix) = (0..sample.variables(), sample.correlation());
         let mut factor = Factor::default();
         let marginal = variables.clone().map(|variable| {
-            let block = sample.block(variable);
+            let block = explained(sample, variable);
             let entry = |i, j| matrix[[block.start + i, block.start + j]];
             factor.compute(block.len(), entry);
             factor.log_determinant_from(0)
@@ -135,6 +149,7 @@ impl<'a> Gaussian<'a> {
         unit[columns] = 1.0;
         Self {
             sample,
+            explained,
             correlations: matrix.to_slice().expect("the matrix is row-major"),
             rows,
             cost,

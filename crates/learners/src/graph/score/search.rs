@@ -30,7 +30,7 @@ impl ScoreSearch {
         settings: &Settings,
         context: &mut Context,
     ) -> Result<Dag, Failure> {
-        self.run_from(None, &Scores::of(sample), settings, context)
+        self.run_from(None, &self.scores(sample), settings, context)
     }
 
     /// The CPDAG of [`Self::run`], with the edges that knowledge directs.
@@ -52,11 +52,20 @@ impl ScoreSearch {
         context: &mut Context,
         emit: &mut dyn FnMut(Result<Graph, Failure>),
     ) {
-        let (scores, mut last) = (Scores::of(sample), None);
+        let (scores, mut last) = (self.scores(sample), None);
         for settings in path {
             let dag = self.run_from(last.as_ref(), &scores, settings, context);
             emit(dag.map(|dag| last.insert(dag).cpdag_under(sample.constraints())));
         }
+    }
+
+    fn scores(self, sample: &Sample) -> Scores<'_> {
+        let mut scores = Scores::of(sample);
+        // A search among classes needs equivalent DAGs to score alike.
+        if self == Self::Fges {
+            scores.explained = Sample::block;
+        }
+        scores
     }
 
     fn run_from(

@@ -94,7 +94,9 @@ fn choose(sample: &Sample, lambdas: &[f64], context: &Context) -> Result<Choices
         }
         Ok(choices)
     };
-    let columns: Vec<usize> = (0..sample.columns()).collect();
+    // The past is given, so only the present chooses its neighbours.
+    let present = 0..sample.lagged().start;
+    let columns = Vec::from_iter(present.flat_map(|variable| sample.responses(variable)));
     if !context.parallel || columns.len() < 4 * BATCH {
         return choose_in(&columns);
     }
@@ -119,7 +121,11 @@ pub(super) fn regress(
     lasso: &mut Lasso,
     mut found: impl FnMut(usize, &[Term]),
 ) {
+    // A variable's own curves would explain away what its neighbours explain.
+    let variable = sample.variable_of(column);
+    let curves = sample.responses(variable).end..sample.block(variable).end;
     let free = exceptions.free(column).iter().copied();
+    let free = free.filter(|other| !curves.contains(other));
     let mut terms = free.map(Term::unpenalised).collect();
     let mut problem = Problem {
         gram: sample.correlation().to_slice().expect("it is row-major"),
@@ -127,7 +133,7 @@ pub(super) fn regress(
         diagonal: 1.0,
         target: sample.correlations_of(column),
         own: column,
-        allows: &|other| exceptions.allows(column, other),
+        allows: &|other| exceptions.allows(column, other) && !curves.contains(&other),
         lambda: 0.0,
         lambda_ahead: 0.0,
         tolerance: TOLERANCE,
@@ -149,6 +155,8 @@ fn join(sample: &Sample, choices: &[(usize, usize)], settings: &Settings) -> Gra
         return undirected_graph(sample, choices.iter().copied());
     }
     let choices = distinct(choices.iter().copied());
-    let is_mutual = |&(a, b): &(usize, usize)| a < b && choices.binary_search(&(b, a)).is_ok();
+    let is_mutual = |&(a, b): &(usize, usize)| {
+        sample.lagged().contains(&b) || (a < b && choices.binary_search(&(b, a)).is_ok())
+    };
     undirected_graph(sample, choices.iter().copied().filter(is_mutual))
 }

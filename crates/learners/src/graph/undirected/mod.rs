@@ -57,7 +57,7 @@ pub(super) fn descending_scan(parameter: &str, high: f64, low: f64, steps_per_de
 fn undirected_graph(sample: &Sample, pairs: impl Iterator<Item = (usize, usize)>) -> Graph {
     let pairs = pairs.chain(sample.constraints().required());
     let edges = distinct(pairs.map(|(a, b)| (a.min(b), a.max(b)))).into_iter();
-    let edges = edges.filter(|(a, b)| a != b);
+    let edges = edges.filter(|(a, b)| a != b && !sample.lagged().contains(a));
     let edges = edges.map(|(a, b)| (a, EdgeKind::Undirected, b));
     Graph::from_edges(GraphClass::Undirected, sample.variables(), edges)
 }

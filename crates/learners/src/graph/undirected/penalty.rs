@@ -13,7 +13,11 @@ impl<'a> Exceptions<'a> {
         let mut free = vec![Vec::new(); sample.columns()];
         let required = sample.constraints().required();
         let own = (0..sample.variables()).map(|variable| (variable, variable));
-        for (a, b) in required.flat_map(|(a, b)| [(a, b), (b, a)]).chain(own) {
+        let past = sample
+            .lagged()
+            .flat_map(|a| sample.lagged().map(move |b| (a, b)));
+        let given = own.chain(past.filter(|(a, b)| a != b));
+        for (a, b) in required.flat_map(|(a, b)| [(a, b), (b, a)]).chain(given) {
             for column in sample.block(a) {
                 free[column].extend(sample.block(b).filter(|&other| other != column));
             }
@@ -22,7 +26,8 @@ impl<'a> Exceptions<'a> {
     }
 
     /// The columns that `column` is joined to without penalty: its variable's other indicators,
-    /// which depend on each other by construction, and those of its required neighbours.
+    /// which depend on each other by construction, those of its required neighbours, and for an
+    /// earlier value, all other earlier values.
     pub(super) fn free(&self, column: usize) -> &[usize] {
         &self.free[column]
     }

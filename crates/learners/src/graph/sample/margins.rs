@@ -1,0 +1,150 @@
+//! The scale on which each numeric column is read.
+//!
+//! A wrong scale invents edges, because a column then fails to separate its neighbours. Skewed
+//! margins call for normal scores, but those bend relations that are linear under skewed noise. A
+//! column of few values may be cut from a hidden continuous one, or be a cause as it stands. So
+//! each choice is left to the relations between the columns.
+
+use dataset::{Column, Table};
+use numerics::special::normal_tail;
+use numerics::{NormalScores, simd};
+use rayon::prelude::*;
+
+use super::adjusters::Adjusters;
+use super::latent;
+use super::moments::normalise;
+use super::relations::{MISFIT, Relations};
+
+/// The chance that any column of a normal table is taken for another kind.
+const FALSE_ALARM: f64 = 0.001;
+
+/// The most rows on which normality is tested, which is as far as the test's formula holds.
+const ROWS_TESTED: usize = 5_000;
+
+/// The fewest rows on which a choice is made.
+const FEWEST_ROWS: usize = 20;
+
+/// A column is coarse if its ties leave less than this share of a continuous one's information.
+const COARSE: f64 = 0.98;
+
+/// A coarse column with at most this many values is a short scale. One with more has a floor or a
+/// ceiling.
+const SHORT_SCALE: usize = 12;
+
+/// How a numeric column is read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Margin {
+    /// As it is.
+    Values,
+    /// As the normal scores of its ranks.
+    Scores,
+    /// As the normal variable of which its ties are intervals.
+    Latent,
+}
+
+/// What a numeric column looks like on its own.
+#[derive(Clone, Copy)]
+struct Shape {
+    is_normal: bool,
+    /// The number of distinct values.
+    values: usize,
+    /// The share of the information that its ties leave.
+    information: f64,
+}
+
+/// The margin of each column, judged on `rows` given the `adjusters`.
+pub(super) fn choose(table: &Table, rows: &[u32], adjusters: &Adjusters) -> Vec<Margin> {
+    let mut margins = vec![Margin::Values; table.columns().len()];
+    let level = FALSE_ALARM / margins.len() as f64;
+    let shape = |ranks: &mut NormalScores, (variable, column): (usize, &Column)| {
+        let values = gather(column, rows)?;
+        Some((variable, Shape::of(values, adjusters, level, ranks)?))
+    };
+    let columns = table.columns().par_iter().enumerate();
+    let shapes = columns.map_init(NormalScores::default, shape).flatten();
+    let (variables, shapes): (Vec<usize>, Vec<Shape>) = shapes.unzip();
+    let those = |holds: fn(&Shape) -> bool| {
+        Vec::from_iter((0..shapes.len()).filter(|&k| holds(&shapes[k])))
+    };
+    let skewed = those(|shape| !shape.is_normal && shape.values > 2);
+    let binary = those(|shape| shape.values == 2);
+    let scales = those(|shape| shape.is_coarse() && (3..=SHORT_SCALE).contains(&shape.values));
+    if skewed.is_empty() && binary.is_empty() && scales.is_empty() {
+        return margins;
+    }
+
+    let columns = variables.iter().map(|&variable| &table.columns()[variable]);
+    let relations = Relations::of(columns.collect(), rows, adjusters);
+    if !relations.are_straighter_as_values(&skewed) {
+        for &k in &skewed {
+            let has_floor = shapes[k].is_coarse() && shapes[k].values > SHORT_SCALE;
+            margins[variables[k]] = if has_floor {
+                Margin::Latent
+            } else {
+                Margin::Scores
+            };
+        }
+    }
+    for kind in [binary, scales] {
+        let evidence = |&k: &usize| relations.evidence_of_a_cut(k, shapes[k].information);
+        if kind.iter().map(evidence).sum::<f64>() > MISFIT {
+            kind.iter()
+                .for_each(|&k| margins[variables[k]] = Margin::Latent);
+        }
+    }
+    margins
+}
+
+pub(super) fn gather(column: &Column, rows: &[u32]) -> Option<Vec<f64>> {
+    let numbers = column.numbers()?;
+    Some(rows.iter().map(|&row| numbers[row as usize]).collect())
+}
+
+impl Shape {
+    /// There is none for a column that is constant or too short.
+    fn of(
+        mut values: Vec<f64>,
+        adjusters: &Adjusters,
+        level: f64,
+        ranks: &mut NormalScores,
+    ) -> Option<Self> {
+        let tested = |values: &[f64]| {
+            let spaced = values
+                .iter()
+                .step_by(values.len().div_ceil(ROWS_TESTED).max(1));
+            Vec::from_iter(spaced.copied().filter(|x| !x.is_nan()))
+        };
+        let mut scores = tested(&values);
+        ranks.apply(&mut scores);
+        let (distinct, information) = (ranks.ties().count(), latent::information(ranks));
+        if distinct < 2 || scores.len() < FEWEST_ROWS {
+            return None;
+        }
+        if !adjusters.basis.is_empty() {
+            adjusters.remove_from(&mut values);
+            scores = tested(&values);
+            ranks.apply(&mut scores);
+        }
+        Some(Self {
+            is_normal: shapiro_francia(tested(&values), scores) >= level,
+            values: distinct,
+            information,
+        })
+    }
+
+    fn is_coarse(&self) -> bool {
+        self.information < COARSE
+    }
+}
+
+/// The p-value of the correlation between values and their normal scores, by Royston's (1993)
+/// approximation.
+fn shapiro_francia(mut values: Vec<f64>, mut scores: Vec<f64>) -> f64 {
+    normalise(&mut values);
+    normalise(&mut scores);
+    let misfit = (1.0 - simd::dot(&values, &scores).powi(2)).max(f64::MIN_POSITIVE);
+    let ln_n = (values.len() as f64).ln();
+    let mean = -1.2725 + 1.0521 * (ln_n.ln() - ln_n);
+    let deviation = 1.0308 - 0.26758 * (ln_n.ln() + 2.0 / ln_n);
+    normal_tail((misfit.ln() - mean) / deviation)
+}

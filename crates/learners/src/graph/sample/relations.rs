@@ -1,0 +1,116 @@
+//! What the relations between numeric columns say about their scales.
+
+use dataset::Column;
+use ndarray::{Array2, ArrayView2, ShapeBuilder};
+use numerics::{NormalScores, dense, simd};
+use rayon::prelude::*;
+
+use super::adjusters::Adjusters;
+use super::margins::gather;
+use super::moments::normalise;
+
+/// Two columns are partners if their correlation is this many standard errors from 0.
+const PARTNERS_FROM: f64 = 3.5;
+
+/// The partners between which a short scale is tried as the link.
+const MOST_PARTNERS: usize = 4;
+
+/// A χ² on one degree of freedom that counts as a clear misfit.
+pub(super) const MISFIT: f64 = 9.0;
+
+/// Scores give way to values if they bend this many times as much, beyond chance.
+const CLEARLY: f64 = 1.5;
+
+/// Numeric columns on both scales, each centred and of length 1.
+pub(super) struct Relations {
+    rows: usize,
+    values: Vec<f64>,
+    scores: Vec<f64>,
+    /// That of the scores.
+    correlation: Array2<f64>,
+}
+
+impl Relations {
+    pub(super) fn of(columns: Vec<&Column>, rows: &[u32], adjusters: &Adjusters) -> Self {
+        let n = rows.len();
+        let mut values = Vec::from_iter(columns.iter().flat_map(|x| gather(x, rows)).flatten());
+        let mut scores = values.clone();
+        let both = values.par_chunks_mut(n).zip(scores.par_chunks_mut(n));
+        both.for_each_init(NormalScores::default, |ranks, (values, scores)| {
+            ranks.apply(scores);
+            for column in [values, scores] {
+                adjusters.remove_from(column);
+                normalise(column);
+            }
+        });
+        let matrix = ArrayView2::from_shape((n, columns.len()).f(), &scores);
+        Self {
+            rows: n,
+            correlation: dense::par_gram(matrix.expect("whole columns")),
+            values,
+            scores,
+        }
+    }
+
+    /// The columns most correlated with `column`, the closest first.
+    fn partners(&self, column: usize) -> Vec<usize> {
+        let size = |other: &usize| self.correlation[[column, *other]].abs();
+        let least = PARTNERS_FROM / (self.rows as f64).sqrt();
+        let others = (0..self.correlation.nrows()).filter(|&other| other != column);
+        // A copy of the column says nothing about its scale.
+        let is_partner = |other: &usize| (least..0.9999).contains(&size(other));
+        let mut partners: Vec<usize> = others.filter(is_partner).collect();
+        partners.sort_by(|a, b| size(b).total_cmp(&size(a)));
+        partners.truncate(MOST_PARTNERS);
+        partners
+    }
+
+    /// Whether the `columns` lie on clearly straighter lines with their closest partners as values
+    /// than as scores. Where bending is too slight to show, scores do no harm and have more power.
+    pub(super) fn are_straighter_as_values(&self, columns: &[usize]) -> bool {
+        let pair = |&a: &usize| self.partners(a).first().map(|&b| (a.min(b), a.max(b)));
+        let mut pairs: Vec<_> = columns.iter().filter_map(pair).collect();
+        pairs.sort_unstable();
+        pairs.dedup();
+        let bending = |scale: &[f64], other: &[f64]| {
+            let cells = |k: usize| k * self.rows..(k + 1) * self.rows;
+            let of = |y, x| lack_of_fit(&scale[cells(y)], &scale[cells(x)], &other[cells(x)]);
+            // A linear effect is a straight line in one direction only.
+            let least = pairs.iter().map(|&(a, b)| of(a, b).min(of(b, a)));
+            least.sum::<f64>()
+        };
+        let as_values = bending(&self.values, &self.scores);
+        let as_scores = bending(&self.scores, &self.values);
+        as_scores > CLEARLY * as_values + (MISFIT * pairs.len() as f64).sqrt()
+    }
+
+    /// By how much better `column` separates its partners if it is cut from a normal variable, of
+    /// which it keeps this share of the `information`, than as it stands.
+    pub(super) fn evidence_of_a_cut(&self, column: usize, information: f64) -> f64 {
+        let (partners, r) = (self.partners(column), &self.correlation);
+        let evidence = |(a, b): (usize, usize)| {
+            let (to_a, to_b) = (r[[column, a]], r[[column, b]]);
+            let variance = (1.0 - to_a * to_a) * (1.0 - to_b * to_b) / self.rows as f64;
+            // Partners that are linked in another way fit neither reading, and count for neither.
+            let misfit = |implied: f64| ((r[[a, b]] - implied).powi(2) / variance).min(MISFIT);
+            misfit(to_a * to_b) - misfit(to_a * to_b / information)
+        };
+        let places = (0..partners.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
+        places
+            .map(|(a, b)| evidence((partners[a], partners[b])))
+            .sum()
+    }
+}
+
+/// The χ² of adding `bent` to the regression of `y` on `x`, with a variance that holds for noise of
+/// any size and shape.
+fn lack_of_fit(y: &[f64], x: &[f64], bent: &[f64]) -> f64 {
+    let (slope, overlap) = (simd::dot(x, y), simd::dot(x, bent));
+    if 1.0 - overlap * overlap < 1e-9 {
+        return 0.0;
+    }
+    let cells = y.iter().zip(x).zip(bent);
+    let products = cells.map(|((y, x), bent)| (y - slope * x) * (bent - overlap * x));
+    let (sum, squares) = products.fold((0.0, 0.0), |(sum, squares), x| (sum + x, squares + x * x));
+    sum * sum / squares.max(f64::MIN_POSITIVE)
+}
