@@ -200,7 +200,7 @@ fn a_column_that_is_constant_in_a_subsample_has_no_edges_there() {
     let table = with_column(&table, "X2", |row| spike(row) + numbers(&noise, "X2")[row]);
     for learner in learners() {
         // One half of every disjoint pair holds the spike.
-        let job = json!({"command": "stars", "learner": learner, "subsamples": 6, "grid": one_point(learner)});
+        let job = json!({"command": "stars", "learner": learner, "subsamples": 6, "grid": one_point(learner), "transform": "none"});
         let outcome = run(job, &table);
         assert!(!warns(&outcome, "failed"), "{learner}");
         let pairs = outcome.frequencies.unwrap();

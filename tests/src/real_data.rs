@@ -141,7 +141,10 @@ fn zeros_get_their_latent_correlations() {
     );
     let outcome = stars(&table);
     assert_eq!(settings(&outcome)["readings"]["latent"][0], "X1");
-    assert!(differences(&outcome, &stars(&simulated.table)) <= 2);
+    assert!(
+        differences(&outcome, &stars(&simulated.table)) <= 2,
+        "{outcome}"
+    );
 }
 
 #[test]
@@ -179,7 +182,7 @@ fn series_and_visits_give_no_edges() {
     });
     for table in [series, visits] {
         let outcome = stars(&table);
-        assert_eq!(edges(&outcome), 0);
+        assert_eq!(edges(&outcome), 0, "{outcome}");
         assert!(warns(&outcome, "blocks of") && settings(&outcome)["blocks"].is_u64());
         assert_eq!(run(settings(&outcome), &table).path, outcome.path);
         assert!(edges(&run(json!({ "command": "learn" }), &table)) <= 2);
@@ -198,7 +201,8 @@ fn rows_that_are_copies_in_most_columns_are_one_group() {
     );
     let outcome = stars(&table);
     assert_eq!(settings(&outcome)["blocks"], "copies");
-    assert!(edges(&outcome) <= 1 && warns(&outcome, "copies of 60"));
+    assert!(warns(&outcome, "copies of 60"));
+    assert!(edges(&outcome) <= 1, "{outcome}");
 }
 
 #[test]

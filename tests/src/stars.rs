@@ -38,7 +38,7 @@ fn tetrads_rule_is_followed_step_by_step() {
     let plan = RowPlan::new(Population::of(200), Scheme::Bootstrap, 0.5, 20).unwrap();
     let learn = |penalty, table: &_| {
         graph_of(&run(
-            json!({"command": "learn", "learner": "fges", "set": {"penalty": penalty}}),
+            json!({"command": "learn", "learner": "fges", "set": {"penalty": penalty}, "blocks": "off"}),
             table,
         ))
     };

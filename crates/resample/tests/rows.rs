@@ -67,6 +67,18 @@ fn repeated_visits_get_blocks_however_many_columns_there_are() {
 }
 
 #[test]
+fn a_weak_likeness_counts_where_the_runs_are_long() {
+    let stream = &mut stream(11);
+    let column = |_| {
+        let (sites, noise) = (normal(stream, ROWS / 30), normal(stream, ROWS));
+        (0..ROWS)
+            .map(|row| sites[row / 30] / 2.0 + noise[row])
+            .collect()
+    };
+    assert_ne!(auto(&table((0..20).map(column)), None), Blocks::Off);
+}
+
+#[test]
 fn a_sorted_table_gets_none() {
     let stream = &mut stream(4);
     let dose = normal(stream, ROWS);

@@ -19,10 +19,14 @@ const DRIFT_TERMS: usize = 8;
 /// The other columns that may explain a column. More would explain a series by chance.
 const PARTNERS: usize = 3;
 
-/// The autocorrelation that counts if over a third of the columns have it, and the one that counts
-/// if two have it.
-const MODERATE: f64 = 0.2;
+/// The autocorrelation that counts if two columns have it, if over a third have it, and if most
+/// have it and other columns explain less than half of it.
 const STRONG: f64 = 0.6;
+const MODERATE: f64 = 0.2;
+const WEAK: f64 = 0.05;
+
+/// Weak autocorrelation matters only if it reaches far enough for this design effect.
+const LEAST_DESIGN_EFFECT: f64 = 1.25;
 
 /// An autocorrelation must also be this many standard errors above 0.
 const DEVIATIONS: f64 = 2.5;
@@ -115,15 +119,25 @@ impl Probes {
             return None;
         }
         let autocorrelations = self.unexplained_autocorrelations();
-        let least = MODERATE.max(DEVIATIONS / (self.rows as f64).sqrt());
-        let columns = autocorrelations.iter().copied().zip(&self.free);
-        let mut serial: Vec<_> = columns.filter(|&(r, _)| r > least).collect();
-        let strong = serial.iter().filter(|&&(r, _)| r > STRONG).count();
-        let is_common = serial.len() >= 2 && 3 * serial.len() > self.free.len() + self.sorted_by;
-        let is_strong = strong >= 2 && self.sorted_by < KEYS_OF_A_DESIGN;
-        if !(is_common || is_strong)
-            || (self.response == Response::First && autocorrelations[0] <= least)
-        {
+        let by_chance = DEVIATIONS / (self.rows as f64).sqrt();
+        let above = |least: &dyn Fn(&[f64]) -> f64| {
+            let columns = autocorrelations.iter().copied().zip(&self.free);
+            Vec::from_iter(columns.filter(|&(r, column)| r > least(column)))
+        };
+        let all = self.free.len() + self.sorted_by;
+        let moderate = above(&|_| MODERATE.max(by_chance));
+        let strong = moderate.iter().filter(|&&(r, _)| r > STRONG).count();
+        let is_clear =
+            (strong >= 2 && self.sorted_by < KEYS_OF_A_DESIGN) || 3 * moderate.len() > all;
+        let mut serial = match is_clear {
+            true => moderate,
+            false => above(&|column| WEAK.max(by_chance / 2.0).max(lag_one(column) / 2.0)),
+        };
+        let has_response = self.response == Response::Absent
+            || serial
+                .first()
+                .is_some_and(|first| std::ptr::eq(first.1, &self.free[0]));
+        if serial.len() < 2 || !has_response || !(is_clear || 2 * serial.len() > all) {
             return None;
         }
 
@@ -135,9 +149,10 @@ impl Probes {
         let holds =
             |&length: &usize| length as f64 >= WORTH_OF_A_BLOCK * design_effect(&columns, length);
         let length = lengths.take_while(|&length| length < longest).find(holds);
-        Some(Serial {
+        let length = length.unwrap_or(longest);
+        (is_clear || design_effect(&columns, length) > LEAST_DESIGN_EFFECT).then(|| Serial {
             autocorrelation: serial[serial.len() / 2].0,
-            length: length.unwrap_or(longest),
+            length,
         })
     }
 
@@ -170,10 +185,15 @@ impl Probes {
             for (partner, slope) in fit.slopes {
                 simd::axpy(-slope, &columns[partner], &mut residuals);
             }
-            simd::dot(&residuals[1..], &residuals[..self.rows - 1]) / fit.unexplained
+            lag_one(&residuals) / fit.unexplained
         };
         (0..self.free.len()).map(autocorrelation).collect()
     }
+}
+
+/// The sum of the products of neighbouring values.
+fn lag_one(values: &[f64]) -> f64 {
+    simd::dot(&values[1..], &values[..values.len() - 1])
 }
 
 /// The variance of a correlation, estimated from runs of `length` rows, over that estimated from

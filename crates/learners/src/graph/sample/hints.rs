@@ -10,7 +10,7 @@ const FEWEST_COLUMNS: usize = 10;
 /// The χ² for each degree of freedom from which two variables count as tied.
 const TIED: f64 = 4.0;
 
-/// A numeric column stands out if it explains this many times what the median column does.
+/// A variable stands out if it explains this many times what another does.
 const STANDS_OUT: f64 = 1.5;
 
 /// Totals that differ by less than this share are equal but for rounding.
@@ -85,10 +85,13 @@ fn common_cause(whole: &Sample) -> Option<String> {
     let mut all: Vec<_> = (0..whole.variables()).map(ties).collect();
     all.sort_by(|a, b| b.1.total_cmp(&a.1));
     let (variable, explained, tied) = all[0];
-    let is_factor = whole.categories(variable).is_some();
-    let stands_out = explained > STANDS_OUT * all[if is_factor { others / 2 } else { 1 }].1;
+    // A numeric column is more often a hub of the graph, so it must stand out further.
+    let stands_out = match whole.categories(variable) {
+        Some(_) => 2 * tied > others && explained > STANDS_OUT * all[others / 2].1,
+        None => 4 * tied > 3 * others && explained > STANDS_OUT * all[1].1,
+    };
     let name = &whole.names()[variable];
-    (2 * tied > others && stands_out).then(|| {
+    stands_out.then(|| {
         format!(
             "`{name}` is tied to {tied} of the {others} other columns; if it is a batch, a site or \
              the like, `--adjust {name}` takes it out of all of them."

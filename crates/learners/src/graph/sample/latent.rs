@@ -1,7 +1,7 @@
 //! The correlations of normal variables that are seen only as intervals, by stochastic EM.
 //!
 //! A run of ties in a column, such as its zeros or one answer of a scale, is the interval between
-//! two quantiles of a normal variable (Hoff 2007). Each sweep draws those cells given the rest of
+//! two quantiles of a normal variable. Each sweep draws those cells given the rest of
 //! their rows, and correlates the result.
 //!
 //! A cell is drawn given only the columns that clearly predict it. Given all, chance correlations
