@@ -134,7 +134,7 @@ fn skewed_margins_are_ranked_but_skewed_noise_is_not() {
 
 #[test]
 fn zeros_get_their_latent_correlations() {
-    let simulated = dag(1000, 20, 2.0, 1);
+    let simulated = dag(2000, 20, 2.0, 1);
     let table = changed(
         &simulated.table,
         |x, _, _| if x < 0.5 { 0.0 } else { x.exp() },
@@ -181,10 +181,10 @@ fn series_and_visits_give_no_edges() {
         last + x
     });
     for table in [series, visits] {
-        let outcome = stars(&table);
+        let outcome = run(json!({ "command": "edges" }), &table);
         assert_eq!(edges(&outcome), 0, "{outcome}");
         assert!(warns(&outcome, "blocks of") && settings(&outcome)["blocks"].is_u64());
-        assert_eq!(run(settings(&outcome), &table).path, outcome.path);
+        assert_eq!(run(settings(&outcome), &table), outcome);
         assert!(edges(&run(json!({ "command": "learn" }), &table)) <= 2);
         assert!(edges(&run(json!({ "command": "learn", "blocks": "off" }), &table)) > 2);
     }
@@ -199,7 +199,7 @@ fn rows_that_are_copies_in_most_columns_are_one_group() {
         &copied,
         |x, _, place| if place < 5 { normal(stream) } else { x },
     );
-    let outcome = stars(&table);
+    let outcome = run(json!({ "command": "edges" }), &table);
     assert_eq!(settings(&outcome)["blocks"], "copies");
     assert!(warns(&outcome, "copies of 60"));
     assert!(edges(&outcome) <= 1, "{outcome}");

@@ -20,10 +20,11 @@ const DRIFT_TERMS: usize = 8;
 const PARTNERS: usize = 3;
 
 /// The autocorrelation that counts if two columns have it, if over a third have it, and if most
-/// have it and other columns explain less than half of it.
+/// have it and other columns leave at least this share of it.
 const STRONG: f64 = 0.6;
 const MODERATE: f64 = 0.2;
 const WEAK: f64 = 0.05;
+const LEFT_BY_OTHERS: f64 = 0.75;
 
 /// Weak autocorrelation matters only if it reaches far enough for this design effect.
 const LEAST_DESIGN_EFFECT: f64 = 1.25;
@@ -118,20 +119,21 @@ impl Probes {
         if self.rows < FEWEST_ROWS || self.response == Response::Explained {
             return None;
         }
-        let autocorrelations = self.unexplained_autocorrelations();
+        let autocorrelations = self.autocorrelations();
         let by_chance = DEVIATIONS / (self.rows as f64).sqrt();
-        let above = |least: &dyn Fn(&[f64]) -> f64| {
-            let columns = autocorrelations.iter().copied().zip(&self.free);
-            Vec::from_iter(columns.filter(|&(r, column)| r > least(column)))
+        let above = |least: f64, share: f64| {
+            let columns = autocorrelations.iter().zip(&self.free);
+            let counted = columns.filter(|([own, left], _)| *left > least.max(share * own));
+            Vec::from_iter(counted.map(|(&[_, left], column)| (left, column)))
         };
         let all = self.free.len() + self.sorted_by;
-        let moderate = above(&|_| MODERATE.max(by_chance));
+        let moderate = above(MODERATE.max(by_chance), 0.0);
         let strong = moderate.iter().filter(|&&(r, _)| r > STRONG).count();
         let is_clear =
             (strong >= 2 && self.sorted_by < KEYS_OF_A_DESIGN) || 3 * moderate.len() > all;
         let mut serial = match is_clear {
             true => moderate,
-            false => above(&|column| WEAK.max(by_chance / 2.0).max(lag_one(column) / 2.0)),
+            false => above(WEAK.max(by_chance / 2.0), LEFT_BY_OTHERS),
         };
         let has_response = self.response == Response::Absent
             || serial
@@ -161,8 +163,8 @@ impl Probes {
         design_effect(&Vec::from_iter(&self.free), length)
     }
 
-    /// Each free column's autocorrelation at lag 1, without drift and given its closest partners.
-    fn unexplained_autocorrelations(&self) -> Vec<f64> {
+    /// Each free column's autocorrelation at lag 1 without drift: its own, and given its partners.
+    fn autocorrelations(&self) -> Vec<[f64; 2]> {
         let n = self.rows as f64;
         let mut columns = [&self.free[..], &self.keys].concat();
         // Half-cycles of under 25 rows would take up the series itself.
@@ -185,7 +187,10 @@ impl Probes {
             for (partner, slope) in fit.slopes {
                 simd::axpy(-slope, &columns[partner], &mut residuals);
             }
-            lag_one(&residuals) / fit.unexplained
+            [
+                lag_one(&columns[target]),
+                lag_one(&residuals) / fit.unexplained,
+            ]
         };
         (0..self.free.len()).map(autocorrelation).collect()
     }
