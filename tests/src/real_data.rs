@@ -178,7 +178,7 @@ fn series_and_visits_give_no_edges() {
     });
     let visits = changed(&noise, |x, row, _| {
         last = if row % 10 == 0 { normal(stream) } else { last };
-        last + x
+        2.0 * last + x
     });
     for table in [series, visits] {
         let outcome = run(json!({ "command": "edges" }), &table);
