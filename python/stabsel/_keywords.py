@@ -68,6 +68,7 @@ class Fit(Running, total=False):
     link: Mapping[str, str] | None
     weights: str | None
     group: str | None
+    truncate: str | None
     standardize: bool | None
     columns: Names | None
     exclude: Names | None
@@ -83,6 +84,8 @@ class Fit(Running, total=False):
 
 class Predict(Running, total=False):
     centiles: Axis | None
+    intervals: bool | None
+    calibrate: str | PathLike[str] | None
     columns: Names | None
     exclude: Names | None
     categorical: Names | None

@@ -33,7 +33,7 @@ Graph: TypeAlias = Result | Simulated | str | PathLike[str]
 
 
 def simulate(
-    kind: Literal["dag", "ggm", "regression"], *, seed: int | None = None, **options: Any
+    kind: Literal["dag", "ggm", "regression", "growth"], *, seed: int | None = None, **options: Any
 ) -> Simulated:
     """Draws data with a known truth. The options are the flags of `stabsel simulate KIND`."""
     import pandas as pd
@@ -50,7 +50,7 @@ def simulate(
     return Simulated(data, pd.DataFrame(columns_of(drawn["truth"])), drawn["graph"])
 
 
-for _kind in ("dag", "regression"):
+for _kind in ("dag", "regression", "growth"):
     simulate.__doc__ = "\n    ".join([f"{simulate.__doc__}\n\nFor {_kind!r}:", *help_of(_kind)])
 
 

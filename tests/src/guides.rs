@@ -37,3 +37,8 @@ fn the_guide_to_graphs_runs() {
 fn the_guide_to_terms_runs() {
     follow(include_str!("../../docs/guide-terms.md"));
 }
+
+#[test]
+fn the_guide_to_growth_charts_runs() {
+    follow(include_str!("../../docs/guide-growth.md"));
+}

@@ -135,19 +135,13 @@ fn a_stored_model_predicts_as_it_did() {
     shell.write("new.csv", &sample("new.csv"));
     let then: Value = serde_json::from_str(&sample("predict.json")).unwrap();
     let now = shell.json("predict fit.json new.csv --centiles 5,95");
-    let cells = |result: &Value| {
-        let rows: Vec<Vec<f64>> =
-            serde_json::from_value(result["predictions"]["rows"].clone()).unwrap();
-        rows.concat()
-    };
-    assert_eq!(
-        now["predictions"]["columns"],
-        then["predictions"]["columns"]
-    );
-    assert!(
-        cells(&now)
-            .iter()
-            .zip(cells(&then))
-            .all(|(now, then)| (now - then).abs() < 1e-9)
-    );
+    let [now, then] = [now, then].map(|result| result["predictions"].clone());
+    let items = |list: &Value| list.as_array().unwrap().clone();
+    assert!(items(&now["columns"]).starts_with(&items(&then["columns"])));
+    assert_eq!(items(&now["rows"]).len(), items(&then["rows"]).len());
+    for (now, then) in items(&now["rows"]).iter().zip(items(&then["rows"])) {
+        for (now, then) in items(now).iter().zip(items(&then)) {
+            assert!((now.as_f64().unwrap() - then.as_f64().unwrap()).abs() < 1e-9);
+        }
+    }
 }

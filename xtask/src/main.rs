@@ -10,6 +10,7 @@ mod parity;
 mod peers;
 mod process;
 mod release;
+mod samples;
 mod verdict;
 
 use std::path::PathBuf;

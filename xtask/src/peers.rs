@@ -18,7 +18,16 @@ pub(crate) struct Environment {
 /// Needs `micromamba`.
 pub(crate) const R: Environment = Environment {
     folder: "r",
-    packages: &["r-gamlss", "r-glmnet", "r-grpreg", "r-jsonlite", "r-qgraph"],
+    packages: &[
+        "r-gamlss",
+        "r-glmnet",
+        "r-grpreg",
+        "r-jsonlite",
+        "r-lme4",
+        "r-mgcv",
+        "r-qgraph",
+        "r-survival",
+    ],
 };
 
 /// `tetrad-port` is compiled, which needs a C++ compiler and Eigen.

@@ -35,6 +35,9 @@ pub enum Error {
     /// The rows cannot support the model.
     #[error("{0}")]
     Data(String),
+    /// Some rows are fitted exactly, so the likelihood has no maximum.
+    #[error("{0}")]
+    Collapsed(String),
     /// The input is past one of the [`limits`](crate::limits).
     #[error("there are more than {limit} {what}, which is the limit; {advice}")]
     Limit {

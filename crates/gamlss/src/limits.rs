@@ -26,3 +26,12 @@ pub const DESIGN_COLUMNS: usize = 200_000;
 
 /// The most numbers in a design: its rows times its distinct columns.
 pub const DESIGN_CELLS: usize = 500_000_000;
+
+/// The most columns in one random term: its intercept and its slopes.
+pub const RANDOM_COLUMNS: usize = 8;
+
+/// The most random effects in a model, apart from those of the grouping with the most levels.
+pub const CROSSED_EFFECTS: usize = 5_000;
+
+/// The most columns in a model that keeps the covariance which intervals for predictions need.
+pub const INTERVAL_COLUMNS: usize = 500;

@@ -5,16 +5,21 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::family::{Family, Link, Parameter};
+use crate::family::{Family, Link, Parameter, Truncation};
 use crate::{Error, Formula};
 
 /// A family, and a formula for each of its parameters.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Spec {
-    /// The response's distribution, by its name in R's gamlss: NO, GA, PO, NBI, BI, BCTo, …
+    /// The response's distribution, by its name in R's gamlss: NO, GA, PO, NBI, BI, BCTo, … In
+    /// `fit`, `auto` tries all that suit the response, and keeps the one with the least AIC.
     #[schemars(with = "String")]
     pub family: Family,
+    /// Whether [`fit`](crate::fit) chooses the family, and ignores the one above.
+    #[schemars(skip)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub choose_family: bool,
     /// The formula of μ names the response. A parameter without a formula is a constant.
     #[schemars(extend("properties" = {
         "mu": formula("The response and the terms of μ, as in R: `y ~ x + pb(z)`."),
@@ -34,6 +39,10 @@ pub struct Spec {
     /// They are drawn together, and standard errors are robust to their correlation.
     #[schemars(title = "COLUMN")]
     pub group: Option<String>,
+    /// The range outside which no response could have been observed. Either end may be empty, and
+    /// a count at an end is outside: `0:` leaves the counts from 1 up.
+    #[schemars(with = "Option<String>", title = "LOW:HIGH")]
+    pub truncate: Option<Truncation>,
     /// Give coefficients per standard deviation of their predictor. The fit is the same.
     pub standardize: bool,
 }
@@ -66,6 +75,19 @@ impl Spec {
     pub fn with(mut self, parameter: Parameter, formula: &str) -> Result<Self, Error> {
         self.formulas.insert(parameter, formula.parse()?);
         Ok(self)
+    }
+
+    /// The same in another family, without what is said of the parameters that it lacks.
+    pub fn in_family(&self, family: Family) -> Self {
+        let mut spec = Self {
+            family,
+            choose_family: false,
+            ..self.clone()
+        };
+        spec.formulas
+            .retain(|of, _| family.parameters().contains(of));
+        spec.links.retain(|of, _| family.parameters().contains(of));
+        spec
     }
 
     /// The link of each of the family's parameters.

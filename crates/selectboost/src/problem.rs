@@ -165,6 +165,11 @@ impl<'a> Problem<'a> {
             Ok(column.map(|column| column.take(&design.rows)))
         };
         let (group, mut strata) = (column(&base.group)?, column(&spec.strata)?);
+        let levels = design
+            .groups
+            .as_ref()
+            .map(|levels| levels.iter().copied().map(f64::from));
+        let group = group.or_else(|| Some(Column::numeric("random term", levels?.collect())));
         if base.family.support() == Support::Binomial && group.is_none() {
             strata = within_classes(&design, strata);
         }

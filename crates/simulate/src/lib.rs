@@ -12,5 +12,6 @@
 //! ```
 
 pub mod graph;
+pub mod growth;
 pub mod limits;
 pub mod regression;

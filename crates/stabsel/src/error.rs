@@ -97,7 +97,12 @@ impl From<gamlss::Error> for Error {
     fn from(error: gamlss::Error) -> Self {
         use gamlss::Error::*;
         match error {
-            Family(gamlss::family::Error::Support { .. }) | Data(_) | Damaged => Self::data(error),
+            Family(
+                gamlss::family::Error::Support { .. } | gamlss::family::Error::CutOff { .. },
+            )
+            | Data(_)
+            | Collapsed(_)
+            | Damaged => Self::data(error),
             Cancelled => Self::Cancelled,
             Syntax { .. } | Name(_) | Family(_) | Term { .. } | Spec(_) | Limit { .. } => {
                 Self::usage(error)

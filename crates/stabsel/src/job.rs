@@ -131,7 +131,20 @@ impl Job {
         // Knowledge stays out of the JSON, which would lose the line numbers that errors name.
         let knowledge = json["knowledge"].as_str();
         given.retain(|key, _| key != "knowledge" || knowledge.is_none());
+        let is_auto = json["family"]
+            .as_str()
+            .is_some_and(|name| name.eq_ignore_ascii_case("auto"));
+        given.retain(|key, _| key != "family" || !is_auto);
         let mut job: Self = command.read(&given)?;
+        match &mut job.task {
+            Task::Fit(spec) if is_auto => spec.choose_family = true,
+            _ if is_auto => {
+                return Err(Error::usage(
+                    "only `fit` chooses a family by itself; name the one that it chooses, or compare some with `tune`",
+                ));
+            }
+            _ => {}
+        }
         if let Some(text) = knowledge {
             let unwanted = || Error::usage("only graph learners take `knowledge`; leave it out");
             job.task.graph_spec().ok_or_else(unwanted)?.knowledge =
@@ -202,7 +215,7 @@ impl Task {
         }
     }
 
-    /// Its columns of groups and of strata.
+    /// Its columns of groups, of strata and of random terms' levels.
     pub(crate) fn label_columns(&self) -> Vec<String> {
         let names = match self {
             Self::Predict(_) => [&None, &None],
@@ -214,7 +227,19 @@ impl Task {
             | Self::Boost(Selection { spec, .. })
             | Self::Tune(Selection { spec, .. }) => [&spec.base.group, &spec.strata],
         };
-        names.into_iter().flatten().cloned().collect()
+        let model = match self {
+            Self::Learn(_) | Self::Stars(_) | Self::Edges(_) => None,
+            Self::Fit(spec) => Some(spec),
+            Self::Predict(spec) => Some(&spec.model.spec),
+            Self::Select(Selection { spec, .. })
+            | Self::Boost(Selection { spec, .. })
+            | Self::Tune(Selection { spec, .. }) => Some(&spec.base),
+        };
+        let formulas = model.into_iter().flat_map(|spec| spec.formulas.values());
+        let random = formulas
+            .flat_map(|formula| formula.grouping_names())
+            .map(str::to_owned);
+        names.into_iter().flatten().cloned().chain(random).collect()
     }
 }
 

@@ -6,6 +6,7 @@ mod graphs;
 mod harness;
 mod python;
 mod scaling;
+mod structured;
 
 use anyhow::Result;
 
@@ -28,6 +29,7 @@ pub(crate) fn run(options: Options) -> Result<()> {
     scaling::of_replicates(&mut bench)?;
     graphs::run(&mut bench)?;
     gamlss::run(&mut bench)?;
+    structured::run(&mut bench)?;
     engines::run(&mut bench)?;
     scaling::run(&mut bench)?;
     python::run(&mut bench)?;

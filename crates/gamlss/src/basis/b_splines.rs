@@ -67,3 +67,44 @@ impl BSplines<'_> {
         local
     }
 }
+
+/// The [`Local`] values in many rows.
+pub(super) struct Rows {
+    firsts: Vec<usize>,
+    /// Row by row.
+    values: Vec<f64>,
+    order: usize,
+}
+
+impl Rows {
+    pub(super) fn new(degree: usize, locals: impl ExactSizeIterator<Item = Local>) -> Self {
+        let order = degree + 1;
+        let mut values = Vec::with_capacity(locals.len() * order);
+        let first = |local: Local| {
+            values.extend_from_slice(&local.values[..order]);
+            local.first
+        };
+        let firsts = locals.map(first).collect();
+        Self {
+            firsts,
+            values,
+            order,
+        }
+    }
+
+    pub(super) fn each(&self) -> impl Iterator<Item = (usize, &[f64])> {
+        self.firsts
+            .iter()
+            .copied()
+            .zip(self.values.chunks_exact(self.order))
+    }
+
+    /// In each row, the sum of the B-splines times their `coefficients`.
+    pub(super) fn combine(&self, coefficients: &[f64]) -> Vec<f64> {
+        let sum = |(first, values): (usize, &[f64])| match (&coefficients[first..], values) {
+            ([a, b, c, d, ..], [p, q, r, s]) => a * p + b * q + c * r + d * s,
+            (own, _) => own.iter().zip(values).map(|(c, b)| c * b).sum(),
+        };
+        self.each().map(sum).collect()
+    }
+}

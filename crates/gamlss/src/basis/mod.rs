@@ -1,6 +1,7 @@
 //! Turning one variable into columns: a line, indicators, a polynomial or a spline.
 
 mod b_splines;
+mod penalised;
 mod polynomial;
 mod spline;
 #[cfg(test)]
@@ -29,7 +30,11 @@ pub(crate) enum Basis {
     Levels(Vec<String>),
     Polynomial(Polynomial),
     Spline(Spline),
-    /// `pb`: a line, and then the columns of its penalised departure from that line.
+    /// One argument of a polynomial in several: a constant, and then its own polynomial.
+    Joint(Polynomial),
+    /// `pbc`: a sine and a cosine, and then the penalised columns.
+    Cyclic(Spline),
+    /// Any other smoother: a line, and then the columns of its penalised departure from that line.
     Smooth {
         line: Scaling,
         curve: Spline,
@@ -44,9 +49,24 @@ impl Basis {
             Self::Line(_) => 1,
             Self::Levels(levels) => levels.len().saturating_sub(left_out),
             Self::Polynomial(polynomial) => polynomial.degree(),
-            Self::Spline(spline) => spline.width(),
+            Self::Joint(polynomial) => polynomial.degree() + 1,
+            Self::Spline(spline) | Self::Cyclic(spline) => spline.width(),
             Self::Smooth { curve, .. } => curve.width() + 1 - left_out,
         }
+    }
+
+    /// The number of its last columns that have a penalty.
+    pub(crate) fn penalised(&self) -> usize {
+        match self {
+            Self::Smooth { curve, .. } => curve.width(),
+            Self::Cyclic(curve) => curve.width().saturating_sub(2),
+            _ => 0,
+        }
+    }
+
+    /// Whether it cannot be in an interaction.
+    pub(crate) fn stands_alone(&self) -> bool {
+        matches!(self, Self::Joint(_) | Self::Cyclic(_) | Self::Smooth { .. })
     }
 
     /// The columns at the values `x`.
@@ -58,7 +78,8 @@ impl Basis {
                 .map(|level| x.iter().map(|&x| f64::from(x == level as f64)).collect())
                 .collect(),
             Self::Polynomial(polynomial) => polynomial.columns(x),
-            Self::Spline(spline) => spline.columns(x),
+            Self::Joint(polynomial) => [vec![vec![1.0; x.len()]], polynomial.columns(x)].concat(),
+            Self::Spline(spline) | Self::Cyclic(spline) => spline.columns(x),
             Self::Smooth { line, curve } => {
                 let line = (span == Span::Full).then(|| line.apply(x));
                 line.into_iter().chain(curve.columns(x)).collect()
@@ -75,6 +96,11 @@ impl Basis {
             Self::Smooth { curve, .. } => {
                 let line = (span == Span::Full).then(String::new);
                 line.into_iter().chain(numbered(curve.width())).collect()
+            }
+            Self::Joint(_) => (0..width).map(|power| power.to_string()).collect(),
+            Self::Cyclic(_) => {
+                let waves = ["sin", "cos"].map(String::from).into_iter();
+                waves.chain(numbered(self.penalised())).collect()
             }
             _ if width == 1 => vec![String::new()],
             _ => numbered(width).collect(),
@@ -93,8 +119,12 @@ impl Basis {
     pub(crate) fn is_sound(&self) -> bool {
         match self {
             Self::Line(_) | Self::Levels(_) => true,
-            Self::Polynomial(polynomial) => polynomial.degree() <= crate::limits::DEGREE,
-            Self::Spline(curve) | Self::Smooth { curve, .. } => curve.is_sound(),
+            Self::Polynomial(polynomial) | Self::Joint(polynomial) => {
+                polynomial.degree() <= crate::limits::DEGREE
+            }
+            Self::Spline(curve) | Self::Cyclic(curve) | Self::Smooth { curve, .. } => {
+                curve.is_sound()
+            }
         }
     }
 }
@@ -132,6 +162,13 @@ impl Scaling {
 
 pub(crate) fn mean(x: &[f64]) -> f64 {
     numerics::simd::sum(x) / x.len() as f64
+}
+
+/// R's default quantile of values in ascending order.
+pub(crate) fn quantile(sorted: &[f64], share: f64) -> f64 {
+    let place = share * (sorted.len() - 1) as f64;
+    let below = sorted[place as usize];
+    below + place.fract() * (sorted[place.ceil() as usize] - below)
 }
 
 /// The least and the greatest of `x`.

@@ -1,10 +1,11 @@
-//! R's `bs` and `ns`, and the curve of a P-spline, each a set of sums of B-splines.
+//! R's `bs` and `ns`, and the penalised splines, each a set of sums of B-splines.
 
+use ndarray::Array2;
 use numerics::simd::{axpy, dot};
 use serde::{Deserialize, Serialize};
 
-use super::b_splines::BSplines;
-use super::{mean, range};
+use super::b_splines::{BSplines, Rows};
+use super::{Scaling, mean, penalised, quantile, range};
 use crate::limits;
 
 const CUBIC: usize = 3;
@@ -24,11 +25,13 @@ enum Kind {
     Plain { intercept: bool },
     /// The sums of those that have no curvature at the boundary.
     Natural { intercept: bool },
-    /// Sums whose coefficients are the second differences of the B-splines' coefficients, so that
-    /// the penalty of Eilers and Marx (1996) becomes a ridge (Currie and Durbán 2002). Each has
-    /// its least-squares line on the training rows taken off; `trends` holds their intercepts and
-    /// slopes.
+    /// The [ramps](penalised::ramps) of a P-spline. Each has its least-squares line on the training
+    /// rows taken off; `trends` holds their intercepts and slopes.
     Curve { trends: Vec<[f64; 2]> },
+    /// Likewise the [bends](penalised::bends) of a smoothing spline.
+    Smoothing { trends: Vec<[f64; 2]> },
+    /// The [waves](penalised::waves) of a cyclic P-spline, whose period is its boundary.
+    Cyclic,
 }
 
 /// Where the knots of `bs` or `ns` lie.
@@ -49,12 +52,8 @@ impl Placement {
             .collect();
         sorted.sort_unstable_by(f64::total_cmp);
         let count = if sorted.is_empty() { 0 } else { count };
-        let quantile = |knot: usize| {
-            let place = knot as f64 / (count + 1) as f64 * (sorted.len() - 1) as f64;
-            let below = sorted[place as usize];
-            below + place.fract() * (sorted[place.ceil() as usize] - below)
-        };
-        let mut interior: Vec<f64> = (1..=count).map(quantile).collect();
+        let knot = |knot: usize| quantile(&sorted, knot as f64 / (count + 1) as f64);
+        let mut interior: Vec<f64> = (1..=count).map(knot).collect();
 
         // Like R, move a knot off the boundary, an eighth of the way to the next one.
         let first_inside = interior.iter().copied().find(|&knot| knot > low);
@@ -97,29 +96,77 @@ impl Spline {
     pub(crate) fn curve(x: &[f64], intervals: usize) -> Self {
         let [low, high] = range(x);
         let margin = 0.01 * (high - low);
-        let step = (high - low + 2.0 * margin) / intervals as f64;
-        let knot = |i: usize| low - margin + (i as f64 - CUBIC as f64) * step;
-        let knots: Vec<f64> = (0..=intervals + 2 * CUBIC).map(knot).collect();
+        let knots = equal_intervals([low - margin, high + margin], intervals);
+        Self::without_trends(x, knots, |trends| Kind::Curve { trends })
+    }
 
-        // On equal intervals, the coefficients 0, 1, 2, … sum to a line; `position` is that line.
-        let position: Vec<f64> = x.iter().map(|x| (x - knots[2]) / step).collect();
-        let centre = mean(&position);
-        let centred: Vec<f64> = position.iter().map(|at| at - centre).collect();
-        let spread = dot(&centred, &centred);
-        let trend = |column: &Vec<f64>| {
-            let slope = dot(&centred, column) / spread;
-            [mean(column) - slope * centre, slope]
+    /// The non-linear part of `cs`, on at most this many knots.
+    pub(crate) fn smoothing(x: &[f64], knots: usize) -> Self {
+        let knots = penalised::spread_knots(x, knots);
+        let placement = Placement {
+            boundary: range(&knots),
+            interior: knots[1..knots.len() - 1].to_vec(),
         };
+        Self::without_trends(x, placement.sequence(CUBIC), |trends| Kind::Smoothing {
+            trends,
+        })
+    }
+
+    /// All of `pbc`, on equal intervals of one `cycle`.
+    pub(crate) fn cyclic(cycle: [f64; 2], intervals: usize) -> Self {
+        Self {
+            degree: CUBIC,
+            knots: equal_intervals(cycle, intervals),
+            kind: Kind::Cyclic,
+        }
+    }
+
+    /// The cubic spline of this `kind` whose columns have no trend on `x`.
+    fn without_trends(x: &[f64], knots: Vec<f64>, kind: fn(Vec<[f64; 2]>) -> Kind) -> Self {
         let mut spline = Self {
             degree: CUBIC,
+            kind: kind(vec![[0.0; 2]; knots.len()]),
             knots,
-            kind: Kind::Curve {
-                trends: vec![[0.0; 2]; intervals + 1],
-            },
         };
-        let trends = spline.columns(x).iter().map(trend).collect();
-        spline.kind = Kind::Curve { trends };
+        let rows = spline.rows(x);
+        let line = rows.combine(&spline.line());
+        let centre = mean(&line);
+        // Each B-spline's sum over the rows, alone and times the centred line.
+        let [mut totals, mut moments] = [(); 2].map(|()| vec![0.0; spline.b_splines().count()]);
+        for ((first, values), at) in rows.each().zip(&line) {
+            for (k, value) in (first..).zip(values) {
+                totals[k] += value;
+                moments[k] += value * (at - centre);
+            }
+        }
+        let spread: f64 = line.iter().map(|at| (at - centre).powi(2)).sum();
+        let trend = |sum: &Vec<f64>| {
+            let slope = dot(&moments, sum) / spread;
+            [dot(&totals, sum) / x.len() as f64 - slope * centre, slope]
+        };
+        spline.kind = kind(spline.sums().iter().map(trend).collect());
         spline
+    }
+
+    /// The coefficients of the B-splines that sum to a straight line.
+    fn line(&self) -> Vec<f64> {
+        let ([low, high], each) = (self.b_splines().boundary(), 0..self.b_splines().count());
+        match self.kind {
+            Kind::Curve { .. } => each.map(|k| k as f64).collect(),
+            _ => each
+                .map(|k| (mean(&self.knots[k + 1..=k + CUBIC]) - low) / (high - low))
+                .collect(),
+        }
+    }
+
+    /// For a P-spline: the rise from each B-spline's coefficient to the next, as a combination of
+    /// the coefficients of a line with this `scaling` and of the curve.
+    pub(crate) fn steps(&self, scaling: Scaling) -> Array2<f64> {
+        let (sums, side) = (self.sums(), self.b_splines().count() - 1);
+        Array2::from_shape_fn((side, side), |(k, column)| match column.checked_sub(1) {
+            None => (self.knots[1] - self.knots[0]) / scaling.scale,
+            Some(j) => sums[j][k + 1] - sums[j][k],
+        })
     }
 
     pub(super) fn width(&self) -> usize {
@@ -127,28 +174,26 @@ impl Spline {
         match &self.kind {
             Kind::Plain { intercept } => count - usize::from(!intercept),
             Kind::Natural { intercept } => count - usize::from(!intercept) - 2,
-            Kind::Curve { trends } => trends.len(),
+            Kind::Curve { trends } => trends.len().min(count - 2),
+            Kind::Smoothing { trends } => trends.len().min(count - 4),
+            Kind::Cyclic => count - 4,
         }
     }
 
     pub(super) fn columns(&self, x: &[f64]) -> Vec<Vec<f64>> {
-        let (b_splines, sums) = (self.b_splines(), self.sums());
-        let mut columns = vec![vec![0.0; x.len()]; sums.len()];
-        for (row, &x) in x.iter().enumerate() {
-            let local = match self.kind {
-                Kind::Plain { .. } => b_splines.at(x, 0),
-                _ => b_splines.with_linear_tails(x),
-            };
-            for (column, sum) in columns.iter_mut().zip(&sums) {
-                let coefficients = &sum[local.first..=local.first + self.degree];
-                column[row] = coefficients
-                    .iter()
-                    .zip(&local.values)
-                    .map(|(c, b)| c * b)
-                    .sum();
-            }
-        }
-        columns
+        let rows = self.rows(x);
+        self.sums().iter().map(|sum| rows.combine(sum)).collect()
+    }
+
+    fn rows(&self, x: &[f64]) -> Rows {
+        let b_splines = self.b_splines();
+        let [low, high] = b_splines.boundary();
+        let local = |&x: &f64| match self.kind {
+            Kind::Plain { .. } => b_splines.at(x, 0),
+            Kind::Cyclic => b_splines.at(low + (x - low).rem_euclid(high - low), 0),
+            _ => b_splines.with_linear_tails(x),
+        };
+        Rows::new(self.degree, x.iter().map(local))
     }
 
     pub(super) fn is_sound(&self) -> bool {
@@ -185,15 +230,19 @@ impl Spline {
                 };
                 (first + 2..count).map(column).collect()
             }
-            Kind::Curve { trends } => {
-                let ramp = |(bend, [intercept, slope]): (usize, &[f64; 2])| {
-                    let at =
-                        |k: usize| k.saturating_sub(bend + 1) as f64 - intercept - slope * k as f64;
-                    (0..count).map(at).collect()
-                };
-                trends.iter().enumerate().map(ramp).collect()
-            }
+            Kind::Curve { trends } => self.less_trends(penalised::ramps(count), trends),
+            Kind::Smoothing { trends } => self.less_trends(penalised::bends(&self.knots), trends),
+            Kind::Cyclic => penalised::waves(count - CUBIC),
         }
+    }
+
+    fn less_trends(&self, mut sums: Vec<Vec<f64>>, trends: &[[f64; 2]]) -> Vec<Vec<f64>> {
+        let line = self.line();
+        sums.truncate(trends.len());
+        for (sum, [intercept, slope]) in sums.iter_mut().zip(trends) {
+            (sum.iter_mut().zip(&line)).for_each(|(own, at)| *own = *own - intercept - slope * at);
+        }
+        sums
     }
 
     /// The normals of the Householder QR of the B-splines' curvatures at the two ends, from
@@ -216,6 +265,13 @@ impl Spline {
         }
         normals
     }
+}
+
+/// The knots of cubic B-splines on equal intervals between two ends.
+fn equal_intervals([low, high]: [f64; 2], intervals: usize) -> Vec<f64> {
+    let step = (high - low) / intervals as f64;
+    let knot = |i: usize| low + (i as f64 - CUBIC as f64) * step;
+    (0..=intervals + 2 * CUBIC).map(knot).collect()
 }
 
 fn reflect(normal: &[f64], vector: &mut [f64]) {

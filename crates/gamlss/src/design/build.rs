@@ -6,10 +6,12 @@ use super::coding::{Coding, Part};
 use super::contrasts::{Relations, drop_lines_of_base_smooths, relations};
 use super::frame::{Frame, Missing};
 use super::plan::{Plan, PlannedPredictor, PlannedTerm};
+use super::random;
 use super::response::ResponseCoding;
 use super::store::{Learnt, Standardize, Store};
 use super::{Curve, Design, InPlace, Predictor, Role, Scope, Term, levels};
 use crate::basis::{Basis, Span};
+use crate::fitter::Smoothing;
 use crate::formula::{Expr, Operator};
 use crate::{Error, Spec, limits};
 
@@ -28,13 +30,13 @@ pub(super) fn design<'a>(
         .as_ref()
         .map(|name| weights(name, &mut frame, &mut warnings));
     let weights = weights.transpose()?;
-    let groups = spec
+    let mut groups = spec
         .group
         .as_ref()
         .map(|name| groups(name, &frame))
         .transpose()?;
     let response_coding = ResponseCoding::learn(&plan.response, spec.family, &frame)?;
-    let (response, trials) = response_coding.training_rows(spec.family, &frame)?;
+    let outcomes = response_coding.training_rows(spec, &frame)?;
 
     let mut store = Store::new(frame.rows().len());
     let variables = learn_variables(spec, &plan, &mut store, &frame)?;
@@ -42,14 +44,16 @@ pub(super) fn design<'a>(
     let mut predictors = Vec::new();
     for (planned, link) in plan.predictors.iter_mut().zip(links) {
         drop_lines_of_base_smooths(planned, &variables);
-        let offset = frame.offset(&planned.offsets, Frame::finite_numbers)?;
+        let offsets = planned.offsets.iter().map(|offset| frame.freeze(offset));
+        let offsets = offsets.collect::<Result<Vec<_>, _>>()?;
         predictors.push(Predictor {
             parameter: planned.parameter,
             link,
             intercept: None,
-            offset,
+            offset: frame.offset(&offsets, Frame::finite_numbers)?,
             terms: terms(planned, &variables),
-            offsets: planned.offsets.clone(),
+            random: Vec::new(),
+            offsets,
         });
     }
 
@@ -61,11 +65,19 @@ pub(super) fn design<'a>(
         for (term, planned) in predictor.terms.iter_mut().zip(&planned.terms) {
             fill_columns(term, planned, &variables, &mut store)?;
         }
+        for planned in &planned.random {
+            let term = random::term(planned, &variables, &mut store, &frame)?;
+            random::check(&term, predictor, spec)?;
+            predictor.random.push(term);
+        }
     }
+    let unit = random::sampling_unit(predictors.iter().flat_map(|predictor| &predictor.random));
+    groups = groups.or_else(|| unit.map(|term| term.levels.clone()));
     Ok(Design {
         rows: frame.rows().to_vec(),
-        response,
-        trials,
+        response: outcomes.y,
+        trials: outcomes.trials,
+        censoring: outcomes.censoring,
         weights,
         groups,
         columns: store.columns,
@@ -87,6 +99,12 @@ fn drop_incomplete_rows(
         return Err(Error::Data("the table has no rows".to_owned()));
     }
     let mut missing = frame.drop_incomplete(plan.columns.iter().map(String::as_str))?;
+    let unbounded = ResponseCoding::unbounded_rows(&plan.response, frame)?;
+    if let rows @ 1.. = unbounded.iter().filter(|&&is_missing| is_missing).count() {
+        frame.retain(|place| !unbounded[place]);
+        let column = plan.response.to_string();
+        missing.push(Missing { column, rows });
+    }
     missing.sort_by_key(|gaps| std::cmp::Reverse(gaps.rows));
     let gaps = some_of(
         missing
@@ -174,9 +192,15 @@ fn leave_out_constants(plan: &mut Plan, variables: &[Learnt]) -> Option<String> 
 }
 
 /// A predictor's terms, as yet without their columns.
-fn terms(planned: &PlannedPredictor, variables: &[Learnt]) -> Vec<Term> {
+pub(super) fn terms(planned: &PlannedPredictor, variables: &[Learnt]) -> Vec<Term> {
     let term = |(term, Relations { spans, marginals }): (&PlannedTerm, Relations)| {
-        let learnt = || term.variables.iter().map(|&variable| &variables[variable]);
+        let written = || term.variables.iter().map(|&variable| &variables[variable]);
+        let learnt = || written().flat_map(Learnt::parts);
+        let spans = written().zip(spans).flat_map(|(of, span)| {
+            [span]
+                .into_iter()
+                .chain(of.companions.iter().map(|_| Span::Full))
+        });
         let part = |(learnt, span): (&Learnt, Span)| Part {
             variable: learnt.variable.clone(),
             span,
@@ -185,12 +209,13 @@ fn terms(planned: &PlannedPredictor, variables: &[Learnt]) -> Vec<Term> {
             parts: learnt().zip(spans).map(part).collect(),
         };
         let numeric = learnt().filter(|learnt| !matches!(learnt.variable.basis, Basis::Levels(_)));
-        let exprs = learnt().map(|learnt| learnt.expr.clone());
+        let exprs = written().map(|learnt| learnt.expr.clone());
         Term {
             label: coding.label(),
             role: term.role,
             columns: Vec::new(),
             curve: None,
+            smoother: written().find_map(|learnt| learnt.smoother.clone()),
             marginals,
             inputs: numeric.map(|learnt| learnt.input).collect(),
             coding,
@@ -224,20 +249,23 @@ fn fill_columns(
     variables: &[Learnt],
     store: &mut Store,
 ) -> Result<(), Error> {
-    let mut learnt = planned
-        .variables
-        .iter()
-        .map(|&variable| &variables[variable]);
-    let smooth = learnt.find_map(|learnt| Some((learnt.smoothing?, &learnt.variable.basis)));
-    if smooth.is_some() && planned.variables.len() > 1 {
-        let problem = "pb() in an interaction is not supported; use ns() or bs() there";
-        return Err(Error::term(&term.label, problem));
+    let stands_alone = |&variable: &usize| variables[variable].variable.basis.stands_alone();
+    if planned.variables.len() > 1 && planned.variables.iter().any(stands_alone) {
+        let problem = match term.smoother {
+            Some(_) => "a smoother cannot be in an interaction; write pb(x, by = g)",
+            None => "a polynomial in several variables cannot be in an interaction",
+        };
+        return Err(Error::term(&term.expr, problem));
     }
     term.columns = store.term(&term.coding, &term.sources)?;
-    term.curve = smooth.map(|(smoothing, basis)| {
-        let line = term.columns.len() - basis.width(Span::Reduced);
-        let columns = term.columns.split_off(line);
-        Curve { columns, smoothing }
-    });
+    if let Some((smoother, (curves, each))) = term.smoother.as_ref().zip(term.coding.curves()) {
+        term.curve = Some(Curve {
+            columns: term.columns.split_off(term.columns.len() - curves * each),
+            smoothing: match smoother.smoothing {
+                Smoothing::Df(df) => Smoothing::Df(df * curves as f64),
+                other => other,
+            },
+        });
+    }
     Ok(())
 }

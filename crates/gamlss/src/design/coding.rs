@@ -4,10 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::frame::Frame;
 use super::variable::Variable;
-use crate::Error;
-use crate::basis::Span;
+use crate::basis::{Basis, Span};
+use crate::{Error, limits};
 
 /// The row-wise product of some variables' columns. With no variable, it is the intercept.
+///
+/// A smooth or a joint polynomial is one variable of a formula, whose further parts are what it
+/// differs by, or its further arguments.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Coding {
@@ -20,16 +23,20 @@ pub(crate) struct Part {
     pub span: Span,
 }
 
+impl Part {
+    fn width(&self) -> usize {
+        self.variable.basis.width(self.span)
+    }
+}
+
 impl Coding {
     pub(crate) fn label(&self) -> String {
-        if self.parts.is_empty() {
-            return "(Intercept)".to_owned();
+        let labels = self.variables().map(|variable| variable.label.as_str());
+        match self.parts.first() {
+            None => "(Intercept)".to_owned(),
+            Some(first) if first.variable.basis.stands_alone() => first.variable.label.clone(),
+            Some(_) => Vec::from_iter(labels).join(":"),
         }
-        let labels: Vec<&str> = self
-            .variables()
-            .map(|variable| variable.label.as_str())
-            .collect();
-        labels.join(":")
     }
 
     pub(crate) fn variables(&self) -> impl Iterator<Item = &Variable> {
@@ -37,22 +44,92 @@ impl Coding {
     }
 
     pub(crate) fn width(&self) -> usize {
-        let widths = self
-            .parts
+        match self.joint_degree() {
+            Some(_) => self.arrange(vec![(); self.products()]).len(),
+            None => self.products(),
+        }
+    }
+
+    /// The number of products of one column from each part.
+    pub(super) fn products(&self) -> usize {
+        self.parts
             .iter()
-            .map(|part| part.variable.basis.width(part.span));
-        widths.fold(1, usize::saturating_mul)
+            .map(Part::width)
+            .fold(1, usize::saturating_mul)
+    }
+
+    /// For a smooth: its number of curves, and the penalised columns of each. They come last.
+    pub(crate) fn curves(&self) -> Option<(usize, usize)> {
+        let first = self.parts.first()?;
+        let penalised = first.variable.basis.penalised();
+        (penalised > 0).then(|| (self.products() / first.width(), penalised))
+    }
+
+    /// For a smooth, the level that each of its curves is for, if they differ by a factor.
+    pub(crate) fn curve_levels(&self) -> Vec<Option<&str>> {
+        match self.parts.get(1).map(|by| &by.variable.basis) {
+            Some(Basis::Levels(levels)) => {
+                levels.iter().map(|level| Some(level.as_str())).collect()
+            }
+            _ => vec![None],
+        }
+    }
+
+    /// Whether one that was read from a file can be evaluated.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.variables().all(|variable| variable.basis.is_sound())
+            && self
+                .joint_degree()
+                .is_none_or(|_| self.products() <= limits::MODEL_COLUMNS)
+    }
+
+    fn joint_degree(&self) -> Option<usize> {
+        let first = self.parts.first()?;
+        matches!(first.variable.basis, Basis::Joint(_)).then(|| first.width() - 1)
+    }
+
+    /// The term's own columns, from all products: a joint polynomial's up to its degree, and a
+    /// smooth's with the unpenalised ones first.
+    fn arrange<T>(&self, products: Vec<T>) -> Vec<T> {
+        let numbered = products.into_iter().enumerate();
+        if let Some(degree) = self.joint_degree() {
+            let powers =
+                |place| std::iter::successors(Some(place), |rest| Some(rest / (degree + 1)));
+            let total = |place| {
+                powers(place)
+                    .take(self.parts.len())
+                    .map(|rest| rest % (degree + 1))
+            };
+            let kept = numbered.filter(|(place, _)| (1..=degree).contains(&total(*place).sum()));
+            return kept.map(|(_, product)| product).collect();
+        }
+        let mut numbered: Vec<(usize, T)> = numbered.collect();
+        if let Some((_, penalised)) = self.curves() {
+            let width = self.parts[0].width();
+            numbered.sort_by_key(|(place, _)| place % width >= width - penalised);
+        }
+        numbered.into_iter().map(|(_, product)| product).collect()
     }
 
     /// R's name for each column.
     pub(crate) fn names(&self) -> Vec<String> {
-        let names = self.parts.iter().map(|Part { variable, span }| {
-            let suffixes = variable.basis.suffixes(*span).into_iter();
-            suffixes
-                .map(|suffix| variable.label.clone() + &suffix)
-                .collect()
-        });
-        cross(names, |a, b| format!("{a}:{b}")).unwrap_or_else(|| vec![self.label()])
+        let is_joint = self.joint_degree().is_some();
+        let names = self
+            .parts
+            .iter()
+            .enumerate()
+            .map(|(place, Part { variable, span })| {
+                let label = if is_joint && place > 0 {
+                    ""
+                } else {
+                    &variable.label
+                };
+                let suffixes = variable.basis.suffixes(*span).into_iter();
+                suffixes.map(|suffix| format!("{label}{suffix}")).collect()
+            });
+        let separator = if is_joint { '.' } else { ':' };
+        let names = cross(names, |a, b| format!("{a}{separator}{b}"));
+        self.arrange(names.unwrap_or_else(|| vec![self.label()]))
     }
 
     /// The columns, given each variable's values in the same `rows` rows.
@@ -60,7 +137,7 @@ impl Coding {
         let parts = self.parts.iter().zip(inputs);
         let bases = parts.map(|(part, x)| part.variable.basis.columns(x.as_ref(), part.span));
         let product = |a: &Vec<f64>, b: &Vec<f64>| a.iter().zip(b).map(|(a, b)| a * b).collect();
-        cross(bases, product).unwrap_or_else(|| vec![vec![1.0; rows]])
+        self.arrange(cross(bases, product).unwrap_or_else(|| vec![vec![1.0; rows]]))
     }
 
     /// The columns in new rows, NaN wherever a variable has no finite value.

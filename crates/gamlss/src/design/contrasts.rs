@@ -44,7 +44,9 @@ pub(super) fn relations(predictor: &PlannedPredictor, variables: &[Learnt]) -> V
                     let covered = |v| earlier_with.get(v).into_iter().flatten().any(contains_rest);
                     std::mem::replace(&mut has_constant, true) && rest.first().is_none_or(covered)
                 }
-                Basis::Smooth { .. } => {
+                Basis::Smooth { .. }
+                    if variables[variable].has_own_line() && !variables[variable].is_monotone() =>
+                {
                     let line = lines.get(&variables[variable].input);
                     marginals.extend(line);
                     line.is_some()
@@ -54,6 +56,7 @@ pub(super) fn relations(predictor: &PlannedPredictor, variables: &[Learnt]) -> V
             if reduced { Span::Reduced } else { Span::Full }
         };
         let spans = term.variables.iter().map(&mut span).collect();
+        marginals.extend(term.by.and_then(|by| by_key.get(&[by][..])));
         marginals.sort_unstable();
         all.push(Relations { spans, marginals });
         for &variable in key {
@@ -63,19 +66,20 @@ pub(super) fn relations(predictor: &PlannedPredictor, variables: &[Learnt]) -> V
     all
 }
 
-/// Removes each candidate `x` that a base term `pb(x)` already holds.
+/// Removes each candidate `x` that a base term `pb(x)` already holds, and any `x` beside `pbm(x)`.
 pub(super) fn drop_lines_of_base_smooths(predictor: &mut PlannedPredictor, variables: &[Learnt]) {
     let base = predictor
         .terms
         .iter()
         .filter(|term| term.role == Role::Base);
-    let smooths = base
-        .map(|term| &variables[term.variables[0]])
-        .filter(|v| v.smoothing.is_some());
-    let held: Vec<usize> = smooths.map(|smooth| smooth.input).collect();
+    let smooths = base.map(|term| &variables[term.variables[0]]);
+    let smooths: Vec<&Learnt> = smooths.filter(|learnt| learnt.has_own_line()).collect();
     predictor.terms.retain(|term| {
-        term.role == Role::Base
-            || line_input(&term.variables, variables).is_none_or(|input| !held.contains(&input))
+        let line = line_input(&term.variables, variables);
+        let holds = |smooth: &&Learnt| {
+            line == Some(smooth.input) && (term.role == Role::Candidate || smooth.is_monotone())
+        };
+        !smooths.iter().any(holds)
     });
 }
 

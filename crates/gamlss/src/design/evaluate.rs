@@ -3,6 +3,7 @@
 use dataset::{Factor, Values, names};
 
 use super::frame::Frame;
+use super::{categories, freeze};
 use crate::Error;
 use crate::formula::{Arguments, Expr, Operator};
 
@@ -16,7 +17,7 @@ pub(crate) enum Value {
 
 type Function = fn(f64) -> f64;
 
-const ELEMENTWISE: [(&str, Function); 12] = [
+const ELEMENTWISE: [(&str, Function); 16] = [
     ("sqrt", f64::sqrt),
     ("exp", f64::exp),
     ("log1p", f64::ln_1p),
@@ -28,38 +29,38 @@ const ELEMENTWISE: [(&str, Function); 12] = [
     ("tan", f64::tan),
     ("floor", f64::floor),
     ("ceiling", f64::ceil),
+    ("round", f64::round_ties_even),
+    ("sign", |x| if x == 0.0 { x } else { x.signum() }),
+    ("atan", f64::atan),
+    ("as.integer", f64::trunc),
     ("as.numeric", |x| x),
 ];
 
 const OTHERS: [&str; 4] = ["I", "log", "pmin", "pmax"];
 
 /// Functions that make a whole variable, offset or response, and so cannot be an argument.
-const OUTERMOST: [&str; 10] = [
-    "factor",
-    "as.factor",
-    "relevel",
-    "scale",
-    "poly",
-    "bs",
-    "ns",
-    "pb",
-    "offset",
-    "cbind",
+const OUTERMOST: [&str; 12] = [
+    "scale", "poly", "bs", "ns", "pb", "pbm", "pbc", "cs", "random", "offset", "cbind", "Surv",
 ];
 
 /// Functions of R's gamlss and its relatives that are refused, and why.
-const UNSUPPORTED: [(&[&str], &str); 3] = [
+const UNSUPPORTED: [(&[&str], &str); 5] = [
     (
-        &["random", "re"],
-        "random effects are not supported; name the grouping column as the group to get \
-         cluster-robust standard errors",
+        &["re"],
+        "write a random term as random(g), (1 | g) or (0 + x | g)",
     ),
-    (&["Surv", "cens"], "censored responses are not supported"),
     (
-        &[
-            "cs", "cy", "fp", "ga", "lo", "nn", "pbc", "pbm", "pbz", "ps", "pvc", "s", "scs", "te",
-        ],
-        "this smoother is not supported; use pb(), ns() or bs()",
+        &["cens"],
+        "write a censored response with Surv(), and name the plain family",
+    ),
+    (&["pvc"], "write pb(x, by = g)"),
+    (
+        &["cy", "fp", "ga", "lo", "nn", "pbz", "ps", "s", "scs", "te"],
+        "this smoother is not supported; use pb(), pbm(), pbc(), cs(), ns() or bs()",
+    ),
+    (
+        &["c", "seq"],
+        "a list can only be an argument such as `knots`, or follow `%in%`",
     ),
 ];
 
@@ -89,8 +90,9 @@ impl Frame<'_> {
             Expr::Unary(Operator::Minus, inner) => self.map(inner, |x| -x),
             Expr::Unary(_, inner) => self.map(inner, |x| x),
             Expr::Chain(first, rest) => {
-                let step = |left, (operator, right): &(Operator, Expr)| {
-                    apply(*operator, left, self.evaluate(right)?, expr)
+                let step = |left, (operator, right): &(Operator, Expr)| match operator {
+                    Operator::In => Self::membership(left, right),
+                    _ => apply(*operator, left, self.evaluate(right)?, expr),
                 };
                 rest.iter().try_fold(self.evaluate(first)?, step)
             }
@@ -141,6 +143,7 @@ impl Frame<'_> {
                 };
                 Ok(Value::Numbers(combine(x, &y, pick)))
             }
+            _ if categories::FUNCTIONS.contains(&function) => self.categories(function, call),
             _ => Err(refusal(function, call)),
         }
     }
@@ -199,15 +202,6 @@ fn apply(operator: Operator, left: Value, right: Value, whole: &Expr) -> Result<
     }
     let (a, b) = (left.into_numbers(whole)?, &right.into_numbers(whole)?);
     Ok(match operator {
-        Plus => Value::Numbers(combine(a, b, |a, b| a + b)),
-        Minus => Value::Numbers(combine(a, b, |a, b| a - b)),
-        Times => Value::Numbers(combine(a, b, |a, b| a * b)),
-        Divide => Value::Numbers(combine(a, b, |a, b| a / b)),
-        Power => Value::Numbers(combine(
-            a,
-            b,
-            |a, b| if b == 2.0 { a * a } else { a.powf(b) },
-        )),
         Equal => compare(a, b, |a, b| a == b),
         Unequal => compare(a, b, |a, b| a != b),
         AtMost => compare(a, b, |a, b| a <= b),
@@ -216,7 +210,11 @@ fn apply(operator: Operator, left: Value, right: Value, whole: &Expr) -> Result<
         Greater => compare(a, b, |a, b| a > b),
         And => compare(a, b, |a, b| a != 0.0 && b != 0.0),
         Or => compare(a, b, |a, b| a != 0.0 || b != 0.0),
-        Colon | Not => return Err(Error::term(whole, "inside a function, multiply with `*`")),
+        DoubleOr => return Err(Error::term(whole, "inside a function, write `|`")),
+        _ => match operator.arithmetic() {
+            Some(function) => Value::Numbers(combine(a, b, function)),
+            None => return Err(Error::term(whole, "inside a function, multiply with `*`")),
+        },
     })
 }
 
@@ -243,10 +241,13 @@ fn refusal(function: &str, call: &Expr) -> Error {
     let known = OTHERS
         .into_iter()
         .chain(OUTERMOST)
+        .chain(categories::FUNCTIONS)
+        .chain(freeze::SUMMARIES)
         .chain(ELEMENTWISE.map(|entry| entry.0));
     match names::find("function", function, known.clone()) {
         Err(unknown) => unknown.into(),
         Ok(_) if function == "cbind" => Error::term(call, "it can only be a binomial response"),
+        Ok(_) if function == "Surv" => Error::term(call, "it can only be the response"),
         Ok(_) if OUTERMOST.contains(&function) => {
             Error::term(call, "it can only be the outermost function of a predictor")
         }

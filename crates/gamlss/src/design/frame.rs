@@ -73,11 +73,47 @@ impl<'a> Frame<'a> {
         (numbers.len() == self.rows.len()).then_some(numbers)
     }
 
-    /// `expr` with each name spelt as in the table.
+    /// The numbers of a column in the rows that are kept, if there is such a column.
+    pub(crate) fn numeric_column(&self, name: &str) -> Option<Cow<'a, [f64]>> {
+        let numbers = self.column(name).ok()?.numbers()?;
+        Some(match self.rows.len() == numbers.len() {
+            true => numbers.into(),
+            false => self.rows.iter().map(|&row| numbers[row as usize]).collect(),
+        })
+    }
+
+    /// Whether the table has every column that `expr` reads.
+    pub(crate) fn has_columns_of(&self, expr: &Expr) -> bool {
+        expr.names().iter().all(|name| self.column(name).is_ok())
+    }
+
+    /// The value that R gives to `name`, unless a column has just that name.
+    pub(super) fn constant(&self, name: &str) -> Option<Expr> {
+        let value = match name {
+            "T" | "F" => Expr::Bool(name == "T"),
+            "pi" => Expr::Number(std::f64::consts::PI),
+            "Inf" => Expr::list(&[f64::INFINITY]),
+            _ => return None,
+        };
+        (!self.positions.contains_key(name)).then_some(value)
+    }
+
+    /// `expr` with each name spelt as in the table, but for the [constants](Self::constant) inside
+    /// its calls.
     pub(crate) fn resolve(&self, expr: &Expr) -> Result<Expr, Error> {
         let mut resolved = expr.clone();
-        resolved.rename(&|name| Ok(self.column(name)?.name.clone()))?;
+        self.respell(&mut resolved, false)?;
         Ok(resolved)
+    }
+
+    fn respell(&self, expr: &mut Expr, is_in_call: bool) -> Result<(), Error> {
+        if let Expr::Name(name) = expr
+            && !(is_in_call && self.constant(name).is_some())
+        {
+            name.clone_from(&self.column(name)?.name);
+        }
+        let is_in_call = is_in_call || expr.function().is_some();
+        (expr.parts_mut().into_iter()).try_for_each(|part| self.respell(part, is_in_call))
     }
 
     /// Keeps the rows whose place passes `keep`.

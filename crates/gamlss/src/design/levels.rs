@@ -10,9 +10,12 @@ use super::frame::Frame;
 use crate::Error;
 use crate::formula::{Arguments, Expr};
 
-/// Whether `expr` makes a factor of its argument.
+pub(super) const FACTOR: &[&str] = &["x", "levels", "labels"];
+
+/// Whether `expr` makes a factor of its argument, and at most orders its levels.
 pub(super) fn is_factor_call(expr: &Expr) -> bool {
     matches!(expr.function(), Some("factor" | "as.factor" | "relevel"))
+        && !Arguments::of(expr, FACTOR).is_ok_and(|arguments| arguments.get("labels").is_some())
 }
 
 /// The expression inside any calls of `factor` and `relevel`, and the levels that they give it.
@@ -21,11 +24,7 @@ pub(super) fn learn(expr: &Expr, frame: &Frame) -> Result<(Expr, Vec<String>), E
         return Ok((expr.clone(), in_use(&frame.evaluate(expr)?.into_factor())));
     }
     let relevel = expr.function() == Some("relevel");
-    let parameters = if relevel {
-        &["x", "ref"]
-    } else {
-        &["x", "levels"]
-    };
+    let parameters = if relevel { &["x", "ref"] } else { FACTOR };
     let arguments = Arguments::of(expr, parameters)?;
     let (source, mut levels) = learn(arguments.required("x")?, frame)?;
     if relevel {
@@ -57,6 +56,22 @@ pub(super) fn positions(
     frame: &Frame,
 ) -> Result<Vec<f64>, Error> {
     let factor = Value::into_factor(frame.evaluate(source)?);
+    let known = matches(&factor, levels);
+    let position = |(row, &code): (usize, &u32)| match known.get(code as usize) {
+        None => Ok(f64::NAN),
+        Some(Some(place)) => Ok(*place as f64),
+        Some(None) => Err(Error::Data(format!(
+            "`{source}` is {:?} in row {}, a level that the model was not fitted to; use one of {}",
+            factor.levels[code as usize],
+            frame.row_number(row),
+            quoted(levels)
+        ))),
+    };
+    factor.codes.iter().enumerate().map(position).collect()
+}
+
+/// The position among `levels` of each level of `factor`.
+pub(super) fn matches(factor: &Factor, levels: &[String]) -> Vec<Option<usize>> {
     let by_name = places(levels);
     // One file may be read with the level "1.0" where another has the number 1.
     let bits = |level: &str| level.parse().ok().map(f64::to_bits);
@@ -76,19 +91,11 @@ pub(super) fn positions(
             .or_else(|| by_spelling.get(&*canonical(level)))
             .or_else(|| by_number.get(&bits(level)?))
     };
-    let known: Vec<Option<&usize>> = factor.levels.iter().map(find).collect();
-
-    let position = |(row, &code): (usize, &u32)| match known.get(code as usize) {
-        None => Ok(f64::NAN),
-        Some(Some(place)) => Ok(**place as f64),
-        Some(None) => Err(Error::Data(format!(
-            "`{source}` is {:?} in row {}, a level that the model was not fitted to; use one of {}",
-            factor.levels[code as usize],
-            frame.row_number(row),
-            quoted(levels)
-        ))),
-    };
-    factor.codes.iter().enumerate().map(position).collect()
+    factor
+        .levels
+        .iter()
+        .map(|level| find(level).copied())
+        .collect()
 }
 
 /// The levels that occur, in their order.

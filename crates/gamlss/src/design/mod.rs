@@ -4,14 +4,19 @@
 //! for a selector to try on subsamples; [`Design::refit`] then fits the chosen ones.
 
 mod build;
+mod categories;
 mod coding;
 mod contrasts;
 mod evaluate;
 mod frame;
+mod freeze;
 mod levels;
 mod plan;
+mod random;
 mod response;
+mod smoother;
 mod store;
+mod survival;
 #[cfg(test)]
 pub(crate) mod tests;
 mod variable;
@@ -27,6 +32,8 @@ pub(crate) use coding::Coding;
 pub(crate) use frame::Frame;
 pub use frame::Missing;
 pub(crate) use levels::in_use as levels_in_use;
+pub use random::RandomTerm;
+pub(crate) use random::{Level, RandomCoding};
 pub(crate) use response::ResponseCoding;
 
 use crate::family::{Link, Parameter, Response};
@@ -52,9 +59,12 @@ pub struct Design<Column = Vec<f64>> {
     pub response: Vec<f64>,
     /// The number of trials, for a binomial family.
     pub trials: Option<Vec<f64>>,
+    /// As in [`Response::censoring`].
+    pub censoring: Option<Vec<[f64; 2]>>,
     /// The prior weights, all above 0.
     pub weights: Option<Vec<f64>>,
-    /// Each row's group, numbered from 0 without gaps.
+    /// Each row's group, numbered from 0 without gaps: by the spec's column of groups, or else by
+    /// the levels of a random term. Subsamples and folds should take groups whole.
     pub groups: Option<Vec<u32>>,
     /// Every distinct column, once. Terms refer to them by position; some are only
     /// [inputs](Term::inputs).
@@ -85,6 +95,8 @@ pub struct Predictor {
     pub offset: Option<Vec<f64>>,
     /// The base terms and then the candidates, each in R's order.
     pub terms: Vec<Term>,
+    /// The random terms, which are always in the model.
+    pub random: Vec<RandomTerm>,
     pub(crate) offsets: Vec<Expr>,
 }
 
@@ -106,23 +118,26 @@ pub struct Term {
     pub role: Role,
     /// Its unpenalised columns. For `pb(x)` that is its line, or none beside a term `x`.
     pub columns: Vec<usize>,
-    /// The non-linear part of a `pb` term.
+    /// The non-linear part of a smooth.
     pub curve: Option<Curve>,
     /// The terms that should be in a model before this one, as positions in
     /// [`Predictor::terms`]: the main effects and lower interactions that an interaction
-    /// contains, and `x` for `pb(x)`. Its columns are coded on that assumption.
+    /// contains, `x` for `pb(x)`, and `g` for `pb(x, by = g)`. Its columns are coded on that assumption.
     pub marginals: Vec<usize>,
     /// The numeric variables that its columns are computed from: `log(x)` for `log(x)`, and `x`
     /// for `pb(x)` and `x:g`. Terms with the same variable have the same position here.
     pub inputs: Vec<usize>,
     pub(crate) coding: Coding,
+    pub(crate) smoother: Option<smoother::Smoother>,
     /// The input of each part of `coding`, factors included.
     sources: Vec<usize>,
     expr: Expr,
 }
 
-/// The non-linear part of a smooth. Its penalty is λ times the sum of its squared coefficients,
-/// and over all rows its columns are orthogonal to the constant and to the line.
+/// The non-linear part of a smooth. Its penalty is λ times the sum of its squared coefficients.
+///
+/// This is the smooth as a selector tries it. A [`Model`] also gives each level of a `by` its own λ,
+/// and keeps `pbm` monotone.
 #[derive(Debug, Clone)]
 pub struct Curve {
     /// Positions in [`Design::columns`].
@@ -152,6 +167,7 @@ impl Design {
             rows: design.rows,
             response: design.response,
             trials: design.trials,
+            censoring: design.censoring,
             weights: design.weights,
             groups: design.groups,
             predictors: design.predictors,
@@ -170,12 +186,14 @@ impl<'a> InPlace<'a> {
 }
 
 impl<Column: AsRef<[f64]>> Design<Column> {
-    /// The response with its trials and weights, as a likelihood takes them.
+    /// The response with all that is known of it, as a likelihood takes them.
     pub fn response(&self) -> Response<'_> {
         Response {
             y: &self.response,
             trials: self.trials.as_deref(),
             weights: self.weights.as_deref(),
+            censoring: self.censoring.as_deref(),
+            truncation: self.spec.truncate,
         }
     }
 
@@ -218,6 +236,7 @@ impl<Column: AsRef<[f64]>> Design<Column> {
             let no_intercept = predictor.intercept.is_none().then_some(Expr::Number(0.0));
             let summands = (no_intercept.into_iter())
                 .chain(kept.map(|(_, term)| term.expr.clone()))
+                .chain(predictor.random.iter().map(|term| term.expr.clone()))
                 .chain(
                     predictor
                         .offsets
@@ -248,6 +267,8 @@ impl<Column: AsRef<[f64]>> Design<Column> {
         design
             .warnings
             .retain(|warning| !self.warnings.contains(warning));
-        Model::fit(&design, &frame(), cancelled)
+        let mut model = Model::fit(&design, &frame(), cancelled)?;
+        model.tests.clear();
+        Ok(model)
     }
 }

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 
 use super::coding::Coding;
 use super::frame::Frame;
-use super::variable::{Input, Variable, numeric_basis};
+use super::smoother::{self, Smoother};
+use super::variable::{Input, Variable, joint_polynomial, numeric_basis};
 use crate::basis::{Basis, Scaling, Span, distinct};
-use crate::fitter::Smoothing;
 use crate::formula::Expr;
 use crate::{Error, limits};
 
@@ -17,8 +17,27 @@ pub(super) struct Learnt {
     pub variable: Variable,
     /// The stored column that holds the argument of its basis.
     pub input: usize,
-    pub smoothing: Option<Smoothing>,
+    pub smoother: Option<Smoother>,
     pub constant: bool,
+    /// What a smooth differs by, or the further arguments of a joint polynomial.
+    pub companions: Vec<Learnt>,
+}
+
+impl Learnt {
+    /// Itself, and then its companions.
+    pub(super) fn parts(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(&self.companions)
+    }
+
+    /// Whether it is a smooth whose line a term of its input alone can stand for.
+    pub(super) fn has_own_line(&self) -> bool {
+        matches!(self.variable.basis, Basis::Smooth { .. }) && self.companions.is_empty()
+    }
+
+    /// Whether it is a monotone smooth, which needs its line among its own columns.
+    pub(super) fn is_monotone(&self) -> bool {
+        self.smoother.as_ref().is_some_and(|of| of.steps.is_some())
+    }
 }
 
 /// What standardising does to a plain numeric variable.
@@ -55,6 +74,44 @@ impl<'a> Store<'a> {
         standardize: Standardize,
         frame: &Frame<'a>,
     ) -> Result<Learnt, Error> {
+        let frozen = frame.freeze(expr)?;
+        let joint = joint_polynomial(&frozen)?;
+        let mut learnt = self.learn_part(joint.first().unwrap_or(&frozen), standardize, frame)?;
+        for other in joint.iter().skip(1).chain(smoother::by(&frozen)?) {
+            let companion = self.learn_part(other, Standardize::No, frame)?;
+            if joint.is_empty()
+                && !matches!(companion.variable.basis, Basis::Line(_) | Basis::Levels(_))
+            {
+                return Err(Error::term(expr, "`by` must be a factor or a number"));
+            }
+            learnt.companions.push(companion);
+        }
+        let bases = learnt
+            .companions
+            .iter_mut()
+            .map(|of| &mut of.variable.basis);
+        for basis in bases
+            .chain([&mut learnt.variable.basis])
+            .filter(|_| !joint.is_empty())
+        {
+            let Basis::Polynomial(polynomial) = basis else {
+                return Err(Error::term(
+                    expr,
+                    "one of its variables is constant; leave that out",
+                ));
+            };
+            *basis = Basis::Joint(polynomial.clone());
+        }
+        (learnt.variable.label, learnt.expr) = (expr.to_string(), expr.clone());
+        Ok(learnt)
+    }
+
+    fn learn_part(
+        &mut self,
+        expr: &Expr,
+        standardize: Standardize,
+        frame: &Frame<'a>,
+    ) -> Result<Learnt, Error> {
         let Input {
             source,
             levels,
@@ -62,7 +119,7 @@ impl<'a> Store<'a> {
         } = Input::read(expr, frame)?;
         let constant = distinct(&values, 2) < 2;
         let fresh = self.columns.len();
-        let ((basis, smoothing), input) = match levels {
+        let ((basis, smoother), input) = match levels {
             Some(levels) => ((Basis::Levels(levels), None), fresh),
             None => {
                 let basis = match constant {
@@ -87,8 +144,9 @@ impl<'a> Store<'a> {
                 basis,
             },
             input,
-            smoothing,
+            smoother,
             constant,
+            companions: Vec::new(),
         })
     }
 
@@ -106,7 +164,7 @@ impl<'a> Store<'a> {
             _ => Vec::new(),
         };
         if positions.len() < coding.width() {
-            self.check_room(coding.width().saturating_add(self.columns.len()))?;
+            self.check_room(coding.products().saturating_add(self.columns.len()))?;
             let inputs: Vec<&[f64]> = inputs
                 .iter()
                 .map(|&input| &self.columns[input][..])

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::evaluate::Value;
 use super::frame::Frame;
 use super::levels;
+use super::smoother::{self, Smoother};
 use crate::basis::{Basis, Placement, Polynomial, Scaling, Spline, distinct, range};
-use crate::fitter::Smoothing;
-use crate::formula::{Arguments, Expr};
+use crate::formula::{Arguments, Expr, constants};
 use crate::{Error, limits};
 
 /// A variable, with all that is needed to code new rows like the training rows.
@@ -75,19 +75,18 @@ fn basis_arguments(variable: &Expr) -> Result<Option<Arguments<'_>>, Error> {
         Some("poly") => &["x", "degree", "raw"],
         Some("bs") => &["x", "df", "knots", "degree", "intercept", "Boundary.knots"],
         Some("ns") => &["x", "df", "knots", "intercept", "Boundary.knots"],
-        Some("pb") => &["x", "df", "lambda", "inter"],
-        _ => return Ok(None),
+        _ => return smoother::arguments(variable),
     };
     Arguments::of(variable, parameters).map(Some)
 }
 
-/// The basis of a numeric `variable` whose source has the values `x`, and a smooth's smoothing.
+/// The basis of a numeric `variable` whose source has the values `x`, and a smooth's penalty.
 /// `line` is the scaling of a plain variable and of a smooth's line.
 pub(super) fn numeric_basis(
     variable: &Expr,
     x: &[f64],
     line: Scaling,
-) -> Result<(Basis, Option<Smoothing>), Error> {
+) -> Result<(Basis, Option<Smoother>), Error> {
     let Some(arguments) = basis_arguments(variable)? else {
         return Ok((Basis::Line(line), None));
     };
@@ -102,15 +101,41 @@ pub(super) fn numeric_basis(
             let (placement, intercept) = placement(&arguments, x, 1)?;
             Basis::Spline(Spline::natural(&placement, intercept))
         }
-        Some("pb") => {
-            let curve = Spline::curve(x, intervals(&arguments, x)?);
-            let basis = Basis::Smooth { line, curve };
-            let smoothing = smoothing(&arguments, basis.width(crate::basis::Span::Reduced))?;
-            return Ok((basis, Some(smoothing)));
+        Some("scale") | None => Basis::Line(Scaling::standard(x)),
+        Some(function) => {
+            let (basis, smoother) = smoother::basis(function, &arguments, x, line)?;
+            return Ok((basis, Some(smoother)));
         }
-        _ => Basis::Line(Scaling::standard(x)),
     };
     Ok((basis, None))
+}
+
+/// For `poly(x, z, degree = 2)`, a call of `poly` on each of its variables; otherwise none.
+pub(super) fn joint_polynomial(variable: &Expr) -> Result<Vec<Expr>, Error> {
+    if variable.function() != Some("poly") {
+        return Ok(Vec::new());
+    }
+    let (arguments, inputs) = Arguments::with_dots(variable, &["x", "degree", "raw"])?;
+    let is_column =
+        |input: &&Expr| constants::numbers(input).is_none() && !input.names().is_empty();
+    if inputs.len() < 2 || !inputs.iter().all(is_column) || arguments.get("x").is_some() {
+        return Ok(Vec::new());
+    }
+    let each = arguments.count("degree", limits::DEGREE)?.unwrap_or(1) + 1;
+    let (what, advice) = (
+        "products in a polynomial",
+        "lower its degree, or use fewer variables",
+    );
+    Error::check_limit(
+        each.saturating_pow(inputs.len() as u32),
+        limits::MODEL_COLUMNS,
+        what,
+        advice,
+    )?;
+    Ok(inputs
+        .into_iter()
+        .map(|input| arguments.with("x", input.clone()))
+        .collect())
 }
 
 fn polynomial(arguments: &Arguments, x: &[f64]) -> Result<Polynomial, Error> {
@@ -130,7 +155,7 @@ fn placement(arguments: &Arguments, x: &[f64], least: usize) -> Result<(Placemen
     let least = least + usize::from(intercept);
     let boundary = match arguments.numbers("Boundary.knots")?.as_deref() {
         None => range(x),
-        Some(ends @ [a, b]) if a != b => range(ends),
+        Some(ends @ [a, b]) if a != b && (a - b).is_finite() => range(ends),
         Some(_) => return Err(arguments.error("`Boundary.knots` must be two different numbers")),
     };
     let placement = match arguments.numbers("knots")? {
@@ -163,28 +188,7 @@ fn placement(arguments: &Arguments, x: &[f64], least: usize) -> Result<(Placemen
     Ok((placement, intercept))
 }
 
-/// As in R: 20, or 10 below 99 rows, and never more than there are distinct values.
-fn intervals(arguments: &Arguments, x: &[f64]) -> Result<usize, Error> {
-    need_distinct(arguments, x, 3)?;
-    let usual = if x.len() < 99 { 10 } else { 20 };
-    Ok(distinct(
-        x,
-        arguments.count("inter", limits::KNOTS)?.unwrap_or(usual),
-    ))
-}
-
-fn smoothing(arguments: &Arguments, columns: usize) -> Result<Smoothing, Error> {
-    match (arguments.number("lambda")?, arguments.number("df")?) {
-        (None, None) => Ok(Smoothing::Estimated),
-        (Some(lambda), None) if lambda > 0.0 => Ok(Smoothing::Lambda(lambda)),
-        (Some(_), None) => Err(arguments.error("`lambda` must be above 0")),
-        (None, Some(df)) if (0.0..columns as f64).contains(&df) => Ok(Smoothing::Df(df)),
-        (None, Some(_)) => Err(arguments.error(format!("`df` must be from 0 to below {columns}"))),
-        (Some(_), Some(_)) => Err(arguments.error("give `df` or `lambda`, not both")),
-    }
-}
-
-fn need_distinct(arguments: &Arguments, x: &[f64], needed: usize) -> Result<(), Error> {
+pub(super) fn need_distinct(arguments: &Arguments, x: &[f64], needed: usize) -> Result<(), Error> {
     match distinct(x, needed) {
         found if found < needed => Err(arguments.error(format!(
             "it needs {needed} distinct values and has {found}; use a simpler term"

@@ -1,6 +1,6 @@
 //! What can be wrong with a family's links or its response.
 
-use super::{Family, Link, Parameter};
+use super::{Family, Link, Parameter, Truncation};
 
 /// A family does not go with the links or the response that it was given.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -40,6 +40,22 @@ pub enum Error {
         value: f64,
         /// The families that suit the whole response best.
         alternatives: Vec<Family>,
+    },
+    /// The text is not a pair of bounds.
+    #[error("`{0}` is no range to truncate to; write LOW:HIGH, as in `0:`, `:100` or `5:20`")]
+    Truncation(String),
+    /// A response is outside the bounds of its truncation.
+    #[error(
+        "the response in row {} is {value}, which truncation to {bounds} cuts off; widen the bounds or remove such rows",
+        row + 1
+    )]
+    CutOff {
+        /// The bounds.
+        bounds: Truncation,
+        /// The first such row, from 0. The message counts from 1.
+        row: usize,
+        /// The response there.
+        value: f64,
     },
     /// Trials were given to a family that is not binomial.
     #[error("family {0} takes no number of trials; use BI or BB for successes and failures")]

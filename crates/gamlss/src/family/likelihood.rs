@@ -1,11 +1,12 @@
 //! The deviance of a response, and its derivatives in the linear predictors.
 
+use numerics::Threads;
 use numerics::simd::sum;
-use numerics::{Columns, Threads};
 
-use super::parameter::Theta;
-use super::symbolic::{Expr, Graph, Machine, Program, VARIABLES};
-use super::{Error, Family, Link, Parameter, Response, check_length};
+use super::formulas::{self, Compiled};
+use super::incomplete::Incomplete;
+use super::symbolic::{Expr, Graph, Machine, VARIABLES};
+use super::{Error, Family, Link, Outcomes, Parameter, Response, check_length};
 
 /// A family and its links, bound to a response.
 ///
@@ -15,13 +16,10 @@ use super::{Error, Family, Link, Parameter, Response, check_length};
 pub struct Likelihood {
     family: Family,
     links: Vec<Link>,
-    y: Vec<f64>,
-    trials: Option<Vec<f64>>,
-    weights: Option<Vec<f64>>,
-    /// One for each [`Detail`].
-    programs: [Program; 3],
-    /// The functions of the response that the programs read.
-    hoisted: Columns,
+    outcomes: Outcomes,
+    /// It has a program for each [`Detail`].
+    density: Compiled,
+    incomplete: Option<Incomplete>,
 }
 
 /// How much an evaluation computes. Each level includes those before it.
@@ -45,7 +43,9 @@ pub struct Evaluation {
     parameters: usize,
     /// Its results are the log-density, the scores, the weights, the lower triangle of curvatures,
     /// and any cusp weight.
-    machine: Machine,
+    pub(super) machine: Machine,
+    /// For the censored and the truncated rows.
+    pub(super) intervals: Vec<Machine>,
 }
 
 impl Likelihood {
@@ -55,25 +55,57 @@ impl Likelihood {
         let links = family.links(Parameter::ALL.into_iter().zip(links.iter().copied()))?;
         family.check_response(response)?;
 
-        let graph = Graph::new();
-        let formulas = formulas(&graph, family, &links, response.trials.is_some());
-        let mut on_data = Vec::new();
-        let programs = [1, 1 + 2 * links.len(), formulas.len()]
-            .map(|count| Program::hoisting(&graph, &formulas[..count], &mut on_data));
+        Ok(Self::of_checked(family, links, response, None))
+    }
 
-        let mut inputs = [&[][..]; VARIABLES + 2];
-        inputs[VARIABLES..].copy_from_slice(&[response.y, response.trials.unwrap_or_default()]);
-        let mut machine = Machine::default();
-        Program::new(&graph, &on_data).run(response.y.len(), &inputs, None, &mut machine);
-        Ok(Self {
+    fn of_checked(
+        family: Family,
+        links: Vec<Link>,
+        response: Response<'_>,
+        most_cut: Option<f64>,
+    ) -> Self {
+        let graph = Graph::new();
+        let formulas = formulas(&graph, family, &links, response, most_cut);
+        let counts = [1, 1 + 2 * links.len(), formulas.len()];
+        let data = [response.y, response.trials.unwrap_or_default()];
+        Self {
             family,
+            outcomes: response.to_outcomes(),
+            density: Compiled::new(&graph, &formulas, &counts, data),
+            incomplete: (!response.is_plain()).then(|| Incomplete::new(family, &links, response)),
             links,
-            y: response.y.to_vec(),
-            trials: response.trials.map(<[f64]>::to_vec),
-            weights: response.weights.map(<[f64]>::to_vec),
-            programs,
-            hoisted: machine.results,
-        })
+        }
+    }
+
+    /// The same likelihood, less a penalty in each row whose Box–Cox kernel has more than the share
+    /// `most` of its mass cut off.
+    pub(crate) fn cutting_off(&self, most: f64) -> Self {
+        Self::of_checked(self.family, self.links.clone(), self.response(), Some(most))
+    }
+
+    /// The mean of that share at the linear predictors `eta`, which is 0 for any other family.
+    pub(crate) fn cut_off(&self, eta: &[Vec<f64>]) -> f64 {
+        let graph = Graph::new();
+        let theta = formulas::parameters(&graph, self.family, &self.links, graph.constant(1.0));
+        let Some(ln_uncut) = self.family.law().ln_uncut(theta) else {
+            return 0.0;
+        };
+        let mut machine = Machine::default();
+        let compiled = Compiled::new(&graph, &[ln_uncut.exp()], &[1], [&self.outcomes.y, &[]]);
+        compiled.run(0, eta, None, &mut machine);
+        1.0 - sum(machine.results.column(0)) / self.rows() as f64
+    }
+
+    /// The prior weights of the rows that can tell anything about `parameter`, if some cannot: a
+    /// zero of `ZAGA` says nothing of the gamma.
+    pub(crate) fn informing(&self, parameter: Parameter) -> Option<Vec<f64>> {
+        let (apart, response) = (self.family.law().set_apart(), self.response());
+        let weight = |(row, y): (usize, &f64)| {
+            let informs = !apart.contains(y) || response.interval_at(row).is_some();
+            f64::from(informs) * response.weights.map_or(1.0, |weights| weights[row])
+        };
+        (!apart.is_empty() && !self.family.masses().contains(&parameter))
+            .then(|| response.y.iter().enumerate().map(weight).collect())
     }
 
     /// The family.
@@ -88,16 +120,12 @@ impl Likelihood {
 
     /// The response, with its trials and weights.
     pub fn response(&self) -> Response<'_> {
-        Response {
-            y: &self.y,
-            trials: self.trials.as_deref(),
-            weights: self.weights.as_deref(),
-        }
+        self.outcomes.response()
     }
 
     /// The number of rows.
     pub fn rows(&self) -> usize {
-        self.y.len()
+        self.outcomes.y.len()
     }
 
     /// Fills `evaluation` at the linear predictors `eta` and returns the deviance, which is
@@ -112,19 +140,24 @@ impl Likelihood {
         evaluation: &mut Evaluation,
     ) -> f64 {
         assert_eq!(eta.len(), self.links.len(), "one predictor a parameter");
-        let mut inputs: Vec<&[f64]> = Vec::with_capacity(VARIABLES + self.hoisted.count());
-        inputs.extend(eta.iter().map(AsRef::as_ref));
-        assert!(
-            inputs
-                .iter()
-                .all(|eta| [1, self.rows()].contains(&eta.len()))
-        );
-        inputs.resize(VARIABLES, &[]);
-        inputs.extend((0..self.hoisted.count()).map(|j| self.hoisted.column(j)));
-
         evaluation.parameters = eta.len();
-        let weights = self.weights.as_deref();
-        self.programs[detail as usize].run(self.rows(), &inputs, weights, &mut evaluation.machine);
+        let weights = self.outcomes.weights.as_deref();
+        // The working weights of incomplete rows come from their curvatures.
+        let detail = match (detail, &self.incomplete) {
+            (Detail::Working, Some(_)) => Detail::Curvature,
+            _ => detail,
+        };
+        (self.density).run(detail as usize, eta, weights, &mut evaluation.machine);
+        if let Some(incomplete) = &self.incomplete {
+            let eta: Vec<&[f64]> = eta.iter().map(AsRef::as_ref).collect();
+            incomplete.amend(
+                (self.family, &self.links),
+                &eta,
+                weights,
+                detail,
+                evaluation,
+            );
+        }
         let deviance = -2.0 * sum(evaluation.log_density());
         if deviance.is_finite() {
             deviance
@@ -144,37 +177,35 @@ fn formulas<'g>(
     graph: &'g Graph,
     family: Family,
     links: &[Link],
-    has_trials: bool,
+    response: Response<'_>,
+    most_cut: Option<f64>,
 ) -> Vec<Expr<'g>> {
-    let mut values = [graph.constant(f64::NAN); 4];
-    for (k, (link, &default)) in links.iter().zip(family.default_links()).enumerate() {
-        values[k] = link.inverse_formula(graph.input(k));
-        if default != Link::Identity && matches!(link, Link::Identity | Link::Inverse) {
-            values[k] = values[k].if_positive(values[k], graph.constant(f64::NAN));
-        }
-    }
     let y = graph.input(VARIABLES);
-    let trials = if has_trials {
-        graph.input(VARIABLES + 1)
-    } else {
-        graph.constant(1.0)
+    let trials = match response.trials {
+        Some(_) => graph.input(VARIABLES + 1),
+        None => graph.constant(1.0),
     };
-    let theta = Theta::new(values, trials);
+    let (law, theta) = (
+        family.law(),
+        formulas::parameters(graph, family, links, trials),
+    );
 
-    let log_density = family.law().log_density(y, theta);
-    let information = family.law().information(y, theta);
+    let mut log_density = law.log_density(y, theta);
+    if let Some((most, ln_uncut)) = most_cut.and_then(|most| Some((most, law.ln_uncut(theta)?))) {
+        let excess = ln_uncut / (-most).ln_1p() - 1.0;
+        log_density = log_density - excess.if_positive(excess.square(), graph.constant(0.0));
+    }
+    let information = law.information(y, theta);
     let score = |k: usize| log_density.derivative(k);
     let weight = |k: usize| match information[k] {
-        Some(expected) => expected * values[k].derivative(k).square(),
+        Some(expected) => expected * theta[Parameter::ALL[k]].derivative(k).square(),
         None => score(k).square(),
     };
-    let curvatures = |k: usize| (0..=k).map(move |j| -score(j).derivative(k));
 
-    let parameters = 0..links.len();
     let mut formulas = vec![log_density];
-    formulas.extend(parameters.clone().map(score));
-    formulas.extend(parameters.clone().map(weight));
-    formulas.extend(parameters.flat_map(curvatures));
+    formulas.extend((0..links.len()).map(score));
+    formulas.extend((0..links.len()).map(weight));
+    formulas.extend(formulas::curvatures(log_density, links.len()));
     let cusp_weight = family.law().cusp_weight(y, theta);
     formulas.extend(cusp_weight.map(|weight| weight * theta.mu.derivative(0).square()));
     formulas
@@ -202,6 +233,11 @@ impl Evaluation {
         self.machine
             .results
             .column(1 + self.parameters + self.position(parameter))
+    }
+
+    pub(super) fn weight_mut(&mut self, parameter: Parameter) -> &mut [f64] {
+        let column = 1 + self.parameters + self.position(parameter);
+        self.machine.results.column_mut(column)
     }
 
     /// −∂²ℓ/∂ηₐ∂ηᵦ, the observed information. In a single row it may have either sign.

@@ -6,15 +6,20 @@
 
 mod distribution;
 mod error;
+mod formulas;
+mod incomplete;
+mod intervals;
 mod laws;
 mod likelihood;
 mod link;
 mod parameter;
+mod response;
 mod start;
 mod support;
 mod symbolic;
 #[cfg(test)]
 pub(crate) mod tests;
+mod truncation;
 
 use std::fmt;
 use std::str::FromStr;
@@ -27,8 +32,11 @@ pub use likelihood::{Detail, Evaluation, Likelihood};
 pub use link::Link;
 pub use numerics::special::Tails;
 pub use parameter::Parameter;
+pub use response::{Outcomes, Response};
 use serde::{Deserialize, Serialize};
-pub use support::{Response, Support};
+pub use support::Support;
+pub use truncation::Truncation;
+use truncation::between;
 
 /// A family of distributions. Get one by parsing its name, such as `"BCTo"`; the default is `NO`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -93,6 +101,19 @@ impl Family {
         self.law().support()
     }
 
+    /// The parameters that are the chance or the odds of a mass, such as ν of `ZAGA`.
+    pub fn masses(self) -> &'static [Parameter] {
+        self.law().masses()
+    }
+
+    /// ν and τ, as far as it has them and they are not [masses](Self::masses).
+    pub(crate) fn shapes(self) -> Vec<Parameter> {
+        let later = self.parameters().iter().copied().skip(2);
+        later
+            .filter(|parameter| !self.masses().contains(parameter))
+            .collect()
+    }
+
     /// Refuses a parameter that the family lacks.
     pub fn check_parameter(self, parameter: Parameter) -> Result<(), Error> {
         if self.parameters().contains(&parameter) {
@@ -110,6 +131,8 @@ impl Family {
         for (what, column) in [("trials", response.trials), ("weights", response.weights)] {
             check_length(what, column.map_or(rows, <[f64]>::len), rows)?;
         }
+        let censored = response.censoring.map_or(rows, <[_]>::len);
+        check_length("intervals", censored, rows)?;
         if response.trials.is_some() && self.support() != Support::Binomial {
             return Err(Error::Trials(self));
         }
@@ -126,36 +149,25 @@ impl Family {
         if rows == 0 || weights.iter().all(|&weight| weight == 0.0) {
             return Err(Error::NoRows);
         }
-        self.support()
-            .first_outside(response)
-            .map_or(Ok(()), |row| {
-                let (value, alternatives) = (response.y[row], Self::suited_to(response));
-                Err(Error::Support {
-                    family: self,
-                    row,
-                    value,
-                    alternatives,
-                })
-            })
+        if let Some(row) = self.support().first_outside(response) {
+            return Err(Error::Support {
+                family: self,
+                row,
+                value: response.y[row],
+                alternatives: Self::suited_to(response),
+            });
+        }
+        let cut_off = response.truncation.and_then(|bounds| {
+            let row = (0..rows).find(|&row| response.is_cut_off(row, self.support()))?;
+            let value = response.y[row];
+            Some(Error::CutOff { bounds, row, value })
+        });
+        cut_off.map_or(Ok(()), Err)
     }
 
     /// The families with the narrowest support that holds the whole response.
     fn suited_to(response: Response<'_>) -> Vec<Self> {
-        use Support::{Binomial, ClosedUnit, Count, NonNegative, OpenUnit, Positive, Real};
-        let narrowest_first: &[Support] = match response.trials {
-            Some(_) => &[Binomial],
-            None => &[
-                Binomial,
-                Count,
-                OpenUnit,
-                ClosedUnit,
-                Positive,
-                NonNegative,
-                Real,
-            ],
-        };
-        let holds = |support: &Support| support.first_outside(response).is_none();
-        let narrowest = narrowest_first.iter().copied().find(holds);
+        let narrowest = Support::narrowest(response);
         Self::all()
             .filter(|family| Some(family.support()) == narrowest)
             .collect()

@@ -94,7 +94,9 @@ fn targets(y: &[f64], mean: f64, support: Support, link: Link) -> Vec<f64> {
     let (pull, centre) = match support {
         Support::Real | Support::Positive | Support::OpenUnit => (0.0, mean),
         Support::NonNegative | Support::Count => (0.5, if mean > 0.0 { mean } else { 0.01 }),
-        Support::ClosedUnit | Support::Binomial => (0.5, mean.clamp(0.001, 0.999)),
+        Support::UnitWithZero | Support::UnitWithOne | Support::ClosedUnit | Support::Binomial => {
+            (0.5, mean.clamp(0.001, 0.999))
+        }
     };
     let fallback = finite_predictor(link, centre);
     let target = |&y: &f64| link.apply(y + pull * (centre - y));

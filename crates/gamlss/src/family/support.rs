@@ -1,32 +1,8 @@
-//! Responses, and the values that a family can take.
+//! The values that a family can take.
 
 use std::fmt;
 
-/// The observations of a model.
-#[derive(Debug, Clone, Copy)]
-pub struct Response<'a> {
-    /// The response; for a binomial family, the number of successes.
-    pub y: &'a [f64],
-    /// For a binomial family, the number of trials. It is 1 if not given.
-    pub trials: Option<&'a [f64]>,
-    /// Prior weights, which count like repeated rows.
-    pub weights: Option<&'a [f64]>,
-}
-
-impl<'a> Response<'a> {
-    /// A response without trials or weights.
-    pub fn new(y: &'a [f64]) -> Self {
-        Self {
-            y,
-            trials: None,
-            weights: None,
-        }
-    }
-
-    pub(super) fn trials_at(&self, row: usize) -> f64 {
-        self.trials.map_or(1.0, |trials| trials[row])
-    }
-}
+use super::Response;
 
 /// The values that a response may take.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,6 +15,10 @@ pub enum Support {
     NonNegative,
     /// Numbers strictly between 0 and 1.
     OpenUnit,
+    /// Numbers between 0 and 1, and a mass at 0.
+    UnitWithZero,
+    /// Numbers between 0 and 1, and a mass at 1.
+    UnitWithOne,
     /// Numbers between 0 and 1, and masses at both.
     ClosedUnit,
     /// 0, 1, 2, …
@@ -58,6 +38,8 @@ impl Support {
                 Self::Positive => y > 0.0,
                 Self::NonNegative => y >= 0.0,
                 Self::OpenUnit => y > 0.0 && y < 1.0,
+                Self::UnitWithZero => (0.0..1.0).contains(&y),
+                Self::UnitWithOne => y > 0.0 && y <= 1.0,
                 Self::ClosedUnit => (0.0..=1.0).contains(&y),
                 Self::Count => is_count(y),
                 Self::Binomial => is_count(y) && is_count(trials) && y <= trials,
@@ -69,8 +51,49 @@ impl Support {
         matches!(self, Self::Count | Self::Binomial)
     }
 
+    /// Whether `y` itself has a probability, and not a density.
+    pub(crate) fn has_mass_at(self, y: f64) -> bool {
+        match self {
+            Self::Real | Self::Positive | Self::OpenUnit => false,
+            Self::NonNegative | Self::UnitWithZero => y == 0.0,
+            Self::UnitWithOne => y == 1.0,
+            Self::ClosedUnit => y == 0.0 || y == 1.0,
+            Self::Count | Self::Binomial => y.fract() == 0.0,
+        }
+    }
+
+    /// Its two ends.
+    pub(crate) fn range(self, trials: f64) -> [f64; 2] {
+        match self {
+            Self::Real => [f64::NEG_INFINITY, f64::INFINITY],
+            Self::Positive | Self::NonNegative | Self::Count => [0.0, f64::INFINITY],
+            Self::OpenUnit | Self::UnitWithZero | Self::UnitWithOne | Self::ClosedUnit => {
+                [0.0, 1.0]
+            }
+            Self::Binomial => [0.0, trials],
+        }
+    }
+
+    /// The narrowest support that holds the whole response.
+    pub(crate) fn narrowest(response: Response<'_>) -> Option<Self> {
+        const NARROWEST_FIRST: [Support; 9] = [
+            Support::Binomial,
+            Support::Count,
+            Support::OpenUnit,
+            Support::UnitWithZero,
+            Support::UnitWithOne,
+            Support::ClosedUnit,
+            Support::Positive,
+            Support::NonNegative,
+            Support::Real,
+        ];
+        let tried = response.trials.map_or(NARROWEST_FIRST.len(), |_| 1);
+        let mut supports = NARROWEST_FIRST.into_iter().take(tried);
+        supports.find(|support| support.first_outside(response).is_none())
+    }
+
     /// The first row of `response` that is not a possible value.
-    pub(super) fn first_outside(self, response: Response<'_>) -> Option<usize> {
+    pub(crate) fn first_outside(self, response: Response<'_>) -> Option<usize> {
         (0..response.y.len()).find(|&row| !self.contains(response.y[row], response.trials_at(row)))
     }
 }
@@ -82,6 +105,8 @@ impl fmt::Display for Support {
             Self::Positive => "positive numbers",
             Self::NonNegative => "numbers from 0 up",
             Self::OpenUnit => "numbers strictly between 0 and 1",
+            Self::UnitWithZero => "numbers from 0 to below 1",
+            Self::UnitWithOne => "numbers above 0 and up to 1",
             Self::ClosedUnit => "numbers from 0 to 1",
             Self::Count => "whole numbers from 0 up",
             Self::Binomial => "whole numbers from 0 to the number of trials",

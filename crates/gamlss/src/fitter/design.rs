@@ -9,7 +9,10 @@ use numerics::simd::{axpy, dot, sum};
 use numerics::{Columns, Threads};
 
 use super::Predictor;
+use super::layout::Layout;
+use super::monotone::Bound;
 use super::products::diagonal_block;
+use super::random::Grouped;
 use crate::family::{Likelihood, Parameter};
 
 /// A column is aliased if those before it leave less than this share of its sum of squares.
@@ -34,6 +37,8 @@ pub(super) struct Block {
     /// The value of the first column, if that is an intercept.
     intercept: Option<f64>,
     offset: Option<Vec<f64>>,
+    /// The prior weights of the rows that tell of this parameter, if some do not.
+    informing: Option<Vec<f64>>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -45,12 +50,17 @@ pub(super) struct Design {
     pub slots: Vec<usize>,
     pub blocks: Vec<Block>,
     pub roles: Vec<Role>,
+    /// Their effects follow the coefficients of all dense columns.
+    pub random: Vec<Grouped>,
+    pub bounds: Vec<Bound>,
+    /// For all parameters together.
+    pub layout: Layout,
     /// What was taken off each column.
     centres: Vec<f64>,
     /// The prior weights.
     weights: Vec<f64>,
     /// XᵀWX under the prior weights, within each block.
-    gram: Array2<f64>,
+    pub gram: Array2<f64>,
 }
 
 impl Design {
@@ -67,20 +77,35 @@ impl Design {
             .extend(likelihood.response().weights.unwrap_or_default());
         self.weights.resize(rows, 1.0);
         self.blocks.clear();
+        self.random.clear();
+        self.bounds.clear();
         for (predictor, parameter) in predictors.iter().zip(Parameter::ALL) {
-            self.add_block(predictor, parameter);
+            self.add_block(predictor, parameter, likelihood.informing(parameter));
         }
+        self.layout = Layout::new(&self.random, &self.blocks);
         self.copy_centred(predictors);
         for k in 0..self.blocks.len() {
-            self.mark_aliased(self.blocks[k].columns.clone());
+            self.mark_aliased(k);
         }
     }
 
-    fn add_block(&mut self, predictor: &Predictor<'_>, parameter: Parameter) {
+    fn add_block(
+        &mut self,
+        predictor: &Predictor<'_>,
+        parameter: Parameter,
+        informing: Option<Vec<f64>>,
+    ) {
         let first = self.blocks.last().map_or(0, |block| block.columns.end);
         let columns = first..first + predictor.columns.len();
         for smooth in &predictor.smooths {
             self.roles[columns.clone()][smooth.columns.clone()].fill(Role::Penalised);
+        }
+        for term in &predictor.random {
+            self.random.push(Grouped::new(term, parameter, self.size()));
+        }
+        for monotone in &predictor.monotone {
+            let curve = predictor.smooths[monotone.smooth].columns.clone();
+            self.bounds.push(Bound::new(monotone, first, curve));
         }
         let is_intercept = |x: &&&[f64]| {
             let constant = x.iter().fold(true, |same, &value| same & (value == x[0]));
@@ -92,6 +117,7 @@ impl Design {
             columns,
             intercept,
             offset: predictor.offset.map(<[f64]>::to_vec),
+            informing,
         });
     }
 
@@ -127,11 +153,19 @@ impl Design {
         self.centres = self.slots.iter().map(|&slot| centres[slot]).collect();
     }
 
-    fn mark_aliased(&mut self, columns: Range<usize>) {
+    fn weights_of<'a>(&'a self, block: &'a Block) -> &'a [f64] {
+        block.informing.as_deref().unwrap_or(&self.weights)
+    }
+
+    fn mark_aliased(&mut self, block: usize) {
         let mut gram = std::mem::take(&mut self.gram);
-        self.products(&self.weights, &columns, &columns, &mut gram);
+        let (columns, weights) = (
+            self.blocks[block].columns.clone(),
+            self.weights_of(&self.blocks[block]),
+        );
+        self.products(weights, &columns, &columns, 0, &mut gram);
+        let mass = sum(weights);
         self.gram = gram;
-        let mass = sum(&self.weights);
         let free = |j: &usize| self.roles[*j] == Role::Free;
         let varies = |j: &usize| self.gram[[*j, *j]] >= CONSTANT * mass * self.centres[*j].powi(2);
         let kept = independent(
@@ -153,8 +187,28 @@ impl Design {
         self.x.column(self.slots[j])
     }
 
+    /// The number of dense columns.
     pub(super) fn width(&self) -> usize {
         self.roles.len()
+    }
+
+    /// The number of coefficients, random effects included.
+    pub(super) fn size(&self) -> usize {
+        self.random
+            .last()
+            .map_or(self.width(), |term| term.effects().end)
+    }
+
+    pub(super) fn random_of<'a>(&'a self, block: &'a Block) -> impl Iterator<Item = &'a Grouped> {
+        self.random
+            .iter()
+            .filter(|term| term.parameter == block.parameter)
+    }
+
+    /// Sets the entry of each of a block's coefficients in `out` to its column times `values`.
+    pub(super) fn sum_by_coefficient(&self, block: &Block, values: &[f64], out: &mut [f64]) {
+        (block.columns.clone()).for_each(|j| out[j] = dot(self.column(j), values));
+        (self.random_of(block)).for_each(|term| term.sum_by_effect(values, out));
     }
 
     /// Writes a block's linear predictor at the whole model's `coefficients`.
@@ -164,7 +218,8 @@ impl Design {
             .intercept
             .map_or(0.0, |value| value * coefficients[first]);
         let slopes = first + usize::from(block.intercept.is_some())..block.columns.end;
-        let constant = slopes.is_empty() && block.offset.is_none();
+        let constant =
+            slopes.is_empty() && block.offset.is_none() && self.random_of(block).next().is_none();
         eta.clear();
         eta.resize(if constant { 1 } else { self.x.rows() }, level);
         block
@@ -172,6 +227,7 @@ impl Design {
             .iter()
             .for_each(|offset| axpy(1.0, offset, eta));
         slopes.for_each(|j| axpy(coefficients[j], self.column(j), eta));
+        (self.random_of(block)).for_each(|term| term.predict(coefficients, eta));
     }
 
     /// The coefficients whose predictor is nearest, by least squares, to `target`, which has a
@@ -191,7 +247,7 @@ impl Design {
             .for_each(|offset| axpy(-1.0, offset, &mut weighted));
         weighted
             .iter_mut()
-            .zip(&self.weights)
+            .zip(self.weights_of(block))
             .for_each(|(value, weight)| *value *= weight);
 
         let mut gram = diagonal_block(&self.gram, &columns).to_owned();
@@ -214,7 +270,9 @@ impl Design {
     /// The predictor of μ that is nearest to `target`.
     pub(super) fn nearest_location(&self, target: &[f64]) -> Vec<f64> {
         let (block, mut eta) = (&self.blocks[0], Vec::new());
-        self.predict(block, &self.nearest(block, target), &mut eta);
+        let mut coefficients = self.nearest(block, target);
+        coefficients.resize(self.size(), 0.0);
+        self.predict(block, &coefficients, &mut eta);
         eta
     }
 
@@ -243,7 +301,7 @@ impl Design {
 
 /// Those `candidates` that leave a symmetric matrix positive definite, taken in order: a Cholesky
 /// factorisation that passes over a column when its pivot is lost to rounding.
-pub(super) fn independent(
+pub(crate) fn independent(
     matrix: ArrayView2<'_, f64>,
     candidates: impl Iterator<Item = usize>,
 ) -> Vec<usize> {

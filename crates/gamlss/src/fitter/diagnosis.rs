@@ -4,12 +4,15 @@ use numerics::simd::{dot, sum};
 
 use super::Failure;
 use super::newton::Search;
+use super::working::mean_weight;
 use crate::family::{Likelihood, Parameter};
 
 /// A predictor on a log or logit scale has run away when it is this far from where it began.
 const RUNAWAY: f64 = 12.0;
 /// A row is fitted exactly when its spread is below this share of the size of μ's predictor.
 const ROUNDING: f64 = 1e-13;
+/// Some densities lose their digits sooner, and stall once a spread is this share of the median.
+const SHRUNK: f64 = 1e-5;
 /// With less information than this about its predictor, a parameter is at its limit.
 const UNINFORMED: f64 = 1e-4;
 
@@ -20,7 +23,7 @@ pub(super) fn diagnose(
     likelihood: &Likelihood,
     symptom: Option<Failure>,
 ) -> Option<Failure> {
-    if has_collapsed(search, likelihood) {
+    if !collapsed_rows(search, likelihood, symptom.is_some()).is_empty() {
         return Some(Failure::Collapsed);
     }
     symptom.map(|symptom| runaway(search, likelihood).map_or(symptom, Failure::Runaway))
@@ -29,35 +32,52 @@ pub(super) fn diagnose(
 /// The shapes that are so near a limit, such as infinite degrees of freedom, that the likelihood
 /// has gone flat.
 pub(super) fn at_limits(search: &Search, likelihood: &Likelihood) -> Vec<Parameter> {
-    let is_flat = |k: &Parameter| {
-        likelihood.links()[k.index()].is_dimensionless()
-            && sum(search.evaluation.weight(*k)) < UNINFORMED
-    };
-    likelihood.family().parameters()[1..]
-        .iter()
-        .copied()
-        .filter(is_flat)
+    let parameters = likelihood.family().parameters().iter().copied();
+    parameters
+        .filter(|&k| is_at_limit(search, likelihood, k))
         .collect()
 }
 
-fn has_collapsed(search: &Search, likelihood: &Likelihood) -> bool {
+pub(super) fn is_at_limit(search: &Search, likelihood: &Likelihood, k: Parameter) -> bool {
+    k != Parameter::Mu
+        && likelihood.links()[k.index()].is_dimensionless()
+        && sum(search.evaluation.weight(k)) < UNINFORMED * mean_weight(likelihood).min(1.0)
+}
+
+/// The rows whose spread has fallen to 0: to rounding error, or far below that of a typical row.
+/// Only a spread in the response's units may differ so widely, and only if the search has not `failed`.
+pub(super) fn collapsed_rows(search: &Search, likelihood: &Likelihood, failed: bool) -> Vec<usize> {
     if likelihood.links().len() == 1 || likelihood.family().support().is_discrete() {
-        return false;
+        return Vec::new();
     }
     let eta = &search.eta[0];
     let size = (dot(eta, eta) / eta.len() as f64).sqrt()
         + f64::from(likelihood.links()[0].is_dimensionless());
-    let limit = (ROUNDING * size).powi(-2);
-    let weights = search.evaluation.weight(Parameter::Mu);
-    match likelihood.response().weights {
-        Some(priors) => weights
-            .iter()
-            .zip(priors)
-            .any(|(&weight, prior)| weight > prior * limit),
-        None => weights
-            .iter()
-            .fold(false, |any, &weight| any | (weight > limit)),
+    let mut limit = (ROUNDING * size).powi(-2);
+    let (weights, priors) = (
+        search.evaluation.weight(Parameter::Mu),
+        likelihood.response().weights,
+    );
+    let precision = |row: usize| weights[row] / priors.map_or(1.0, |priors| priors[row]);
+    let is_relative = likelihood.links()[0].is_dimensionless();
+    if failed
+        || is_relative
+            && weights
+                .iter()
+                .fold(false, |any, &weight| any | (weight > SHRUNK.powi(-2)))
+    {
+        let mut all: Vec<f64> = (0..weights.len())
+            .map(precision)
+            .filter(|&of| of > 0.0)
+            .collect();
+        if let middle @ 1.. = all.len() / 2 {
+            limit =
+                limit.min(*all.select_nth_unstable_by(middle, f64::total_cmp).1 / SHRUNK.powi(2));
+        }
     }
+    (0..weights.len())
+        .filter(|&row| precision(row) > limit)
+        .collect()
 }
 
 /// The parameter that has moved furthest on a log or logit scale, if it has run away.

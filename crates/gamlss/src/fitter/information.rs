@@ -1,16 +1,35 @@
 //! The observed information at a fit, and its inverse.
 
 use ndarray::{Array2, Axis};
-use numerics::dense::Cholesky;
+use numerics::dense::{Cholesky, gram};
 
 use super::Fitter;
 use super::design::{Role, independent};
+use super::layout::Bordered;
+use super::products::diagonal_block;
+use crate::family::Likelihood;
 use crate::family::Parameter::Mu;
+
+/// A coefficient on a log or logit scale is on its way to infinity when the rows that it rests on
+/// have less information than this each, and leave it open by more than [`WIDE_OPEN`].
+const SPENT: f64 = 1e-5;
+const WIDE_OPEN: f64 = 10.0;
+
+/// What the data tell of one random term's effects.
+#[derive(Debug, Clone)]
+pub(crate) struct RandomUncertainty {
+    /// Each level's covariance, end to end.
+    pub blocks: Vec<f64>,
+    /// For each column of all parameters, its coefficient's covariance with each effect.
+    pub cross: Array2<f64>,
+    /// The penalty that each level's effects have.
+    pub precision: Array2<f64>,
+}
 
 impl Fitter {
     /// The joint observed information at the last fit, penalties included, over the columns of all
-    /// parameters in order. An aliased column's row is 0. A row whose density has a sharp cusp
-    /// adds its expected information about μ instead.
+    /// parameters in order, with any random effects integrated out. An aliased column's row is 0.
+    /// A row whose density has a sharp cusp adds its expected information about μ instead.
     pub fn information(&self) -> Array2<f64> {
         let mut information = self.centred_information();
         for (intercept, j, shift) in self.centrings() {
@@ -25,10 +44,50 @@ impl Fitter {
     /// An aliased column's row is 0. A coefficient about which the information is nil, as when its
     /// parameter is at its limit, has infinite variance, and the rest are given as if it were known.
     pub fn covariance(&self) -> Array2<f64> {
-        let information = self.centred_information();
+        let (free, search) = (self.centred_information(), &self.search);
+        if search.penalty.bounds.is_empty() {
+            return self.uncentred_inverse(&free);
+        }
+        // Only under its constraints is a fit with a monotone smooth an optimum of all parameters.
+        // But a step that is held at 0 is not known to be 0, so each parameter gets back what the
+        // constraints took from its own variance.
+        let mut held = free.clone();
+        search.penalty.add_bounds(&(0..free.nrows()), &mut held);
+        let block = |j: usize| {
+            search
+                .design
+                .blocks
+                .partition_point(|of| of.columns.end <= j)
+        };
+        let [wide, narrow] = [&free, &held].map(|whole| {
+            let own = |(i, j)| {
+                if block(i) == block(j) {
+                    whole[[i, j]]
+                } else {
+                    0.0
+                }
+            };
+            self.uncentred_inverse(&Array2::from_shape_fn(whole.dim(), own))
+        });
+        let regained = (wide - narrow).mapv_into(|x| if x.is_finite() { x } else { 0.0 });
+        self.uncentred_inverse(&held) + regained
+    }
+
+    fn informed(&self, information: &Array2<f64>) -> Vec<usize> {
+        let held: Vec<usize> = self.search.held_columns().collect();
+        independent(
+            information.view(),
+            self.estimated().filter(|j| !held.contains(j)),
+        )
+    }
+
+    fn estimated(&self) -> impl Iterator<Item = usize> {
         let roles = &self.search.design.roles;
-        let estimated = || (0..roles.len()).filter(|&j| roles[j] != Role::Aliased);
-        let mut informed = independent(information.view(), estimated());
+        (0..roles.len()).filter(|&j| roles[j] != Role::Aliased)
+    }
+
+    fn uncentred_inverse(&self, information: &Array2<f64>) -> Array2<f64> {
+        let mut informed = self.informed(information);
         let regular = information
             .select(Axis(0), &informed)
             .select(Axis(1), &informed);
@@ -45,34 +104,124 @@ impl Fitter {
         for (intercept, j, shift) in self.centrings() {
             add_multiple(&mut covariance, j, -shift, intercept);
         }
-        for j in estimated().filter(|j| informed.binary_search(j).is_err()) {
+        for j in self
+            .estimated()
+            .filter(|j| informed.binary_search(j).is_err())
+        {
             covariance[[j, j]] = f64::INFINITY;
         }
         covariance
     }
 
-    fn centred_information(&self) -> Array2<f64> {
-        let mut information = self.search.curvature.clone();
-        let (design, rows) = (&self.search.design, &self.search.evaluation);
-        // An optimum sits on some rows' cusps, where the observed curvature is arbitrarily large.
-        if let Some(cusps) = rows.cusp_weight() {
-            let (expected, observed) = (rows.weight(Mu), rows.curvature(Mu, Mu));
-            let weight = |row: usize| {
-                if cusps[row] > 0.0 {
-                    expected[row]
-                } else {
-                    observed[row]
-                }
-            };
-            let (weights, mu): (Vec<f64>, _) = (
-                (0..cusps.len()).map(weight).collect(),
-                &design.blocks[0].columns,
-            );
-            design.products(&weights, mu, mu, &mut information);
+    /// The columns whose coefficients have no finite estimate, as under separation, given the
+    /// `covariance`. Collinear columns also have large variances, but so they would at any weights.
+    pub(crate) fn unbounded(
+        &self,
+        likelihood: &Likelihood,
+        covariance: &Array2<f64>,
+    ) -> Vec<usize> {
+        let design = &self.search.design;
+        let blocks = design.blocks.iter().zip(likelihood.links());
+        let scaled = blocks.filter(|(_, link)| link.is_dimensionless());
+        let is_open = |&j: &usize| {
+            let size = design
+                .column(j)
+                .iter()
+                .fold(0.0, |size, x| x.abs().max(size));
+            design.roles[j] == Role::Free && covariance[[j, j]].sqrt() * size > WIDE_OPEN
+        };
+        let mut open: Vec<usize> = scaled
+            .flat_map(|(of, _)| of.columns.clone())
+            .filter(is_open)
+            .collect();
+        if !open.is_empty() {
+            let mut gram = design.gram.clone();
+            let penalised = (0..design.width()).filter(|&j| design.roles[j] == Role::Penalised);
+            penalised.for_each(|j| gram[[j, j]] *= 1e6);
+            let at_unit_weights = self.uncentred_inverse(&gram);
+            open.retain(|&j| SPENT * covariance[[j, j]] > at_unit_weights[[j, j]]);
         }
+        open
+    }
+
+    /// The uncertainty of each random term, in order.
+    pub(crate) fn random_uncertainty(&self) -> Vec<RandomUncertainty> {
+        let (design, mut penalty) = (&self.search.design, self.search.penalty.clone());
+        if design.random.is_empty() {
+            return Vec::new();
+        }
+        let informed = self.informed(&self.centred_information());
+        let unknown = (0..design.width()).filter(|j| informed.binary_search(j).is_err());
+        unknown.for_each(|j| penalty.ridge[j] = 1e100);
+        let factor = design.layout.factor(self.observed(), &penalty, 0.0);
+
+        let mut cross = Array2::zeros((design.width(), design.size()));
+        let mut blocks = Vec::from_iter(
+            design
+                .random
+                .iter()
+                .map(|term| vec![f64::INFINITY; term.effects().len() * term.width()]),
+        );
+        if let Some(factor) = factor {
+            for (j, mut row) in cross.rows_mut().into_iter().enumerate() {
+                row[j] = 1.0;
+                factor.solve(row.as_slice_mut().expect("row-major"));
+            }
+            blocks = factor.inverse(&penalty).1;
+        }
+        for (intercept, j, shift) in self.centrings() {
+            let lane = cross.row(j).to_owned();
+            cross.row_mut(intercept).scaled_add(-shift, &lane);
+        }
+        let terms = design.random.iter().zip(blocks).zip(penalty.precisions);
+        let uncertainty = terms.map(|((term, blocks), precision)| RandomUncertainty {
+            blocks,
+            cross: cross.slice_axis(Axis(1), term.effects().into()).to_owned(),
+            precision,
+        });
+        uncertainty.collect()
+    }
+
+    /// For each random term, the restricted likelihood ratio statistic against its absence.
+    pub(crate) fn likelihood_ratios(&self, likelihood: &Likelihood) -> Vec<f64> {
+        let parts = self
+            .smoother
+            .parts
+            .iter()
+            .filter(|part| !part.terms.variances.is_empty());
+        parts
+            .flat_map(|part| part.likelihood_ratios(&self.search, likelihood))
+            .collect()
+    }
+
+    /// The curvature, without penalties.
+    fn observed(&self) -> Bordered {
+        let rows = &self.search.evaluation;
+        // An optimum sits on some rows' cusps, where the observed curvature is arbitrarily large.
+        let Some(cusps) = rows.cusp_weight() else {
+            return self.search.curvature.clone();
+        };
+        let (expected, observed) = (rows.weight(Mu), rows.curvature(Mu, Mu));
+        let weight = |row: usize| {
+            if cusps[row] > 0.0 {
+                expected[row]
+            } else {
+                observed[row]
+            }
+        };
+        self.search
+            .curvature_with(&Vec::from_iter((0..cusps.len()).map(weight)))
+    }
+
+    fn centred_information(&self) -> Array2<f64> {
+        let (design, penalty) = (&self.search.design, &self.search.penalty);
+        let reduced = design.layout.reduce(self.observed(), penalty);
+        let information = reduced.and_then(|reduced| without_rest(reduced.core, design.width()));
+        let mut information =
+            information.unwrap_or_else(|| Array2::zeros((design.width(), design.width())));
         for (j, &role) in design.roles.iter().enumerate() {
             if role == Role::Penalised {
-                information[[j, j]] += self.search.ridge[j];
+                information[[j, j]] += penalty.ridge[j];
             }
         }
         information
@@ -85,6 +234,25 @@ impl Fitter {
             .iter()
             .flat_map(|block| design.centrings(block))
     }
+}
+
+/// The information about the first `kept` coefficients when the rest are unknown too.
+fn without_rest(matrix: Array2<f64>, kept: usize) -> Option<Array2<f64>> {
+    if matrix.nrows() == kept {
+        return Some(matrix);
+    }
+    let rest = Cholesky::new(diagonal_block(&matrix, &(kept..matrix.nrows()))).ok()?;
+    let border = matrix
+        .view()
+        .split_at(Axis(0), kept)
+        .0
+        .split_at(Axis(1), kept)
+        .1;
+    let mut border = border.as_standard_layout().into_owned();
+    for mut row in border.rows_mut() {
+        rest.solve_lower(row.as_slice_mut()?);
+    }
+    Some(&diagonal_block(&matrix, &(0..kept)) - &gram(border.t()))
 }
 
 /// Adds `factor` times the row and the column `source` of a symmetric matrix to those of `target`.

@@ -4,25 +4,41 @@
 //! All parameters move together, by Newton steps on the exact observed information, damped where
 //! that is indefinite or a step fails (Levenberg 1944; Marquardt 1963).
 
+mod curve;
 mod design;
 mod diagnosis;
+mod factor;
 mod information;
+mod layout;
+mod monotone;
 mod newton;
 mod outcome;
+mod penalty;
 mod products;
+mod random;
 mod smoothing;
+mod spread;
 #[cfg(test)]
 mod tests;
+mod variance;
+mod working;
 
 use std::ops::Range;
 
+pub(crate) use design::independent;
 use diagnosis::{at_limits, diagnose};
+pub(crate) use information::RandomUncertainty;
+pub use monotone::Monotone;
 use newton::{Progress, Search};
 use numerics::Threads;
-pub use outcome::{Failure, Fit, ParameterFit, SmoothFit};
+pub use outcome::{Failure, Fit, ParameterFit, RandomFit, SmoothFit};
+pub use random::Random;
 use smoothing::Smoother;
 
 use crate::family::{Evaluation, Likelihood};
+
+/// Once a step gains less deviance than this, μ and σ are near enough for the shapes to move.
+const NEAR_GAIN: f64 = 1.0;
 
 /// One parameter's linear predictor: its offset plus a combination of its columns.
 ///
@@ -36,10 +52,14 @@ pub struct Predictor<'a> {
     pub offset: Option<&'a [f64]>,
     /// Disjoint ranges of the columns that carry a penalty.
     pub smooths: Vec<Smooth>,
+    /// The smooths that may not turn back.
+    pub monotone: Vec<Monotone>,
+    /// Effects that differ by level. They are not among the columns.
+    pub random: Vec<Random<'a>>,
 }
 
 impl<'a> Predictor<'a> {
-    /// A predictor without an offset or smooths.
+    /// A predictor of these columns alone.
     pub fn new(columns: Vec<&'a [f64]>) -> Self {
         Self {
             columns,
@@ -92,7 +112,10 @@ pub struct Fitter {
     pub most_iterations: usize,
     /// Whether a fit with many rows may use several threads (it may not).
     pub threads: Threads,
+    /// Whether ν and τ keep their starting values to the end, in a fit with penalties.
+    pub(crate) keeps_shapes: bool,
     search: Search,
+    smoother: Smoother,
 }
 
 impl Default for Fitter {
@@ -101,7 +124,9 @@ impl Default for Fitter {
             tolerance: 1e-7,
             most_iterations: 300,
             threads: Threads::One,
+            keeps_shapes: false,
             search: Search::default(),
+            smoother: Smoother::default(),
         }
     }
 }
@@ -150,6 +175,12 @@ impl Fitter {
             }
         }
         let began = self.begin_cold(likelihood);
+        // The start's residuals ignore the penalties. Shapes that were free from the first would
+        // read the gap as heavy tails or skew, and lead the search to a poor optimum.
+        let is_penalised = |of: &Predictor| !(of.smooths.is_empty() && of.random.is_empty());
+        if predictors.iter().any(is_penalised) {
+            self.search.held = likelihood.family().shapes();
+        }
         self.minimise(likelihood, predictors, began, cancelled)
     }
 
@@ -160,9 +191,15 @@ impl Fitter {
         &self.search.evaluation
     }
 
+    /// The rows that the last fit has fitted exactly, if it [collapsed](Failure::Collapsed).
+    pub(crate) fn collapsed_rows(&self, likelihood: &Likelihood) -> Vec<usize> {
+        diagnosis::collapsed_rows(&self.search, likelihood, true)
+    }
+
     /// Frees the memory that only another fit would use. What is known of the last one remains.
     pub fn shrink(&mut self) {
         self.search.shrink();
+        self.smoother = Smoother::default();
     }
 
     /// Begins at `eta`. A shape at its limit is drawn back to where its slope is more than rounding
@@ -195,7 +232,7 @@ impl Fitter {
             || self.search.begin(likelihood, &likelihood.start(mean))
     }
 
-    /// Alternates between choosing the smooths' λ and stepping, until neither changes anything.
+    /// Alternates between choosing the penalties and stepping, until neither changes anything.
     fn minimise(
         &mut self,
         likelihood: &Likelihood,
@@ -214,6 +251,16 @@ impl Fitter {
             }
             let settled = smoother.update(search, likelihood);
             match search.step(likelihood, self.tolerance) {
+                progress if !(search.held.is_empty() || self.keeps_shapes) => {
+                    let is_far = search.last_gain().is_some_and(|gain| gain > NEAR_GAIN);
+                    iterations += 1;
+                    if progress != Progress::Moved
+                        || !is_far
+                        || iterations >= self.most_iterations / 10
+                    {
+                        search.held.clear();
+                    }
+                }
                 Progress::Converged if settled => break diagnose(search, likelihood, None),
                 Progress::Stalled if settled => {
                     break diagnose(search, likelihood, Some(Failure::Stalled));
@@ -224,6 +271,7 @@ impl Fitter {
                 _ => iterations += 1,
             }
         };
-        Fit::new(search, &smoother, iterations, failure)
+        self.smoother = smoother;
+        Fit::new(search, &self.smoother, iterations, failure)
     }
 }

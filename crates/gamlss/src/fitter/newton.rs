@@ -1,12 +1,13 @@
 //! Damped Newton steps on the penalised deviance.
 
+use std::borrow::Cow;
 use std::mem::swap;
 
-use ndarray::Array2;
-use numerics::dense::Cholesky;
-use numerics::simd::{dot, sum, weighted_dot};
+use numerics::simd::{axpy, sum};
 
-use super::design::{Design, Role};
+use super::design::Design;
+use super::layout::Bordered;
+use super::penalty::Penalty;
 use crate::family::{Detail, Evaluation, Likelihood, Parameter};
 
 /// The damping that follows an undamped step's failure.
@@ -32,7 +33,7 @@ pub(super) enum Progress {
 #[derive(Debug, Clone, Default)]
 pub(super) struct Search {
     pub design: Design,
-    /// For the centred columns of all parameters, end to end.
+    /// For the centred columns of all parameters, end to end, and then for the random effects.
     pub coefficients: Vec<f64>,
     pub eta: Vec<Vec<f64>>,
     pub deviance: f64,
@@ -40,11 +41,16 @@ pub(super) struct Search {
     /// Of the log-likelihood, without penalties.
     pub gradient: Vec<f64>,
     /// The observed information, without penalties.
-    pub curvature: Array2<f64>,
-    /// Each coefficient's λ. It is 1 for an aliased column, which keeps systems regular.
-    pub ridge: Vec<f64>,
+    pub curvature: Bordered,
+    pub penalty: Penalty,
+    /// Each row's curvature in σ that goes with the penalty's tilt, if there is one.
+    pub stiffness: Vec<f64>,
+    /// Memory for an evaluation near the current point.
+    pub nearby: Evaluation,
+    /// The parameters that stay where they are.
+    pub held: Vec<Parameter>,
     /// What damping adds to the curvature. It is computed only when needed.
-    metric: Option<Array2<f64>>,
+    metric: Option<Bordered>,
     damping: f64,
     /// What each step so far has gained.
     gains: Vec<f64>,
@@ -71,13 +77,11 @@ impl Search {
         self.coefficients = blocks
             .flat_map(|(block, eta)| design.nearest(block, eta))
             .collect();
+        self.coefficients.resize(design.size(), 0.0);
         self.first_coefficients.clone_from(&self.coefficients);
-        self.ridge = design
-            .roles
-            .iter()
-            .map(|&role| f64::from(role == Role::Aliased))
-            .collect();
-        self.curvature = Array2::zeros((design.width(), design.width()));
+        self.penalty = Penalty::new(design);
+        self.stiffness.clear();
+        self.held.clear();
         self.damping = 0.0;
         self.gains.clear();
 
@@ -135,6 +139,15 @@ impl Search {
         }
     }
 
+    pub(super) fn held_columns(&self) -> impl Iterator<Item = usize> {
+        (self.held.iter()).flat_map(|k| self.design.blocks[k.index()].columns.clone())
+    }
+
+    /// What the last step gained, if there was one.
+    pub(super) fn last_gain(&self) -> Option<f64> {
+        self.gains.last().copied()
+    }
+
     /// Whether the penalised deviance curves upwards in every direction.
     pub(super) fn is_convex(&mut self, likelihood: &Likelihood) -> bool {
         self.solve(likelihood, 0.0).is_some()
@@ -149,44 +162,40 @@ impl Search {
 
     /// Ends the search, and frees the rows that its information does not need.
     pub(super) fn shrink(&mut self) {
-        (self.eta, self.trial_eta) = Default::default();
+        (self.eta, self.trial_eta, self.nearby) = Default::default();
         if self.evaluation.cusp_weight().is_none() {
             self.design.x = Default::default();
         }
     }
 
-    /// Solves (curvature + ridge + damping·metric)·change = the penalised gradient, if that matrix
-    /// is positive definite.
+    /// Solves (curvature + penalty + damping·metric)·change = the penalised gradient, if that
+    /// matrix is positive definite.
     fn solve(&mut self, likelihood: &Likelihood, damping: f64) -> Option<Step> {
         let mut system = self.curvature.clone();
-        system
-            .diag_mut()
-            .iter_mut()
-            .zip(&self.ridge)
-            .for_each(|(entry, ridge)| *entry += ridge);
         if damping > 0.0 {
-            system.scaled_add(damping, self.metric(likelihood));
+            let metric = self.metric(likelihood);
+            system.core.scaled_add(damping, &metric.core);
+            axpy(damping, &metric.strips, &mut system.strips);
         }
-        let factor = Cholesky::new(system.view()).ok()?;
-        let penalised = |j: usize| self.gradient[j] - self.ridge[j] * self.coefficients[j];
-        let mut change: Vec<f64> = (0..self.design.width()).map(penalised).collect();
-        factor.solve_lower(&mut change);
-        let promise = dot(&change, &change);
-        factor.solve_upper(&mut change);
+        self.held_columns()
+            .for_each(|j| system.core[[j, j]] = 1e100);
+        let factor = self.design.layout.factor(system, &self.penalty, 0.0)?;
+        let mut change = self.penalty.gradient(&self.gradient, &self.coefficients);
+        let promise = factor.solve(&mut change);
         promise.is_finite().then_some(Step { change, promise })
     }
 
     /// XᵀWX within each parameter, where a row's weight is the larger of its working weight and the
     /// size of its curvature. A damping near 1 then outweighs any negative curvature, and nothing
     /// depends on the columns' scales.
-    fn metric(&mut self, likelihood: &Likelihood) -> &Array2<f64> {
+    fn metric(&mut self, likelihood: &Likelihood) -> &Bordered {
         if self.metric.is_none() {
             self.refresh(likelihood);
         }
         self.metric.get_or_insert_with(|| {
-            let (design, mut metric) = (&self.design, Array2::zeros(self.curvature.dim()));
+            let (design, mut metric) = (&self.design, self.design.layout.zeros());
             for block in &design.blocks {
-                let (k, columns) = (block.parameter, block.columns.clone());
+                let k = block.parameter;
                 let both = self
                     .evaluation
                     .weight(k)
@@ -204,7 +213,9 @@ impl Search {
                 // The floor keeps the metric regular when some rows have stopped informing.
                 let floor = 1e-9 * sum(&weights) / weights.len() as f64 + 1e-200;
                 weights.iter_mut().for_each(|weight| *weight += floor);
-                design.products(&weights, &columns, &columns, &mut metric);
+                design
+                    .layout
+                    .fill(design, &weights, [block, block], &mut metric);
             }
             metric
         })
@@ -221,8 +232,8 @@ impl Search {
         self.stale = true;
         let deviance =
             likelihood.evaluate(&self.trial_eta, Detail::Curvature, &mut self.evaluation);
-        let gain =
-            self.deviance - deviance + (self.penalty(&self.coefficients) - self.penalty(&trial));
+        let gain = self.deviance - deviance
+            + (self.penalty.value(&self.coefficients) - self.penalty.value(&trial));
         if gain <= 1e-4 * step.promise {
             return None;
         }
@@ -256,24 +267,38 @@ impl Search {
 
     /// Sums the evaluation's rows into the gradient and curvature, and tells whether they are finite.
     fn differentiate(&mut self) -> bool {
-        let blocks = &self.design.blocks;
-        self.gradient.clear();
-        for (k, block) in blocks.iter().enumerate() {
+        self.gradient.resize(self.design.size(), 0.0);
+        for block in &self.design.blocks {
             let score = self.evaluation.score(block.parameter);
-            self.gradient.extend(
-                block
-                    .columns
-                    .clone()
-                    .map(|j| dot(self.design.column(j), score)),
-            );
-            for other in &blocks[..=k] {
-                let weights = self.evaluation.curvature(other.parameter, block.parameter);
-                self.design
-                    .products(weights, &other.columns, &block.columns, &mut self.curvature);
+            self.design
+                .sum_by_coefficient(block, score, &mut self.gradient);
+        }
+        self.curvature =
+            self.curvature_with(self.evaluation.curvature(Parameter::Mu, Parameter::Mu));
+        (self.metric, self.stale) = (None, false);
+        (sum(&self.gradient) + self.curvature.core.sum() + sum(&self.curvature.strips)).is_finite()
+    }
+
+    /// The observed information, if the rows have the curvatures `of_mu` in μ.
+    pub(super) fn curvature_with(&self, of_mu: &[f64]) -> Bordered {
+        let (design, mut curvature) = (&self.design, self.design.layout.zeros());
+        for (k, block) in design.blocks.iter().enumerate() {
+            for other in &design.blocks[..=k] {
+                let mut weights =
+                    Cow::from(self.evaluation.curvature(other.parameter, block.parameter));
+                match (other.parameter, block.parameter) {
+                    (Parameter::Mu, Parameter::Mu) => weights = of_mu.into(),
+                    (Parameter::Sigma, Parameter::Sigma) if !self.stiffness.is_empty() => {
+                        axpy(1.0, &self.stiffness, weights.to_mut())
+                    }
+                    _ => {}
+                }
+                design
+                    .layout
+                    .fill(design, &weights, [other, block], &mut curvature);
             }
         }
-        (self.metric, self.stale) = (None, false);
-        (sum(&self.gradient) + self.curvature.sum()).is_finite()
+        curvature
     }
 
     /// Brings the evaluation back to the current point.
@@ -281,10 +306,6 @@ impl Search {
         if std::mem::take(&mut self.stale) {
             likelihood.evaluate(&self.eta, Detail::Curvature, &mut self.evaluation);
         }
-    }
-
-    fn penalty(&self, coefficients: &[f64]) -> f64 {
-        weighted_dot(&self.ridge, coefficients, coefficients)
     }
 
     /// Damps less after a step that kept its promise, and more after one that fell well short.

@@ -1,14 +1,17 @@
 //! The result of a fit.
 
+use ndarray::Array2;
+
 use super::design::{Block, Role};
 use super::newton::Search;
 use super::smoothing::Smoother;
+use super::variance::Variance;
 use crate::family::Parameter;
 
 /// A fitted model, or the point at which its search gave up.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Fit {
-    /// −2 × the log-likelihood, without the smooths' penalties.
+    /// −2 × the log-likelihood, without any penalty.
     pub deviance: f64,
     /// The estimates for each of the family's parameters.
     pub parameters: Vec<ParameterFit>,
@@ -30,7 +33,21 @@ pub struct ParameterFit {
     pub aliased: Vec<bool>,
     /// One for each smooth.
     pub smooths: Vec<SmoothFit>,
-    /// The unpenalised columns that are not aliased, plus the smooths' effective df.
+    /// One for each random term.
+    pub random: Vec<RandomFit>,
+    /// The unpenalised columns that are not aliased, plus the effective df of the smooths and the
+    /// random terms. A parameter that has such terms and is at its limit has no effective df at all.
+    pub df: f64,
+}
+
+/// The estimates for one random term.
+#[derive(Debug, Clone, PartialEq)]
+pub struct RandomFit {
+    /// Level by level, one for each column.
+    pub effects: Vec<f64>,
+    /// Of one level's effects, before its rows are seen.
+    pub covariance: Array2<f64>,
+    /// The effective degrees of freedom of all levels.
     pub df: f64,
 }
 
@@ -82,15 +99,36 @@ impl Fit {
         failure: Option<Failure>,
     ) -> Self {
         let design = &search.design;
+        let mut coefficients = search.coefficients.clone();
+        (search.penalty.bounds.iter()).for_each(|bound| bound.level(&mut coefficients));
+        let random = |variance: &Variance| RandomFit {
+            effects: coefficients[design.random[variance.term].effects()].to_vec(),
+            covariance: variance.covariance.clone(),
+            df: variance.df,
+        };
         let estimates = |block: &Block| {
-            let smooths = smoother.fits(block.parameter);
+            let part = smoother
+                .parts
+                .iter()
+                .find(|part| part.parameter == block.parameter);
+            let terms = || part.iter().map(|part| &part.terms);
+            let smooths = Vec::from_iter(terms().flat_map(|of| &of.curves).map(|curve| curve.fit));
+            let random = Vec::from_iter(terms().flat_map(|of| &of.variances).map(random));
             let roles = &design.roles[block.columns.clone()];
             let free = roles.iter().filter(|&&role| role == Role::Free).count();
+            let dfs = smooths
+                .iter()
+                .map(|of| of.df)
+                .chain(random.iter().map(|of| of.df));
             ParameterFit {
-                coefficients: design.uncentred(block, &search.coefficients),
+                coefficients: design.uncentred(block, &coefficients),
                 aliased: roles.iter().map(|&role| role == Role::Aliased).collect(),
-                df: free as f64 + smooths.iter().map(|smooth| smooth.df).sum::<f64>(),
+                df: match part.is_some_and(|part| part.is_idle) {
+                    true => 0.0,
+                    false => free as f64 + dfs.sum::<f64>(),
+                },
                 smooths,
+                random,
             }
         };
         Self {

@@ -10,12 +10,13 @@ use super::design::Design;
 
 impl Design {
     /// Sets `out[i, j]` and `out[j, i]` to Σ weight·xᵢ·xⱼ, for i in `left` and j in `right`. The
-    /// ranges are either equal or disjoint.
+    /// ranges are either equal or disjoint, and `out` starts at the column `origin`.
     pub(super) fn products(
         &self,
         weights: &[f64],
         left: &Range<usize>,
         right: &Range<usize>,
+        origin: usize,
         out: &mut Array2<f64>,
     ) {
         // The wider range goes along the wider side of a tile.
@@ -42,7 +43,7 @@ impl Design {
             }
         };
         for ((a, b), &sum) in sums.indexed_iter() {
-            let (i, j) = (left.start + a, right.start + b);
+            let (i, j) = (left.start + a - origin, right.start + b - origin);
             (out[[i, j]], out[[j, i]]) = (sum, sum);
         }
     }

@@ -1,274 +1,326 @@
-//! Choosing each smooth's λ on its parameter's working model, a weighted least-squares problem
-//! (Rigby and Stasinopoulos 2014).
+//! Choosing all penalties, each parameter's on its own working model.
 
-use std::ops::Range;
-
-use ndarray::{Array1, Array2, ArrayView1};
+use ndarray::Array2;
 use numerics::dense::Cholesky;
 
-use super::design::{Block, Design, Role};
+use super::curve::Curve;
+use super::design::Design;
+use super::diagnosis::is_at_limit;
+use super::layout::Layout;
 use super::newton::Search;
-use super::products::diagonal_block;
-use super::{Predictor, SmoothFit, Smoothing};
+use super::penalty::Penalty;
+use super::variance::{self, Variance};
+use super::working::WorkingModel;
+use super::{Predictor, SmoothFit, Smoothing, spread};
 use crate::family::{Likelihood, Parameter};
 
-/// The λ are settled when an update moves no smooth's df by more than this.
+/// The penalties are settled when an update moves no term's df by more than this, or for a term
+/// with many, by more than a tenth of this share of them.
 const SETTLED: f64 = 1e-3;
 /// The most rounds on one working model.
 const MOST_ROUNDS: usize = 50;
 /// In this many first updates the fit is still moving, so a λ that turns back is not oscillating.
 const EARLY_UPDATES: usize = 5;
-/// The first λ and the limits of λ, as multiples of the largest information in one of its columns.
-const FIRST_LAMBDA: f64 = 1e-3;
-const LAMBDAS: [f64; 2] = [1e-12, 1e7];
 
-/// The smooths of all parameters.
+/// The penalised terms of all parameters.
+#[derive(Debug, Clone, Default)]
 pub(super) struct Smoother {
-    penalties: Vec<Penalty>,
+    pub parts: Vec<Part>,
     updates: usize,
 }
 
-struct Penalty {
-    parameter: Parameter,
-    /// Among the parameter's own columns.
-    columns: Range<usize>,
-    smoothing: Smoothing,
-    fit: SmoothFit,
-    /// The last change that was proposed for ln λ.
-    last_move: f64,
-    /// The part of a proposed change that is made.
-    pace: f64,
+/// Those of one parameter.
+#[derive(Debug, Clone)]
+pub(super) struct Part {
+    pub parameter: Parameter,
+    layout: Layout,
+    pub terms: Terms,
+    /// For each curve and then each variance.
+    paces: Vec<Pace>,
+    /// Whether the parameter is held or at its limit, so that none of its coefficients fits anything.
+    pub is_idle: bool,
 }
 
-/// One parameter's weighted least-squares approximation at the current point.
-struct WorkingModel {
-    /// XᵀWX.
-    information: Array2<f64>,
-    coefficients: Array1<f64>,
-    gradient: Array1<f64>,
-    /// The weighted sum of squares of the working residuals.
-    squares: f64,
-    rows: f64,
-    /// The sum of the prior weights.
-    mass: f64,
-    unpenalised: f64,
+#[derive(Debug, Clone)]
+pub(super) struct Terms {
+    pub curves: Vec<Curve>,
+    pub variances: Vec<Variance>,
+}
+
+/// The part of a proposed change of ln λ that is made. It halves each time that λ turns back.
+#[derive(Debug, Clone, Copy)]
+struct Pace {
+    share: f64,
+    last_move: f64,
 }
 
 impl Smoother {
     pub(super) fn new(predictors: &[Predictor<'_>], design: &Design) -> Self {
-        let mut penalties = Vec::new();
+        let mut parts = Vec::new();
         for (predictor, block) in predictors.iter().zip(&design.blocks) {
-            penalties.extend(predictor.smooths.iter().map(|smooth| Penalty {
+            let count = predictor.smooths.len() + predictor.random.len();
+            if count == 0 {
+                continue;
+            }
+            let first = block.columns.start;
+            let curves = predictor.smooths.iter().enumerate().map(|(place, smooth)| {
+                let mut bounds = design
+                    .bounds
+                    .iter()
+                    .filter(|bound| bound.lies_in(&block.columns));
+                Curve {
+                    columns: first + smooth.columns.start..first + smooth.columns.end,
+                    line: bounds
+                        .find(|bound| bound.smooth == place)
+                        .map(|of| of.columns[0]),
+                    smoothing: smooth.smoothing,
+                    fit: SmoothFit {
+                        lambda: 0.0,
+                        df: 0.0,
+                    },
+                }
+            });
+            let layout = Layout::new(&design.random, std::slice::from_ref(block));
+            let variances = layout
+                .seats
+                .iter()
+                .map(|&(t, _)| Variance::new(t, &design.random[t]));
+            parts.push(Part {
                 parameter: block.parameter,
-                columns: smooth.columns.clone(),
-                smoothing: smooth.smoothing,
-                fit: SmoothFit {
-                    lambda: 0.0,
-                    df: 0.0,
+                terms: Terms {
+                    curves: curves.collect(),
+                    variances: variances.collect(),
                 },
-                last_move: 0.0,
-                pace: 1.0,
-            }));
+                layout,
+                paces: vec![
+                    Pace {
+                        share: 1.0,
+                        last_move: 0.0
+                    };
+                    count
+                ],
+                is_idle: false,
+            });
         }
-        Self {
-            penalties,
-            updates: 0,
-        }
+        Self { parts, updates: 0 }
     }
 
-    pub(super) fn fits(&self, parameter: Parameter) -> Vec<SmoothFit> {
-        let own = self
-            .penalties
-            .iter()
-            .filter(|penalty| penalty.parameter == parameter);
-        own.map(|penalty| penalty.fit).collect()
-    }
-
-    /// Chooses every λ anew at the search's point, and tells whether they have settled.
+    /// Chooses every penalty anew at the search's point, and tells whether they have settled.
     pub(super) fn update(&mut self, search: &mut Search, likelihood: &Likelihood) -> bool {
-        let mut settled = true;
         self.updates += 1;
-        for penalties in self
-            .penalties
-            .chunk_by_mut(|a, b| a.parameter == b.parameter)
-        {
-            let block = &search.design.blocks[penalties[0].parameter.index()];
-            let model = WorkingModel::new(search, block, likelihood);
-            let ridge = &mut search.ridge[block.columns.clone()];
-            let before: Vec<SmoothFit> = penalties.iter().map(|penalty| penalty.fit).collect();
-            if self.updates == 1 {
-                penalties
-                    .iter_mut()
-                    .for_each(|penalty| penalty.fit.lambda = penalty.first_lambda(&model));
-            }
-            model.choose(penalties, ridge, MOST_ROUNDS);
-            if self.updates > EARLY_UPDATES {
-                for (penalty, before) in penalties.iter_mut().zip(&before) {
-                    penalty.slow_oscillation(before.lambda);
-                }
-                if penalties.iter().any(|penalty| penalty.pace < 1.0) {
-                    model.choose(penalties, ridge, 0);
-                }
-            }
-            let mut changes = penalties
-                .iter()
-                .zip(before)
-                .map(|(now, then)| now.fit.df - then.df);
-            settled &= changes.all(|change| change.abs() < SETTLED);
-        }
-        settled
+        let update = |part: &mut Part| part.update(search, likelihood, self.updates);
+        self.parts
+            .iter_mut()
+            .map(update)
+            .fold(true, |all, own| all & own)
     }
 }
 
-impl Penalty {
-    /// The largest information in one of the columns.
-    fn scale(&self, model: &WorkingModel) -> f64 {
-        self.columns
-            .clone()
-            .map(|j| model.information[[j, j]])
-            .fold(1e-200, f64::max)
-    }
+impl Part {
+    fn update(&mut self, search: &mut Search, likelihood: &Likelihood, updates: usize) -> bool {
+        let block = &search.design.blocks[self.parameter.index()];
+        let model = WorkingModel::new(search, block, &self.layout, likelihood);
+        let is_idle = search.held.contains(&self.parameter)
+            || is_at_limit(search, likelihood, self.parameter);
+        let was_idle = std::mem::replace(&mut self.is_idle, is_idle);
+        let (terms, penalty) = (&mut self.terms, &mut search.penalty);
+        if updates == 1 || was_idle && !self.is_idle {
+            terms
+                .curves
+                .iter_mut()
+                .for_each(|curve| curve.begin(&model));
+            for variance in &terms.variances {
+                let (term, weights) = (variance.term, search.evaluation.weight(self.parameter));
+                penalty.precisions[term] =
+                    variance.first_precision(&search.design.random[term], weights);
+            }
+        }
+        for bound in penalty
+            .bounds
+            .iter_mut()
+            .filter(|bound| bound.lies_in(&block.columns))
+        {
+            bound.weigh(model.information_about(bound.columns[0]));
+        }
 
-    fn limited(&self, lambda: f64, model: &WorkingModel) -> f64 {
-        let [low, high] = LAMBDAS.map(|limit| limit * self.scale(model));
-        // `min` comes first so that 0/0, from a smooth with nothing left to fit, gives `high`.
-        lambda.min(high).max(low)
-    }
-
-    /// Makes only a part of the change from `before`, which halves each time that λ turns back.
-    fn slow_oscillation(&mut self, before: f64) {
-        let change = (self.fit.lambda / before).ln();
-        self.pace = if change * self.last_move < 0.0 {
-            0.5 * self.pace
+        let (dfs, sizes) = (terms.dfs(), terms.sizes(penalty));
+        if self.is_idle {
+            terms.rest(penalty);
         } else {
-            (1.2 * self.pace).min(1.0)
+            terms.choose(&model, penalty, MOST_ROUNDS);
+        }
+        if updates > EARLY_UPDATES && !self.is_idle && !was_idle {
+            let moves = (self.paces.iter_mut().zip(terms.sizes(penalty)).zip(sizes))
+                .map(|((pace, now), before)| pace.retreat((now / before).ln()));
+            let retreats: Vec<f64> = moves.collect();
+            if retreats.iter().any(|&factor| factor != 1.0) {
+                terms.scale(&retreats, penalty);
+                terms.choose(&model, penalty, 0);
+            }
+        }
+        if self.parameter == Parameter::Mu
+            && likelihood.links().len() > 1
+            && !terms.variances.is_empty()
+        {
+            let curves = terms.curves.iter().map(|curve| curve.fit.df);
+            spread::correct(
+                search,
+                likelihood,
+                &terms.variances,
+                model.unpenalised + curves.sum::<f64>(),
+            );
+        }
+        largest_change(&dfs, &terms.dfs()) < SETTLED
+    }
+
+    /// For each random term, how much higher the working model's restricted deviance is without it.
+    pub(super) fn likelihood_ratios(&self, search: &Search, likelihood: &Likelihood) -> Vec<f64> {
+        let block = &search.design.blocks[self.parameter.index()];
+        let model = WorkingModel::new(search, block, &self.layout, likelihood);
+        let weights = search.evaluation.weight(self.parameter);
+        let deviance = |without: Option<usize>| {
+            let (mut terms, mut penalty) = (self.terms.clone(), search.penalty.clone());
+            if let Some(variance) = without.map(|place| &mut terms.variances[place]) {
+                variance.is_estimated = false;
+                penalty.precisions[variance.term] =
+                    variance::absent(&search.design.random[variance.term], weights);
+            }
+            terms.choose(&model, &mut penalty, MOST_ROUNDS);
+            Some(
+                model.restricted_deviance(&model.solve(&mut penalty)?)
+                    - terms.log_determinant(&penalty)?,
+            )
         };
-        self.last_move = change;
-        if self.pace < 1.0 {
-            self.fit.lambda = before * (self.pace * change).exp();
-        }
-    }
-
-    fn first_lambda(&self, model: &WorkingModel) -> f64 {
-        match self.smoothing {
-            Smoothing::Lambda(lambda) => lambda.max(LAMBDAS[0] * self.scale(model)),
-            Smoothing::EstimatedFrom(lambda) => self.limited(lambda, model),
-            Smoothing::Estimated | Smoothing::Df(_) => FIRST_LAMBDA * self.scale(model),
-        }
-    }
-
-    /// The next λ, given the penalised information's inverse, the working model's coefficients and
-    /// its residual variance.
-    fn next_lambda(&self, inverse: &Array2<f64>, coefficients: &Array1<f64>, variance: f64) -> f64 {
-        let (SmoothFit { lambda, df }, own) = (self.fit, self.columns.clone());
-        match self.smoothing {
-            Smoothing::Lambda(_) => lambda,
-            // The ratio of the residual variance to the variance of the coefficients.
-            Smoothing::Estimated | Smoothing::EstimatedFrom(_) => {
-                variance * df / own.map(|j| coefficients[j].powi(2)).sum::<f64>()
-            }
-            // A Newton step on ln df as a function of ln λ.
-            Smoothing::Df(target) => {
-                let squares =
-                    diagonal_block(inverse, &own).fold(0.0, |sum, v| sum + (lambda * v).powi(2));
-                let fall = (own.len() as f64 - df - squares).max(1e-12);
-                lambda * ((df / target).ln() * df / fall).clamp(-3.0, 3.0).exp()
-            }
-        }
+        let whole = deviance(None);
+        let ratio = |place: usize| Some((deviance(Some(place))? - whole?).max(0.0));
+        (0..self.terms.variances.len())
+            .map(|place| ratio(place).unwrap_or(0.0))
+            .collect()
     }
 }
 
-impl WorkingModel {
-    fn new(search: &Search, block: &Block, likelihood: &Likelihood) -> Self {
-        let (design, columns) = (&search.design, block.columns.clone());
-        let weights = search.evaluation.weight(block.parameter);
-        let mut products = Array2::zeros((columns.end, columns.end));
-        design.products(weights, &columns, &columns, &mut products);
-        let (mut squares, mut rows, mut mass) = (0.0, 0.0, 0.0);
-        let priors = likelihood.response().weights;
-        for (row, (score, &weight)) in search
-            .evaluation
-            .score(block.parameter)
-            .iter()
-            .zip(weights)
-            .enumerate()
-        {
-            if weight > 0.0 {
-                squares += score * score / weight;
-                rows += 1.0;
-                mass += priors.map_or(1.0, |priors| priors[row]);
-            }
+impl Terms {
+    fn dfs(&self) -> Vec<f64> {
+        let curves = self.curves.iter().map(|curve| curve.fit.df);
+        curves
+            .chain(self.variances.iter().map(|of| of.df))
+            .collect()
+    }
+
+    /// Each term's λ, or a measure of its precision.
+    fn sizes(&self, penalty: &Penalty) -> Vec<f64> {
+        let size = |of: &Variance| {
+            variance::symmetric_inverse(&penalty.precisions[of.term])
+                .diag()
+                .sum()
+                .recip()
+        };
+        let curves = self.curves.iter().map(|curve| curve.fit.lambda);
+        curves.chain(self.variances.iter().map(size)).collect()
+    }
+
+    fn scale(&mut self, factors: &[f64], penalty: &mut Penalty) {
+        let (of_curves, of_variances) = factors.split_at(self.curves.len());
+        (self.curves.iter_mut().zip(of_curves)).for_each(|(curve, by)| curve.fit.lambda *= by);
+        (self.variances.iter().zip(of_variances))
+            .for_each(|(of, &by)| penalty.precisions[of.term] *= by);
+    }
+
+    /// Removes every term: without information, any penalty of ordinary size does.
+    fn rest(&mut self, penalty: &mut Penalty) {
+        for curve in &mut self.curves {
+            curve.fit = SmoothFit {
+                lambda: curve.fit.lambda.max(1e3),
+                df: 0.0,
+            };
+            penalty.ridge[curve.columns.clone()].fill(curve.fit.lambda);
         }
-        let own = |values: &[f64]| ArrayView1::from(&values[columns.clone()]).to_owned();
-        Self {
-            information: diagonal_block(&products, &columns).to_owned(),
-            coefficients: own(&search.coefficients),
-            gradient: own(&search.gradient),
-            squares,
-            rows,
-            mass,
-            unpenalised: design.roles[columns.clone()]
-                .iter()
-                .filter(|&&role| role == Role::Free)
-                .count() as f64,
+        for variance in self.variances.iter_mut().filter(|of| of.is_estimated) {
+            penalty.precisions[variance.term] = Array2::eye(variance.covariance.nrows()) * 1e3;
+            variance.covariance.fill(0.0);
+            variance.df = 0.0;
         }
     }
 
-    /// Iterates the λ towards their fixed point. Leaves them in `ridge` and, with their df, in
-    /// `penalties`.
-    fn choose(&self, penalties: &mut [Penalty], ridge: &mut [f64], rounds: usize) {
+    /// Iterates the penalties towards their fixed point. Leaves them in `penalty`, and their df in
+    /// the terms.
+    fn choose(&mut self, model: &WorkingModel, penalty: &mut Penalty, rounds: usize) {
+        let precisions = penalty.precisions.clone();
         for round in 0..=rounds {
-            for penalty in penalties.iter() {
-                ridge[penalty.columns.clone()].fill(penalty.fit.lambda);
+            for curve in &self.curves {
+                penalty.ridge[curve.columns.clone()].fill(curve.fit.lambda);
             }
-            let Some(inverse) = self.penalised_inverse(ridge) else {
+            let Some(solved) = model.solve(penalty) else {
                 return;
             };
-            let mut change: f64 = 0.0;
-            for penalty in penalties.iter_mut() {
-                // The diagonal of (XᵀWX + Λ)⁻¹XᵀWX.
-                let leverage = |j: usize| inverse.row(j).dot(&self.information.row(j));
-                let df = penalty.columns.clone().map(leverage).sum::<f64>().max(0.0);
-                change = change.max((df - penalty.fit.df).abs());
-                penalty.fit.df = df;
+            let before = self.dfs();
+            (self.curves.iter_mut()).for_each(|curve| curve.fit.df = curve.df(model, &solved));
+            for (variance, blocks) in self.variances.iter_mut().zip(&solved.blocks) {
+                variance.measure(&penalty.precisions[variance.term], blocks);
             }
-            if round == rounds || (round > 0 && change < 0.3 * SETTLED) {
+            let dfs = self.dfs();
+            if round == rounds || round > 0 && largest_change(&before, &dfs) < 0.3 * SETTLED {
+                // Many effects magnify a change too small to matter into one that delays the end.
+                if round == 1 {
+                    penalty.precisions = precisions;
+                }
                 return;
             }
 
-            let shift =
-                inverse.dot(&(&self.gradient - &self.coefficients * &ArrayView1::from(&*ridge)));
-            let df = self.unpenalised + penalties.iter().map(|penalty| penalty.fit.df).sum::<f64>();
-            let (variance, coefficients) = (
-                self.residual_variance(&shift, df),
-                &self.coefficients + &shift,
-            );
-            for penalty in penalties
-                .iter_mut()
-                .filter(|penalty| !matches!(penalty.smoothing, Smoothing::Lambda(_)))
-            {
-                let next =
-                    penalty.limited(penalty.next_lambda(&inverse, &coefficients, variance), self);
-                penalty.fit.lambda = next;
+            let residual =
+                model.residual_variance(&solved, model.unpenalised + dfs.iter().sum::<f64>());
+            // As in R, the df that a monotone smooth is given are those before its constraint.
+            let is_sized =
+                |curve: &Curve| curve.line.is_some() && matches!(curve.smoothing, Smoothing::Df(_));
+            let unbound = || {
+                model.solve(&mut Penalty {
+                    bounds: Vec::new(),
+                    ..penalty.clone()
+                })
+            };
+            let unbound = self.curves.iter().any(is_sized).then(unbound).flatten();
+            for curve in &mut self.curves {
+                let own = unbound.as_ref().filter(|_| is_sized(curve));
+                curve.advance(model, own.unwrap_or(&solved), residual);
+            }
+            let variances = self.variances.iter_mut().zip(&solved.blocks);
+            for (variance, blocks) in variances.filter(|(variance, _)| variance.is_estimated) {
+                let effects = &solved.coefficients[penalty.effects[variance.term].clone()];
+                variance.advance(
+                    &mut penalty.precisions[variance.term],
+                    effects,
+                    blocks,
+                    residual,
+                );
             }
         }
     }
 
-    /// (XᵀWX + Λ)⁻¹. A trace of ridge on every column covers rows that have stopped informing.
-    fn penalised_inverse(&self, ridge: &[f64]) -> Option<Array2<f64>> {
-        let mut system = self.information.clone();
-        for (entry, ridge) in system.diag_mut().iter_mut().zip(ridge) {
-            *entry += 1e-13 * *entry + ridge + 1e-200;
-        }
-        Cholesky::new(system.view())
-            .ok()
-            .map(|factor| factor.inverse())
+    fn log_determinant(&self, penalty: &Penalty) -> Option<f64> {
+        let curves =
+            (self.curves.iter()).map(|of| Some(of.columns.len() as f64 * of.fit.lambda.ln()));
+        let variances = self.variances.iter().map(|of| {
+            let factor = Cholesky::new(penalty.precisions[of.term].view()).ok()?;
+            Some(of.level_dfs.len() as f64 * factor.log_determinant())
+        });
+        curves.chain(variances).sum()
     }
+}
 
-    /// The variance of the working residuals after the coefficients move by `shift`.
-    fn residual_variance(&self, shift: &Array1<f64>, df: f64) -> f64 {
-        let explained = shift.dot(&(2.0 * &self.gradient - self.information.dot(shift)));
-        let size = self.rows.max(self.mass);
-        (self.squares - explained).max(0.0) / self.mass * size / (size - df).max(1.0)
+impl Pace {
+    /// The factor that takes back the part of a `change` of ln λ that is not to be made.
+    fn retreat(&mut self, change: f64) -> f64 {
+        self.share = if change * self.last_move < 0.0 {
+            0.5 * self.share
+        } else {
+            (1.2 * self.share).min(1.0)
+        };
+        self.last_move = change;
+        ((self.share - 1.0) * change).exp()
     }
+}
+
+fn largest_change(before: &[f64], now: &[f64]) -> f64 {
+    let change = |(before, now): (&f64, &f64)| (now - before).abs() / (now / 10.0).max(1.0);
+    before.iter().zip(now).map(change).fold(0.0, f64::max)
 }

@@ -1,6 +1,7 @@
 //! Matching a call's arguments with a function's parameters, and reading constants from them.
 
-use super::expr::{Expr, Operator};
+use super::constants::{labels, number, numbers};
+use super::expr::{Argument, Expr};
 use crate::Error;
 
 /// The arguments of one call, by parameter name.
@@ -13,6 +14,28 @@ pub(crate) struct Arguments<'a> {
 impl<'a> Arguments<'a> {
     /// Matches by name first and then by position, as R does.
     pub(crate) fn of(call: &'a Expr, parameters: &'static [&'static str]) -> Result<Self, Error> {
+        let (mut matched, unnamed) = Self::with_dots(call, parameters)?;
+        for argument in unnamed {
+            let free = matched.values.iter_mut().find(|value| value.is_none());
+            let too_many = || {
+                Error::term(
+                    call,
+                    format!(
+                        "too many arguments; its arguments are {}",
+                        parameters.join(", ")
+                    ),
+                )
+            };
+            *free.ok_or_else(too_many)? = Some(argument);
+        }
+        Ok(matched)
+    }
+
+    /// Matches by name alone, and returns the arguments without a name too.
+    pub(crate) fn with_dots(
+        call: &'a Expr,
+        parameters: &'static [&'static str],
+    ) -> Result<(Self, Vec<&'a Expr>), Error> {
         let arguments = match call {
             Expr::Call(_, arguments) => &arguments[..],
             _ => &[],
@@ -29,16 +52,13 @@ impl<'a> Arguments<'a> {
                 return Err(Error::term(call, format!("`{name}` is given twice")));
             }
         }
-        for argument in arguments.iter().filter(|argument| argument.name.is_none()) {
-            let free = values.iter_mut().find(|value| value.is_none());
-            let too_many = || Error::term(call, format!("too many arguments; {}", offer()));
-            *free.ok_or_else(too_many)? = Some(&argument.value);
-        }
-        Ok(Self {
+        let unnamed = arguments.iter().filter(|argument| argument.name.is_none());
+        let matched = Self {
             call,
             parameters,
             values,
-        })
+        };
+        Ok((matched, unnamed.map(|argument| &argument.value).collect()))
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&'a Expr> {
@@ -55,7 +75,7 @@ impl<'a> Arguments<'a> {
     }
 
     pub(crate) fn numbers(&self, name: &str) -> Result<Option<Vec<f64>>, Error> {
-        self.constant(name, "numbers, as in c(1, 2)", |list| each(list, number))
+        self.constant(name, "numbers, as in c(1, 2)", numbers)
     }
 
     /// A whole number from 1 to `most`.
@@ -75,14 +95,36 @@ impl<'a> Arguments<'a> {
         Ok(flag?.unwrap_or(false))
     }
 
+    pub(crate) fn text(&self, name: &str) -> Result<Option<&'a str>, Error> {
+        self.constant(name, "in quotes", |expr| match expr {
+            Expr::Text(text) => Some(text.as_str()),
+            _ => None,
+        })
+    }
+
+    /// The same call, with every argument named and another value for one.
+    pub(crate) fn with(&self, name: &str, value: Expr) -> Expr {
+        let argument = |(&own, given): (&&str, &Option<&Expr>)| {
+            let value = if own == name { Some(&value) } else { *given }?.clone();
+            Some(Argument {
+                name: Some(own.to_owned()),
+                value,
+            })
+        };
+        let arguments = self
+            .parameters
+            .iter()
+            .zip(&self.values)
+            .filter_map(argument);
+        Expr::Call(
+            self.call.function().unwrap_or_default().to_owned(),
+            arguments.collect(),
+        )
+    }
+
     /// Levels of a factor, given as texts or numbers.
     pub(crate) fn levels(&self, name: &str) -> Result<Option<Vec<String>>, Error> {
-        let level = |expr: &Expr| match expr {
-            Expr::Text(text) => Some(text.clone()),
-            Expr::Bool(_) => Some(expr.to_string()),
-            _ => Some(number(expr)?.to_string()),
-        };
-        self.constant(name, "in quotes", |list| each(list, level))
+        self.constant(name, "constants, as in c(\"a\", \"b\") or 1:3", labels)
     }
 
     pub(crate) fn error(&self, problem: impl std::fmt::Display) -> Error {
@@ -93,28 +135,10 @@ impl<'a> Arguments<'a> {
         &self,
         name: &str,
         wanted: &str,
-        read: impl Fn(&Expr) -> Option<T>,
+        read: impl Fn(&'a Expr) -> Option<T>,
     ) -> Result<Option<T>, Error> {
         let wrong = || self.error(format!("`{name}` must be {wanted}"));
         let value = self.get(name).map(|expr| read(expr).ok_or_else(wrong));
         value.transpose()
-    }
-}
-
-fn number(expr: &Expr) -> Option<f64> {
-    match expr {
-        Expr::Number(number) => Some(*number),
-        Expr::Unary(Operator::Minus, inner) => Some(-number(inner)?),
-        _ => None,
-    }
-}
-
-/// The items of `c(…)`, or one item alone.
-fn each<T>(list: &Expr, read: impl Fn(&Expr) -> Option<T>) -> Option<Vec<T>> {
-    match list {
-        Expr::Call(function, items) if function == "c" => {
-            items.iter().map(|item| read(&item.value)).collect()
-        }
-        item => Some(vec![read(item)?]),
     }
 }

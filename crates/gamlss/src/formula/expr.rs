@@ -34,6 +34,8 @@ pub(crate) struct Argument {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Operator {
     Or,
+    /// Only in a random term, whose effects it makes independent.
+    DoubleOr,
     And,
     Not,
     Equal,
@@ -46,13 +48,16 @@ pub(crate) enum Operator {
     Minus,
     Times,
     Divide,
+    Modulo,
+    In,
     Colon,
     Power,
 }
 
 impl Operator {
     /// Every spelling. One that begins another comes after it, and the usual one comes first.
-    pub(super) const SPELLINGS: [(&str, Self); 16] = [
+    pub(super) const SPELLINGS: [(&str, Self); 19] = [
+        ("||", Self::DoubleOr),
         ("|", Self::Or),
         ("&", Self::And),
         ("==", Self::Equal),
@@ -68,8 +73,23 @@ impl Operator {
         ("**", Self::Power),
         ("*", Self::Times),
         ("/", Self::Divide),
+        ("%%", Self::Modulo),
+        ("%in%", Self::In),
         (":", Self::Colon),
     ];
+
+    /// What it does to two numbers, if it gives a number.
+    pub(crate) fn arithmetic(self) -> Option<fn(f64, f64) -> f64> {
+        Some(match self {
+            Self::Plus => |a, b| a + b,
+            Self::Minus => |a, b| a - b,
+            Self::Times => |a, b| a * b,
+            Self::Divide => |a, b| a / b,
+            Self::Modulo => |a, b| a - b * (a / b).floor(),
+            Self::Power => |a, b| if b == 2.0 { a * a } else { a.powf(b) },
+            _ => return None,
+        })
+    }
 
     pub(crate) fn symbol(self) -> &'static str {
         let spelling = Self::SPELLINGS.iter().find(|entry| entry.1 == self);
@@ -93,6 +113,31 @@ impl Expr {
             return self;
         }
         Self::Chain(Box::new(self), rest)
+    }
+
+    /// `c(…)` of these numbers, or one alone, in a form that reads back as itself.
+    pub(crate) fn list(numbers: &[f64]) -> Self {
+        let one = |&x: &f64| {
+            let bracketed = |inner| Self::Bracketed(Box::new(inner));
+            let size = match x.is_finite() {
+                true => Self::Number(x.abs()),
+                false => bracketed(
+                    Self::Number(1.0).followed_by(vec![(Operator::Divide, Self::Number(0.0))]),
+                ),
+            };
+            match x < 0.0 {
+                true => bracketed(Self::Unary(Operator::Minus, Box::new(size))),
+                false => size,
+            }
+        };
+        let item = |x| Argument {
+            name: None,
+            value: one(x),
+        };
+        match numbers {
+            [only] => one(only),
+            _ => Self::Call("c".to_owned(), numbers.iter().map(item).collect()),
+        }
     }
 
     /// `function(self)`.
@@ -143,28 +188,19 @@ impl Expr {
         }
     }
 
-    /// Replaces each column name.
-    pub(crate) fn rename(
-        &mut self,
-        resolve: &impl Fn(&str) -> Result<String, Error>,
-    ) -> Result<(), Error> {
+    /// The expressions directly inside it.
+    pub(crate) fn parts_mut(&mut self) -> Vec<&mut Self> {
         match self {
-            Self::Name(name) => *name = resolve(name)?,
-            Self::Call(_, arguments) => {
-                for argument in arguments {
-                    argument.value.rename(resolve)?;
-                }
-            }
-            Self::Bracketed(inner) | Self::Unary(_, inner) => inner.rename(resolve)?,
+            Self::Call(_, arguments) => arguments.iter_mut().map(|of| &mut of.value).collect(),
+            Self::Bracketed(inner) | Self::Unary(_, inner) => vec![inner],
             Self::Chain(first, rest) => {
-                first.rename(resolve)?;
-                for (_, operand) in rest {
-                    operand.rename(resolve)?;
-                }
+                let operands = rest.iter_mut().map(|link| &mut link.1);
+                [&mut **first].into_iter().chain(operands).collect()
             }
-            Self::Number(_) | Self::Bool(_) | Self::Text(_) | Self::Dot => {}
+            Self::Number(_) | Self::Bool(_) | Self::Text(_) | Self::Name(_) | Self::Dot => {
+                Vec::new()
+            }
         }
-        Ok(())
     }
 }
 
@@ -198,7 +234,9 @@ impl fmt::Display for Expr {
                 first.fmt(f)?;
                 for (operator, operand) in rest {
                     let space = match operator {
-                        Operator::Divide | Operator::Colon | Operator::Power => "",
+                        Operator::Divide | Operator::Modulo | Operator::Colon | Operator::Power => {
+                            ""
+                        }
                         _ => " ",
                     };
                     write!(f, "{space}{}{space}{operand}", operator.symbol())?;

@@ -1,8 +1,10 @@
 //! R's formula language (Wilkinson and Rogers 1973; Chambers and Hastie 1992, chapter 2).
 
 mod arguments;
+pub(crate) mod constants;
 mod expr;
 mod parse;
+mod random;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -83,6 +85,15 @@ impl Formula {
     /// Whether it has a `.`, and so may use columns that it does not name.
     pub fn has_dot(&self) -> bool {
         self.terms.parts().contains(&&Expr::Dot)
+    }
+
+    /// The names of the columns that hold the levels of its random terms.
+    pub fn grouping_names(&self) -> Vec<&str> {
+        self.terms
+            .groupings()
+            .into_iter()
+            .flat_map(Expr::names)
+            .collect()
     }
 }
 

@@ -30,19 +30,20 @@ pub(super) fn expression(text: &str) -> Result<Expr, Error> {
 }
 
 /// How tightly a leading `+` or `-` binds: less than `^` and more than `:`.
-const SIGN: u8 = 8;
+const SIGN: u8 = 9;
 
 fn precedence(operator: Operator) -> u8 {
     use Operator::*;
     match operator {
-        Or => 1,
+        Or | DoubleOr => 1,
         And => 2,
         Not => 3,
         Equal | Unequal | AtMost | AtLeast | Less | Greater => 4,
         Plus | Minus => 5,
         Times | Divide => 6,
-        Colon => 7,
-        Power => 9,
+        Modulo | In => 7,
+        Colon => 8,
+        Power => 10,
     }
 }
 
@@ -120,7 +121,7 @@ impl<'a> Parser<'a> {
             }
             // Only random effects, such as `re(random = ~ 1 | id)`, nest one formula in another.
             Token::Mark('~') if self.depth > 0 => {
-                Err(self.error("random effects and other nested formulas are not supported"))
+                Err(self.error("a formula cannot hold another; write a random term as (1 | id)"))
             }
             _ => Err(self.error("expected a name, a number or `(`")),
         }

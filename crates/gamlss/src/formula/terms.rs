@@ -20,6 +20,8 @@ pub(crate) struct Terms<'a> {
     pub intercept: bool,
     /// The arguments of `offset`.
     pub offsets: Vec<Expr>,
+    /// The random terms.
+    pub random: Vec<Expr>,
     /// The columns that `.` stands for.
     dot: &'a [&'a str],
     steps: usize,
@@ -31,6 +33,7 @@ impl<'a> Terms<'a> {
             variables: IndexMap::new(),
             intercept: true,
             offsets: Vec::new(),
+            random: Vec::new(),
             dot,
             steps: 0,
         }
@@ -41,8 +44,15 @@ impl<'a> Terms<'a> {
         let mut terms = Vec::new();
         for term in self.set(expr, true)? {
             let mut variables = term.iter().map(|&variable| &self.variables[variable]);
-            match variables.find(|variable| variable.function() == Some("offset")) {
+            match variables.find(|of| of.function() == Some("offset") || of.is_random()) {
                 None => terms.push(term),
+                Some(random) if random.is_random() && term.len() == 1 => {
+                    self.random.push(random.clone())
+                }
+                Some(random) if random.is_random() => {
+                    let problem = "a random term cannot be in an interaction; write a random slope as (0 + x | g)";
+                    return Err(Error::term(random, problem));
+                }
                 Some(offset) if term.len() == 1 => {
                     let argument = Arguments::of(offset, &["object"])?.required("object")?;
                     self.offsets.push(argument.clone());
@@ -58,7 +68,15 @@ impl<'a> Terms<'a> {
 
     /// `added` is false under a minus sign, where `1` and `0` swap their meanings.
     fn set(&mut self, expr: &Expr, added: bool) -> Result<TermSet, Error> {
+        if let Some((effects, bar, grouping)) = expr.bar() {
+            return self.random_terms(effects, bar, grouping);
+        }
         match expr {
+            Expr::Chain(_, rest)
+                if rest[0].0 == Operator::In && super::constants::labels(&rest[0].1).is_some() =>
+            {
+                Ok(TermSet::from([self.variable(expr.clone())]))
+            }
             Expr::Name(_) | Expr::Call(..) => Ok(TermSet::from([self.variable(expr.clone())])),
             Expr::Dot => {
                 let columns = self.dot.iter().map(|&name| Expr::Name(name.to_owned()));
@@ -98,7 +116,7 @@ impl<'a> Terms<'a> {
                 self.spend(left.len(), 0)?;
                 left.retain(|term| !removed.contains(term));
             }
-            Operator::Colon => {
+            Operator::Colon | Operator::In => {
                 let right = self.set(right, added)?;
                 left = self.products(&left, &right)?;
             }
@@ -113,15 +131,62 @@ impl<'a> Terms<'a> {
                 left.extend(self.products(&outer, &right)?);
             }
             Operator::Power => left = self.power(&left, right, whole)?,
-            Operator::Or => {
-                let problem = "random effects are not supported; name the grouping column as the \
-                               group to get cluster-robust standard errors";
-                return Err(Error::term(whole, problem));
+            Operator::Or | Operator::DoubleOr => {
+                return Err(Error::term(
+                    whole,
+                    "put a random term in brackets, as in y ~ x + (1 | id)",
+                ));
             }
             _ => return Err(not_a_term(whole)),
         }
         self.spend(0, left.len())?;
         Ok(left)
+    }
+
+    /// As in lme4, `a/b` stands for the groupings `a` and `a:b`, and `||` for a term to each effect.
+    fn random_terms(
+        &mut self,
+        effects: &Expr,
+        bar: Operator,
+        grouping: &Expr,
+    ) -> Result<TermSet, Error> {
+        let mut own = Self::new(&[]);
+        let spelt = |own: &Self, term: &Term| {
+            Expr::join(
+                Operator::Colon,
+                term.iter().map(|&v| own.variables[v].clone()),
+            )
+        };
+        let groupings = own.set(grouping, true)?;
+        let groupings: Vec<Expr> = groupings
+            .iter()
+            .filter_map(|term| spelt(&own, term))
+            .collect();
+        let mut parts = vec![effects.clone()];
+        if bar == Operator::DoubleOr {
+            let slopes = own.set(effects, true)?;
+            let alone = |slope| Expr::Number(0.0).followed_by(vec![(Operator::Plus, slope)]);
+            let slopes = slopes
+                .iter()
+                .filter_map(|term| spelt(&own, term))
+                .map(alone);
+            parts = (own.intercept.then_some(Expr::Number(1.0)).into_iter())
+                .chain(slopes)
+                .collect();
+        }
+        if groupings.is_empty() {
+            return Err(Error::term(
+                grouping,
+                "after `|`, name the column of the levels",
+            ));
+        }
+        self.spend(own.steps, groupings.len() * parts.len())?;
+        let pairs = groupings
+            .iter()
+            .flat_map(|of| parts.iter().map(move |part| (part, of)));
+        Ok(pairs
+            .map(|(part, of)| self.variable(part.clone().by_level_of(of.clone())))
+            .collect())
     }
 
     fn power(&mut self, base: &TermSet, exponent: &Expr, whole: &Expr) -> Result<TermSet, Error> {
@@ -152,7 +217,8 @@ impl<'a> Terms<'a> {
         Ok(products)
     }
 
-    fn variable(&mut self, expr: Expr) -> Term {
+    /// The term of one variable.
+    pub(crate) fn variable(&mut self, expr: Expr) -> Term {
         vec![self.variables.insert_full(expr.to_string(), expr).0]
     }
 

@@ -62,8 +62,8 @@ fn an_error_points_at_its_place_on_one_line() {
         "y ~ `é",
         "y ~ 2x",
         "y ~ x + 2",
-        "y ~ a %in% b",
-        "y ~ x + (1 | id)",
+        "y ~ a %o% b",
+        "y ~ x | id",
         "y ~ re(random = ~ 1 | id)",
         "y ~ x:offset(t)",
     ];

@@ -68,7 +68,6 @@ fn token(first: char, rest: &str) -> Result<(Token, usize), String> {
         '~' | '(' | ')' | ',' | '=' => Ok((Token::Mark(first), 1)),
         '`' => quoted(first, rest, Expr::Name),
         '"' | '\'' => quoted(first, rest, Expr::Text),
-        '%' if rest.starts_with("%in%") => Err("`%in%` is not supported; write `:`".to_owned()),
         '$' => Err("`$` is not supported; write the column's name alone".to_owned()),
         _ => Err(format!(
             "{first:?} has no meaning here; put a name that holds it in backticks"

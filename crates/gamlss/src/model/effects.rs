@@ -6,6 +6,7 @@ use ndarray::ArrayView2;
 use numerics::float::Float;
 use serde::{Deserialize, Serialize};
 
+use super::ranges::ColumnRange;
 use super::{FittedPredictor, FittedTerm, Model, NORMAL_95, accumulate};
 use crate::Error;
 use crate::basis::{Basis, mean, range};
@@ -25,6 +26,11 @@ pub struct Effect {
     pub parameter: Parameter,
     /// The column's name.
     pub column: String,
+    /// For a smooth that differs by a variable: that variable. The effect is then not centred. It
+    /// is the curve of one `level`, with its main effect, or else the coefficient of the variable.
+    pub by: Option<String>,
+    /// The level of `by`, if that is a factor.
+    pub level: Option<String>,
     /// The labels of the terms.
     pub terms: Vec<String>,
     /// The column's values at which the effect is given.
@@ -76,7 +82,7 @@ impl Model {
                 .iter()
                 .map(|profile| profile.effect(predictor))
         });
-        each.collect()
+        each.chain(self.curves_by()?.into_iter().map(Ok)).collect()
     }
 }
 
@@ -130,7 +136,24 @@ pub(super) fn profiles(
     own.into_iter().map(profile).collect()
 }
 
+/// An even grid between two ends.
+pub(super) fn grid([low, high]: [f64; 2]) -> Vec<f64> {
+    let mut grid = ndarray::Array1::linspace(low, high, GRID_POINTS).to_vec();
+    grid[GRID_POINTS - 1] = high;
+    grid
+}
+
 impl Profile {
+    pub(super) fn range(&self) -> Option<ColumnRange> {
+        let Domain::Range(range) = self.domain else {
+            return None;
+        };
+        Some(ColumnRange {
+            column: self.column.clone(),
+            range,
+        })
+    }
+
     fn effect(&self, predictor: &FittedPredictor) -> Result<Effect, Error> {
         let terms = self.terms.iter().map(|&place| predictor.terms.get(place));
         let terms = terms.collect::<Option<Vec<_>>>().ok_or(Error::Damaged)?;
@@ -169,6 +192,8 @@ impl Profile {
         Ok(Effect {
             parameter: predictor.parameter,
             column: self.column.clone(),
+            by: None,
+            level: None,
             terms: terms.iter().map(|term| term.coding.label()).collect(),
             axis,
             estimates,
@@ -194,8 +219,8 @@ impl Domain {
 
     fn points(&self) -> (Axis, Values) {
         match self {
-            Self::Range([low, high]) => {
-                let grid = ndarray::Array1::linspace(*low, *high, GRID_POINTS).to_vec();
+            Self::Range(range) => {
+                let grid = grid(*range);
                 (Axis::Numbers(grid.clone()), Values::Numeric(grid))
             }
             Self::Numbers(numbers) => {

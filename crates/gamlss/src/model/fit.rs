@@ -1,16 +1,21 @@
 //! From a design to a model.
 
 use ndarray::ArrayView2;
-use numerics::Threads;
 use rayon::prelude::*;
 
 use super::inference::{Uncertainty, observations};
-use super::predict::Parameters;
-use super::{FittedPredictor, FittedTerm, Model, Residuals, Smooth, accumulate, effects, warnings};
+use super::intervals::Spread;
+use super::parameters::Parameters;
+use super::random::FittedRandom;
+use super::search::{self, Optimum};
+use super::{
+    CentileCheck, FittedPredictor, FittedTerm, Model, Residuals, Smooth, accumulate, effects,
+    ranges, significance, warnings,
+};
 use crate::Error;
 use crate::design::{self, Coding, Frame, InPlace};
 use crate::family::{Likelihood, Link};
-use crate::fitter::{self, Failure, Fit, Fitter, Start};
+use crate::fitter::{self, Fit, ParameterFit};
 
 impl Model {
     /// Fits every term of `design`, whose rows of the table are `frame`.
@@ -21,27 +26,23 @@ impl Model {
     ) -> Result<Self, Error> {
         let links = design.spec.resolved_links()?;
         let likelihood = Likelihood::new(design.spec.family, &links, design.response())?;
-        let columns = design
-            .predictors
-            .iter()
-            .map(|predictor| columns(design, predictor));
-        let columns: Vec<fitter::Predictor> = columns.collect();
-        let mut fitter = Fitter::default();
-        fitter.threads = Threads::Pool;
-        let fit = fitter.fit_until(&likelihood, &columns, Start::Cold, cancelled);
-        match fit.failure {
-            Some(Failure::Cancelled) => return Err(Error::Cancelled),
-            Some(failure @ Failure::NoStart) => return Err(Error::Data(failure.to_string())),
-            _ => {}
-        }
-
-        let df = fit.df();
-        let uncertainty = Uncertainty::new(design, &columns, &fitter, df);
+        let columns = Vec::from_iter(
+            design
+                .predictors
+                .iter()
+                .map(|of| search::columns(design, of)),
+        );
+        let Optimum { fit, fitter, note } =
+            search::optimum(design, frame, &likelihood, &columns, cancelled)?;
+        let uncertainty = Uncertainty::new(design, &likelihood, &columns, &fitter, &fit);
         // What follows fits into its memory.
         drop(fitter);
         let eta = linear_predictors(design, &columns, &fit);
-        let deviance = likelihood.deviance(&eta);
-        let (residuals, faults) = residuals(design, &links, eta);
+        let (deviance, df) = (likelihood.deviance(&eta), fit.df());
+        let scores = quantile_residuals(design, &links, eta);
+        let tests = significance::tests(design, &fit, &uncertainty);
+        let centile_check = CentileCheck::new(design, frame, &tests, &scores);
+        let (residuals, faults) = Residuals::summarise(scores, design.weights.as_deref());
 
         let mut model = Self {
             spec: design.spec(|_, _| true),
@@ -52,17 +53,29 @@ impl Model {
             converged: fit.converged(),
             iterations: fit.iterations,
             rows: design.rows.len(),
+            censored: design
+                .censoring
+                .iter()
+                .flatten()
+                .filter(|[low, high]| low < high)
+                .count(),
             missing: design.missing.clone(),
             coefficients: Vec::new(),
             smooths: Vec::new(),
+            variances: Vec::new(),
+            tests,
             residuals,
             missing_codes: Default::default(),
-            warnings: design.warnings.clone(),
+            centile_check,
+            families: Vec::new(),
+            warnings: design.warnings.iter().cloned().chain(note).collect(),
             response: design.response_coding.clone(),
             predictors: Vec::new(),
+            ranges: ranges::learn(design, frame),
+            spread: Spread::new(&uncertainty),
         };
         let mut undetermined = Vec::new();
-        let mut first = 0;
+        let (mut first, mut random) = (0, uncertainty.random.iter());
         for ((predictor, columns), own) in
             design.predictors.iter().zip(&columns).zip(&fit.parameters)
         {
@@ -70,28 +83,28 @@ impl Model {
             let covariance = uncertainty
                 .covariance
                 .slice_each_axis(|_| block.clone().into());
-            let fitted =
-                fitted_predictor(predictor, columns, &own.coefficients, covariance, frame)?;
+            let mut fitted = fitted_predictor(predictor, columns, own, covariance, frame)?;
             let names = fitted.terms.iter().flat_map(|term| term.coding.names());
-            let penalised = |j: &usize| {
-                columns
-                    .smooths
-                    .iter()
-                    .any(|smooth| smooth.columns.contains(j))
-            };
+            let penalised = |j: &usize| columns.smooths.iter().any(|of| of.columns.contains(j));
             for (j, name) in names.enumerate().filter(|(j, _)| !penalised(j)) {
                 let estimate = (!own.aliased[j]).then_some(own.coefficients[j]);
-                let coefficient =
-                    uncertainty.coefficient(predictor.parameter, name, estimate, first + j);
-                if warnings::is_undetermined(
-                    uncertainty.plain_error(first + j),
-                    predictor.link,
-                    columns,
-                    j,
-                ) {
+                let error = uncertainty.plain_error(first + j);
+                if warnings::is_undetermined(error, predictor.link, columns, j) {
                     undetermined.push(model.coefficients.len());
                 }
+                let coefficient =
+                    uncertainty.coefficient(predictor.parameter, name, estimate, first + j);
                 model.coefficients.push(coefficient);
+            }
+            for ((term, fit), uncertainty) in
+                predictor.random.iter().zip(&own.random).zip(&mut random)
+            {
+                let term =
+                    FittedRandom::new(&term.coding, fit, uncertainty, model.spread.is_some());
+                model
+                    .variances
+                    .extend(term.variances(predictor.parameter, fit.df));
+                fitted.random.push(term);
             }
             model.smooths.extend(smooths(predictor, &own.smooths));
             model.predictors.push(fitted);
@@ -103,51 +116,39 @@ impl Model {
     }
 }
 
-/// The fitter's view of a predictor: the intercept, and then each term's columns.
-fn columns<'a>(design: &'a InPlace, predictor: &'a design::Predictor) -> fitter::Predictor<'a> {
-    let mut positions = Vec::from_iter(predictor.intercept);
-    let mut smooths = Vec::new();
-    for term in &predictor.terms {
-        positions.extend(term.all_columns());
-        smooths.extend(term.curve.iter().map(|curve| fitter::Smooth {
-            columns: positions.len() - curve.columns.len()..positions.len(),
-            smoothing: curve.smoothing,
-        }));
-    }
-    fitter::Predictor {
-        columns: positions
-            .iter()
-            .map(|&position| &design.columns[position][..])
-            .collect(),
-        offset: predictor.offset.as_deref(),
-        smooths,
-    }
-}
-
 fn linear_predictors(design: &InPlace, columns: &[fitter::Predictor], fit: &Fit) -> Vec<Vec<f64>> {
-    let eta = |(predictor, own): (&fitter::Predictor, &fitter::ParameterFit)| {
+    let eta = |(predictor, own): (&fitter::Predictor, &ParameterFit)| {
         let mut eta = predictor
             .offset
             .map_or_else(|| vec![0.0; design.rows.len()], <[f64]>::to_vec);
         accumulate(&own.coefficients, &predictor.columns, &mut eta);
+        for (term, fit) in predictor.random.iter().zip(&own.random) {
+            let level = |row: usize| Some(term.levels[row] as usize);
+            super::random::accumulate(&fit.effects, level, &term.columns, &mut eta);
+        }
         eta
     };
     columns.iter().zip(&fit.parameters).map(eta).collect()
 }
 
-/// Where the distribution has a mass, a residual lies at a uniform place within it. The places
-/// are multiples of the golden ratio, which spread more evenly than random ones and need no seed.
-fn residuals(design: &InPlace, links: &[Link], eta: Vec<Vec<f64>>) -> (Residuals, Vec<String>) {
+/// Where the distribution has a mass, or the row is censored, a residual lies at a uniform place
+/// within that probability. The places are multiples of the golden ratio, which spread more evenly
+/// than random ones and need no seed.
+fn quantile_residuals(design: &InPlace, links: &[Link], eta: Vec<Vec<f64>>) -> Vec<f64> {
     const GOLDEN: f64 = 0.618_033_988_749_894_9;
     const FEWEST_SHARED: usize = 4096;
     const FARTHEST: f64 = 40.0;
-    let parameters = Parameters::new(design.spec.family, links, eta, design.trials.as_deref());
+    let response = design.response();
+    let parameters = Parameters::new(&design.spec, links, eta, response.trials);
     let score = |(row, &y): (usize, &f64)| {
         let multiple = (row + 1) as f64 * GOLDEN;
         let place = multiple - f64::from(multiple as u32);
         let score = parameters
             .at(row)
-            .map_or(f64::NAN, |law| law.normal_score(y, place));
+            .map_or(f64::NAN, |law| match response.interval_at(row) {
+                Some(interval) => law.censored_score(interval, place),
+                None => law.normal_score(y, place),
+            });
         if score.is_nan() {
             FARTHEST
         } else {
@@ -155,14 +156,14 @@ fn residuals(design: &InPlace, links: &[Link], eta: Vec<Vec<f64>>) -> (Residuals
         }
     };
     let rows = design.response.par_iter().enumerate();
-    let scores = rows.with_min_len(FEWEST_SHARED).map(score).collect();
-    Residuals::summarise(scores, design.weights.as_deref())
+    rows.with_min_len(FEWEST_SHARED).map(score).collect()
 }
 
+/// The predictor, as yet without its random terms.
 fn fitted_predictor(
     predictor: &design::Predictor,
     columns: &fitter::Predictor,
-    estimates: &[f64],
+    fit: &ParameterFit,
     covariance: ArrayView2<f64>,
     frame: &Frame,
 ) -> Result<FittedPredictor, Error> {
@@ -170,7 +171,7 @@ fn fitted_predictor(
     let codings = intercept
         .into_iter()
         .chain(predictor.terms.iter().map(|term| term.coding.clone()));
-    let mut estimates = estimates.iter().copied();
+    let mut estimates = fit.coefficients.iter().copied();
     let term = |coding: Coding| FittedTerm {
         estimates: estimates.by_ref().take(coding.width()).collect(),
         coding,
@@ -181,6 +182,7 @@ fn fitted_predictor(
         offsets: predictor.offsets.clone(),
         profiles: effects::profiles(&terms, &columns.columns, covariance, frame)?,
         terms,
+        random: Vec::new(),
     })
 }
 
@@ -189,10 +191,17 @@ fn smooths(
     fits: &[fitter::SmoothFit],
 ) -> impl Iterator<Item = Smooth> {
     let terms = predictor.terms.iter().filter(|term| term.curve.is_some());
-    terms.zip(fits).map(|(term, fit)| Smooth {
+    let curves = terms.flat_map(|term| {
+        term.coding
+            .curve_levels()
+            .into_iter()
+            .map(move |level| (term, level))
+    });
+    curves.zip(fits).map(|((term, level), fit)| Smooth {
         parameter: predictor.parameter,
         term: term.label.clone(),
-        df: fit.df,
+        level: level.map(str::to_owned),
+        df: fit.df.max(0.0),
         lambda: fit.lambda,
     })
 }

@@ -1,14 +1,14 @@
 //! Standard errors, intervals and p-values.
 
-use ndarray::{Array1, Array2, ShapeBuilder};
+use ndarray::{Array2, ShapeBuilder};
 use numerics::dense::{gram, product};
 use numerics::float::Float;
 use numerics::special::{Tails, student_quantile, student_tails};
 use serde::{Deserialize, Serialize};
 
 use crate::design::InPlace;
-use crate::family::{Evaluation, Parameter};
-use crate::fitter::{Fitter, Predictor};
+use crate::family::{Evaluation, Likelihood, Parameter};
+use crate::fitter::{Fit, Fitter, Predictor, RandomUncertainty};
 
 /// One coefficient, on the scale of its parameter's link. All its numbers are absent if its column
 /// is aliased: a combination of those before it.
@@ -31,39 +31,72 @@ pub struct Coefficient {
 /// The sampling distribution of all coefficients, in the order of the fitter's columns.
 pub(super) struct Uncertainty {
     pub covariance: Array2<f64>,
-    /// The variances if rows were independent.
-    plain_variances: Array1<f64>,
-    /// The degrees of freedom of the t distribution.
-    df: f64,
-    critical_value: f64,
+    /// If that is cluster-robust: the covariance if rows were independent.
+    pub robust: Option<Array2<f64>>,
+    /// The degrees of freedom of each coefficient's t distribution.
+    pub dfs: Vec<f64>,
+    /// The share of the observations that the model's degrees of freedom leave.
+    pub residual_share: f64,
+    /// For each random term: its effects' uncertainty, and the evidence for it.
+    pub random: Vec<RandomUncertainty>,
+    pub likelihood_ratios: Vec<f64>,
+    /// The coefficients that are on their way to infinity.
+    unbounded: Vec<usize>,
+    /// The degrees of freedom that most coefficients have, and the quantile of t for them.
+    usual: (f64, f64),
 }
 
 impl Uncertainty {
     pub(super) fn new(
         design: &InPlace,
+        likelihood: &Likelihood,
         columns: &[Predictor],
         fitter: &Fitter,
-        model_df: f64,
+        fit: &Fit,
     ) -> Self {
-        let plain = fitter.covariance();
-        let plain_variances = plain.diag().to_owned();
-        let (covariance, df) = match &design.groups {
-            None => (plain, (observations(design) - model_df).max(1.0)),
+        let (plain, random) = (fitter.covariance(), fitter.random_uncertainty());
+        let unbounded = fitter.unbounded(likelihood, &plain);
+        let mut df = (observations(design) - fit.df()).max(1.0);
+        let residual_share = df / observations(design);
+        let groups = design
+            .groups
+            .as_ref()
+            .filter(|_| design.spec.group.is_some());
+        let (covariance, robust, dfs) = match groups {
+            None => {
+                let dfs = (0..plain.nrows()).map(|j| mixed_df(j, plain[[j, j]], df, fit, &random));
+                let dfs = dfs.collect();
+                (plain, None, dfs)
+            }
             Some(groups) => {
                 let scores = group_scores(groups, columns, fitter.evaluation());
-                (sandwich(plain, &scores), scores.nrows() as f64 - 1.0)
+                df = scores.nrows() as f64 - 1.0;
+                let dfs = vec![df; plain.nrows()];
+                (sandwich(&plain, &scores, &unbounded), Some(plain), dfs)
             }
         };
         Self {
             covariance,
-            plain_variances,
-            df,
-            critical_value: student_quantile(Tails::from_upper(0.025), df),
+            robust,
+            dfs,
+            residual_share,
+            random,
+            likelihood_ratios: fitter.likelihood_ratios(likelihood),
+            unbounded,
+            usual: (df, critical_value(df)),
         }
     }
 
+    /// The covariance if rows were independent, given any random effects.
+    pub(super) fn plain(&self) -> &Array2<f64> {
+        self.robust.as_ref().unwrap_or(&self.covariance)
+    }
+
     pub(super) fn plain_error(&self, column: usize) -> f64 {
-        self.plain_variances[column].sqrt()
+        match self.unbounded.contains(&column) {
+            true => f64::INFINITY,
+            false => self.plain()[[column, column]].sqrt(),
+        }
     }
 
     pub(super) fn coefficient(
@@ -74,21 +107,62 @@ impl Uncertainty {
         column: usize,
     ) -> Coefficient {
         let variance = self.covariance[[column, column]];
-        let error = if variance > 0.0 {
+        let error = if variance > 0.0 && !self.unbounded.contains(&column) {
             variance.sqrt()
         } else {
             f64::INFINITY
         };
-        let interval =
-            |b: f64| [-1.0, 1.0].map(|side| Float(b + side * self.critical_value * error));
+        let (df, (usual_df, usual)) = (self.dfs[column], self.usual);
+        let margin = error
+            * if df == usual_df {
+                usual
+            } else {
+                critical_value(df)
+            };
+        let interval = |b: f64| [Float(b - margin), Float(b + margin)];
         Coefficient {
             parameter,
             name,
             estimate,
             std_error: estimate.map(|_| Float(error)),
             interval: estimate.map(interval),
-            p_value: estimate.map(|b| 2.0 * student_tails(b / error, self.df).smaller()),
+            p_value: estimate.map(|b| 2.0 * student_tails(b / error, df).smaller()),
         }
+    }
+}
+
+fn critical_value(df: f64) -> f64 {
+    student_quantile(Tails::from_upper(0.025), df)
+}
+
+/// The degrees of freedom of column `j`'s `variance`, after Satterthwaite (1946): the share that a
+/// random term causes is known only from that term's levels, and the rest from the `residual` ones.
+fn mixed_df(
+    j: usize,
+    variance: f64,
+    residual: f64,
+    fit: &Fit,
+    random: &[RandomUncertainty],
+) -> f64 {
+    let (mut rest, mut reciprocal) = (1.0, 0.0);
+    for (term, fit) in random
+        .iter()
+        .zip(fit.parameters.iter().flat_map(|of| &of.random))
+    {
+        let (cross, width) = (term.cross.row(j), term.precision.nrows());
+        let levels = cross
+            .to_shape((cross.len() / width, width))
+            .expect("whole levels");
+        let share = ((levels.dot(&term.precision) * levels).sum() / variance).min(1.0);
+        if share.is_normal() && fit.df > 1e-3 && variance.is_normal() {
+            (rest, reciprocal) = (rest - share, reciprocal + share / fit.df);
+        }
+    }
+    match reciprocal {
+        0.0 => residual,
+        _ => (reciprocal + f64::max(rest, 0.0) / residual)
+            .recip()
+            .clamp(1.0, residual),
     }
 }
 
@@ -126,15 +200,19 @@ fn group_scores(groups: &[u32], predictors: &[Predictor], evaluation: &Evaluatio
 }
 
 /// The cluster-robust covariance of Liang and Zeger (1986), times G/(G − 1) for G groups. An
-/// infinite variance stays infinite.
-fn sandwich(plain: Array2<f64>, scores: &Array2<f64>) -> Array2<f64> {
+/// infinite variance stays infinite. So do those of the `unbounded` coefficients stay huge, though
+/// their scores vanish in every group.
+fn sandwich(plain: &Array2<f64>, scores: &Array2<f64>, unbounded: &[usize]) -> Array2<f64> {
     let groups = scores.nrows() as f64;
     let bread = plain.mapv(|value| if value.is_finite() { value } else { 0.0 });
     let mut robust = gram(product(scores.view(), bread.view()).view()) * (groups / (groups - 1.0));
-    robust.zip_mut_with(&plain, |robust, &plain| {
+    robust.zip_mut_with(plain, |robust, &plain| {
         if !plain.is_finite() {
             *robust = plain;
         }
     });
+    for &i in unbounded {
+        (unbounded.iter()).for_each(|&j| robust[[i, j]] += plain[[i, j]]);
+    }
     robust
 }

@@ -1,10 +1,20 @@
 //! A fitted model: its estimates, its diagnostics, and all that predicting needs.
 
+mod calibrate;
+mod centile_check;
+mod choose;
+mod curves_by;
 mod effects;
 mod fit;
 mod inference;
+mod intervals;
+mod parameters;
 mod predict;
+mod random;
+mod ranges;
 mod residuals;
+mod search;
+mod significance;
 #[cfg(test)]
 mod tests;
 mod warnings;
@@ -13,10 +23,15 @@ use dataset::Table;
 use numerics::simd::axpy;
 use serde::{Deserialize, Serialize};
 
+pub use centile_check::{CentileCheck, RangeCheck};
+pub use choose::FamilyScore;
 pub use effects::{Axis, Effect};
 pub use inference::Coefficient;
+pub use intervals::{Ends, Intervals};
 pub use predict::{Centile, Prediction};
+pub use random::{LevelEffect, Variance};
 pub use residuals::{Residuals, WormPoint};
+pub use significance::TermTest;
 
 use crate::basis::Basis;
 use crate::design::{Coding, Frame, InPlace, Missing, ResponseCoding, Scope};
@@ -30,7 +45,7 @@ const NORMAL_95: f64 = 1.959_963_984_540_054;
 /// Fits a model to the complete rows of `table` by maximum likelihood.
 ///
 /// A search that does not converge still gives a model, which says so in
-/// [`converged`](Model::converged) and in its warnings.
+/// [`converged`](Model::converged) and in its warnings. One that [collapses](Error::Collapsed) gives none.
 pub fn fit(spec: &Spec, table: &Table) -> Result<Model, Error> {
     fit_until(spec, table, Vec::new(), &|| false)
 }
@@ -41,8 +56,11 @@ pub fn fit_until(
     spec: &Spec,
     table: &Table,
     reserved: Vec<String>,
-    cancelled: &dyn Fn() -> bool,
+    cancelled: &(dyn Fn() -> bool + Sync),
 ) -> Result<Model, Error> {
+    if spec.choose_family {
+        return choose::fit_best_family(spec, table, reserved, cancelled);
+    }
     let scope = Scope {
         reserved,
         ..Scope::default()
@@ -61,10 +79,10 @@ pub struct Model {
     /// What was fitted, with every term and link spelt out. In JSON its fields are the model's.
     #[serde(flatten)]
     pub spec: Spec,
-    /// −2 × the log-likelihood.
+    /// −2 × the log-likelihood, at the estimates of any random effects.
     #[serde(with = "numerics::float")]
     pub deviance: f64,
-    /// The number of coefficients, with effective degrees of freedom for smooths.
+    /// The number of coefficients, with effective degrees of freedom for smooths and random terms.
     #[serde(with = "numerics::float")]
     pub df: f64,
     /// deviance + 2·df.
@@ -79,6 +97,9 @@ pub struct Model {
     pub iterations: usize,
     /// The number of rows used.
     pub rows: usize,
+    /// How many of them are censored.
+    #[serde(default)]
+    pub censored: usize,
     /// The columns whose gaps caused rows to be dropped.
     pub missing: Vec<Missing>,
     /// For each column, the codes that meant a missing cell when it was read.
@@ -86,23 +107,42 @@ pub struct Model {
     pub missing_codes: std::collections::BTreeMap<String, Vec<String>>,
     /// The unpenalised coefficients, by parameter and in R's order.
     pub coefficients: Vec<Coefficient>,
-    /// The `pb` terms.
+    /// The curves of the smoothers.
     pub smooths: Vec<Smooth>,
+    /// For each column of each random term.
+    #[serde(default)]
+    pub variances: Vec<Variance>,
+    /// For each term. A model whose terms were selected has none, since they would not hold.
+    #[serde(default)]
+    pub tests: Vec<TermTest>,
     /// How far the quantile residuals are from normal.
     pub residuals: Residuals,
+    /// The same, by ranges of the main predictor.
+    #[serde(default)]
+    pub centile_check: Option<CentileCheck>,
+    /// If the family was [chosen](Spec::choose_family): all that were tried, the best first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub families: Vec<FamilyScore>,
     /// What a reader of this model should know.
     pub warnings: Vec<String>,
     response: ResponseCoding,
     predictors: Vec<FittedPredictor>,
+    #[serde(default)]
+    ranges: Vec<ranges::ColumnRange>,
+    #[serde(default)]
+    spread: Option<intervals::Spread>,
 }
 
-/// How smooth a `pb` term came out.
+/// How smooth one curve came out.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Smooth {
     /// The parameter whose predictor holds it.
     pub parameter: Parameter,
     /// Its label.
     pub term: String,
+    /// The level whose curve this is, if the term has one for each.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub level: Option<String>,
     /// The effective degrees of freedom of its non-linear part: 0 for a straight line. R's `edf`
     /// also counts the constant and the line, and so is greater by 2.
     #[serde(with = "numerics::float")]
@@ -119,6 +159,8 @@ struct FittedPredictor {
     /// The intercept, if there is one, is the first.
     terms: Vec<FittedTerm>,
     profiles: Vec<effects::Profile>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    random: Vec<random::FittedRandom>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -140,7 +182,11 @@ impl Model {
             .predictors
             .iter()
             .flat_map(|predictor| &predictor.terms);
-        let variables = terms.flat_map(|term| term.coding.variables());
+        let random = || self.random_terms().map(|(_, term)| &term.coding);
+        let codings = terms
+            .map(|term| &term.coding)
+            .chain(random().flat_map(|term| &term.effects));
+        let variables = codings.flat_map(Coding::variables);
         let (factors, others): (Vec<_>, Vec<_>) = variables.partition(|variable| {
             matches!(
                 (&variable.source, &variable.basis),
@@ -158,7 +204,8 @@ impl Model {
         let numeric: Vec<&str> = others.flat_map(Expr::names).collect();
         let names = factors
             .into_iter()
-            .flat_map(|variable| variable.source.names());
+            .map(|variable| &variable.source)
+            .flat_map(Expr::names);
         names.filter(|name| !numeric.contains(name)).collect()
     }
 
@@ -170,12 +217,11 @@ impl Model {
             .iter()
             .flat_map(|predictor| &predictor.terms);
         let is_sound = |term: &FittedTerm| {
-            term.coding
-                .variables()
-                .all(|variable| variable.basis.is_sound())
-                && term.coding.width() == term.estimates.len()
+            term.coding.is_sound() && term.coding.width() == term.estimates.len()
         };
-        let sound = parameters.eq(self.spec.family.parameters()) && terms.all(is_sound);
+        let sound = parameters.eq(self.spec.family.parameters())
+            && terms.all(is_sound)
+            && self.random_terms().all(|(_, term)| term.is_sound());
         sound.then_some(()).ok_or(Error::Damaged)
     }
 }

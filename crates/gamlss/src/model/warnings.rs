@@ -11,6 +11,9 @@ use crate::fitter::{Failure, Predictor};
 /// Below this many groups, cluster-robust standard errors are too small (Cameron and Miller 2015).
 const FEW_GROUPS: u32 = 20;
 
+/// Residuals say little of the family once random effects have this share of the rows as their df.
+const MOST_ABSORBED: f64 = 0.1;
+
 /// Whether the standard error of column `j` leaves the parameter open by a factor of e⁵⁰ across
 /// the rows, which happens when the estimate is on its way to infinity.
 pub(super) fn is_undetermined(error: f64, link: Link, predictor: &Predictor, j: usize) -> bool {
@@ -47,8 +50,12 @@ pub(super) fn about(
             .map(name),
     );
     if !aliased.is_empty() {
+        let among = match model.spec.family.masses() {
+            [] => "",
+            _ => ", in the rows that tell of their parameter",
+        };
         warnings.push(format!(
-            "Left out as combinations of the columns before them: {aliased}."
+            "Left out as combinations of the columns before them{among}: {aliased}."
         ));
     }
     if !undetermined.is_empty() {
@@ -63,12 +70,19 @@ pub(super) fn about(
         ));
     }
     let groups = design.groups.iter().flatten().max().map(|last| last + 1);
-    if let Some(groups) = groups.filter(|&groups| groups < FEW_GROUPS) {
+    if let Some(groups) = groups.filter(|&groups| groups < FEW_GROUPS && model.spec.group.is_some())
+    {
         warnings.push(format!(
             "With only {groups} groups, cluster-robust standard errors are likely too small."
         ));
     }
-    if failure.is_none() && !faults.is_empty() {
+    // Random effects take a share of each residual with them, which is no fault of the family.
+    let terms = model
+        .variances
+        .iter()
+        .filter(|of| of.correlations.is_empty());
+    let absorbed: f64 = terms.map(|term| term.df).sum();
+    if failure.is_none() && !faults.is_empty() && absorbed < MOST_ABSORBED * model.rows as f64 {
         let family = model.spec.family;
         warnings.push(format!(
             "Family {family} fits badly with these terms: the quantile residuals have {}; {}.",

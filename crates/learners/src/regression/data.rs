@@ -118,6 +118,7 @@ impl TermData {
         let (base, candidates) = (0..terms.len()).partition(|&term| terms[term].role == Role::Base);
         let family = design.spec(|_, _| false).family;
         let is_gaussian = family.name() == "NO"
+            && design.response().is_plain()
             && matches!(&design.predictors[..], [mu, sigma]
                 if (mu.link, sigma.link) == (Link::Identity, Link::Log)
                     && sigma.intercept.is_some()

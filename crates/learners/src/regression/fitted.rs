@@ -290,6 +290,7 @@ fn lay_out<'a>(replicate: &'a Replicate<'a>, terms: &[usize]) -> Layout<'a> {
             columns: own.map(|&(_, column)| replicate.column(column)).collect(),
             offset: replicate.offset(parameter),
             smooths,
+            ..Predictor::default()
         });
     }
     (predictors, columns, members)

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use dataset::Column;
 use gamlss::Parameter;
-use gamlss::family::{Likelihood, Response};
+use gamlss::family::{Likelihood, Outcomes, Response};
 use numerics::Columns;
 use numerics::simd::dot;
 use resample::correlated::standardize;
@@ -21,9 +21,7 @@ use super::data::Scaling;
 #[derive(Debug, Clone)]
 pub struct Replicate<'a> {
     data: &'a TermData,
-    y: Vec<f64>,
-    trials: Option<Vec<f64>>,
-    weights: Option<Vec<f64>>,
+    outcomes: Outcomes,
     /// It is built on first use, since least squares needs none.
     likelihood: OnceCell<Likelihood>,
     columns: Columns,
@@ -52,9 +50,7 @@ impl<'a> Replicate<'a> {
         let offsets = design.predictors.iter().map(|one| gather(&one.offset));
         let replicate = Self {
             data,
-            y: take(&design.response, rows),
-            trials: gather(&design.trials),
-            weights: gather(&design.weights),
+            outcomes: design.response().take(rows),
             likelihood: OnceCell::new(),
             columns,
             offsets: offsets.collect(),
@@ -73,9 +69,7 @@ impl<'a> Replicate<'a> {
         }
         let part = Self {
             data: self.data,
-            y: self.y[rows.clone()].to_vec(),
-            trials: cut(&self.trials),
-            weights: cut(&self.weights),
+            outcomes: (self.response()).take(&Vec::from_iter(rows.start as u32..rows.end as u32)),
             likelihood: OnceCell::new(),
             columns,
             offsets: self.offsets.iter().map(cut).collect(),
@@ -87,7 +81,7 @@ impl<'a> Replicate<'a> {
 
     /// The design has checked each row, but these may all lack weight.
     fn checked(self) -> Result<Self, Failure> {
-        if self.weights.is_some() || self.y.is_empty() {
+        if self.outcomes.weights.is_some() || self.rows() == 0 {
             let verdict = self.data.family().check_response(self.response());
             verdict.map_err(|why| Failure::Fit(why.to_string()))?;
         }
@@ -101,16 +95,12 @@ impl<'a> Replicate<'a> {
 
     /// The number of rows.
     pub fn rows(&self) -> usize {
-        self.y.len()
+        self.outcomes.y.len()
     }
 
     /// The response, with its trials and prior weights.
     pub fn response(&self) -> Response<'_> {
-        Response {
-            y: &self.y,
-            trials: self.trials.as_deref(),
-            weights: self.weights.as_deref(),
-        }
+        self.outcomes.response()
     }
 
     /// The likelihood of these rows, which gives scores and working weights.

@@ -101,7 +101,7 @@ options! { [Edges, Select, Boost, Tune] {
 }}
 
 options! { [Fit, Select, Boost, Tune] {
-    /// The response's distribution, by its name in R's gamlss: NO, GA, PO, NBI, BI, BCTo, … By default NO.
+    /// The response's distribution, by its name in R's gamlss: NO, GA, PO, NBI, BI, BCTo, … In `fit`, `auto` tries all that suit the response, and keeps the one with the least AIC. By default NO.
     family: &str;
     /// The response and the terms of μ, as in R: `y ~ x + pb(z)`.
     mu: &str;
@@ -117,6 +117,8 @@ options! { [Fit, Select, Boost, Tune] {
     weights: &str;
     /// A column whose equal values mark rows that belong together, such as a subject's visits. They are drawn together, and standard errors are robust to their correlation.
     group: &str;
+    /// The range outside which no response could have been observed. Either end may be empty, and a count at an end is outside: `0:` leaves the counts from 1 up.
+    truncate: &str;
     /// Give coefficients per standard deviation of their predictor. The fit is the same.
     standardize: bool;
 }}
@@ -124,6 +126,10 @@ options! { [Fit, Select, Boost, Tune] {
 options! { [Predict] {
     /// The centiles to give, in percent.
     centiles: &[f64];
+    /// Also give 95% intervals for each parameter and centile.
+    intervals: bool;
+    /// Rows with a response, from which to estimate the random effects of levels that the model has not seen. Without them, such a level is predicted at the population's value.
+    calibrate: &str;
 }}
 
 options! { [Select, Boost, Tune] {

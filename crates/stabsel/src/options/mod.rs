@@ -52,8 +52,8 @@ pub static COMMANDS: LazyLock<[Command; 8]> = LazyLock::new(|| {
 });
 
 /// The kinds of data that [`Simulation::draw`](crate::Simulation::draw) gives.
-pub static SIMULATIONS: LazyLock<[Command; 3]> = LazyLock::new(|| {
-    use simulate::{graph, regression};
+pub static SIMULATIONS: LazyLock<[Command; 4]> = LazyLock::new(|| {
+    use simulate::{graph, growth, regression};
     let mut ggm = Command::of::<graph::Options>(
         "ggm",
         "A Gaussian graphical model on a random undirected graph",
@@ -65,6 +65,10 @@ pub static SIMULATIONS: LazyLock<[Command; 3]> = LazyLock::new(|| {
         Command::of::<regression::Options>(
             "regression",
             "A response `y` whose parameters depend on a few of the candidates `x1`, `x2`, …",
+        ),
+        Command::of::<growth::Options>(
+            "growth",
+            "Children's weights by sex and age at several sites",
         ),
     ]
 });

@@ -67,7 +67,14 @@ fn partial_effect(model: &Model, effect: &Effect) -> Picture {
         .get(&parameter)
         .map(|link| format!(" ({link} link)"));
     let scale = Axis::fitted(format!("effect on {parameter}{}", link.unwrap_or_default()));
-    let title = format!("{parameter}: {}", effect.column);
+    let title = match (&effect.by, &effect.level) {
+        (Some(by), Some(level)) => format!("{parameter}: {} where {by} is {level}", effect.column),
+        (Some(by), None) => format!(
+            "{parameter}: the coefficient of {by} along {}",
+            effect.column
+        ),
+        _ => format!("{parameter}: {}", effect.column),
+    };
     let terms = match plain(&effect.terms.join(" + ")) {
         terms if terms == effect.column => String::new(),
         terms => format!("From {terms}."),
@@ -124,14 +131,24 @@ fn centile_plots(model: &Model, effects: &[Effect]) -> Result<Vec<Picture>, crat
             columns.push(effect);
         }
     }
-    let grids = columns.iter().filter_map(|effect| match &effect.axis {
-        gamlss::Axis::Numbers(grid) => Some((&effect.column, grid)),
-        gamlss::Axis::Levels(_) => None,
-    });
-    let plot = |(name, grid): (&String, &Vec<f64>)| {
+    // A column whose curve differs by group has a plot for each group.
+    let by_level = |effect: &&Effect| effect.parameter == Parameter::Mu && effect.level.is_some();
+    let groups: Vec<&Effect> = effects.iter().filter(by_level).collect();
+    let alone = columns
+        .iter()
+        .filter(|effect| groups.iter().all(|of| of.column != effect.column));
+    let grids = groups
+        .iter()
+        .chain(alone)
+        .filter_map(|&effect| match &effect.axis {
+            gamlss::Axis::Numbers(grid) => Some((effect, grid)),
+            gamlss::Axis::Levels(_) => None,
+        });
+    let plot = |(along, grid): (&Effect, &Vec<f64>)| {
+        let name = &along.column;
         let others = columns.iter().filter(|effect| effect.column != *name);
         let (mut table, held): (Vec<_>, Vec<_>) =
-            others.map(|effect| hold(effect, grid.len())).unzip();
+            others.map(|effect| hold(effect, along, grid.len())).unzip();
         table.push(Column::numeric(name, grid.clone()));
         let prediction = model.predict(&Table::new(table)?, &CENTILES)?;
         let response = response(model);
@@ -154,8 +171,9 @@ fn centile_plots(model: &Model, effects: &[Effect]) -> Result<Vec<Picture>, crat
     grids.take(MOST_CENTILE_PLOTS).map(plot).collect()
 }
 
-/// A column that is constant where its effect is nearest to the average, and that value in words.
-fn hold(effect: &Effect, rows: usize) -> (Column, String) {
+/// A column that is constant, and its value in words: the level of the curve `along` which the plot
+/// runs, or else where its effect is nearest to the average.
+fn hold(effect: &Effect, along: &Effect, rows: usize) -> (Column, String) {
     let distance = |&point: &usize| effect.estimates[point].abs();
     let nearest = (0..effect.estimates.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
     let point = nearest.unwrap_or_default();
@@ -165,7 +183,11 @@ fn hold(effect: &Effect, rows: usize) -> (Column, String) {
             significant(grid[point]),
         ),
         gamlss::Axis::Levels(levels) => {
-            let level = levels.get(point).cloned().unwrap_or_default();
+            let own = along
+                .level
+                .as_ref()
+                .filter(|_| along.by.as_deref().map(plain).as_ref() == Some(&effect.column));
+            let level = own.or(levels.get(point)).cloned().unwrap_or_default();
             let factor = Factor {
                 levels: vec![level.clone()],
                 codes: vec![0; rows],

@@ -51,8 +51,10 @@ pub(super) fn pictures(outcome: &Outcome) -> Option<Vec<Block>> {
     let centiles = predictions
         .columns
         .iter()
+        .take_while(|&name| name != crate::models::EXTRAPOLATED)
         .enumerate()
-        .filter_map(|(position, name)| Some((position, name.strip_prefix("centile_")?)));
+        .filter_map(|(position, name)| Some((position, name.strip_prefix("centile_")?)))
+        .filter(|(_, percent)| !percent.contains('_'));
     let mut layers: Vec<Layer> = (centiles.enumerate())
         .map(|(k, (position, percent))| {
             Layer::new(dots(position), Tone::Series(k)).label(format!("centile {percent}"))

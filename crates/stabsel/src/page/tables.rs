@@ -32,7 +32,7 @@ const MINOR_FUNCTIONALS: [&str; 8] = [
     "quantiles_3",
 ];
 
-/// Every table that has rows, but for the curves, which are only the points of their picture.
+/// Every table that has rows, but for the curves and effects, which are only the points of their pictures.
 pub(super) fn all(outcome: &Outcome) -> Vec<Block> {
     let hidden: &[&str] = match outcome.selection() {
         // These take no account of the selection.
@@ -42,7 +42,7 @@ pub(super) fn all(outcome: &Outcome) -> Vec<Block> {
     let hidden = [hidden, &MINOR_FUNCTIONALS].concat();
     let names = outcome.table_names().into_iter();
     let tables = names
-        .filter(|&name| name != "curves")
+        .filter(|&name| !matches!(name, "curves" | "effects"))
         .filter_map(|name| Some((name, outcome.table(name).ok()?)));
     tables
         .filter(|(_, records)| !records.rows.is_empty())
@@ -115,6 +115,24 @@ fn describe(table: &str) -> (&str, &str) {
             "The proportion is the share of the subsamples that selected any member.",
         ),
         "coefficients" => ("Coefficients", "On the scale of each parameter's link."),
+        "tests" => (
+            "Tests of whole terms",
+            "Each against its absence, given all the others.",
+        ),
+        "families" => ("Families that were tried", ""),
+        "variances" => (
+            "Variances of the random terms",
+            "On the scale of each parameter's link.",
+        ),
+        "levels" => (
+            "Random effects",
+            "Each level's departure from the population.",
+        ),
+        "centiles" => (
+            "Check of the centiles",
+            "By ranges of the main predictor: the percentage of rows under each centile, and the \
+             moments of the quantile residuals, which should be near 0, 1, 0 and 3.",
+        ),
         "c0_scores" => (
             "Scores of c0",
             "The score adds up how far the stable terms exceed the threshold.",
@@ -127,7 +145,10 @@ fn describe(table: &str) -> (&str, &str) {
 
 fn column(table: &str, heading: &str, cells: &[&Value]) -> Column {
     let numbers: Vec<f64> = cells.iter().filter_map(|cell| cell.as_f64()).collect();
-    let has_any_scale = matches!(table, "coefficients" | "predictions" | "path" | "scores");
+    let has_any_scale = matches!(
+        table,
+        "coefficients" | "predictions" | "variances" | "levels" | "centiles" | "path" | "scores"
+    );
     let is_exact = |&decimals: &usize| {
         let is_exact = |&x: &f64| x.abs() < 1e9 && format!("{x:.decimals$}").parse() == Ok(x);
         numbers.iter().all(is_exact)

@@ -2,6 +2,7 @@
 
 mod graph_text;
 pub(crate) mod layout;
+mod model_tables;
 mod model_text;
 mod records;
 mod tables;

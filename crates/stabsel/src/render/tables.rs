@@ -1,9 +1,9 @@
 //! Which tables a result has, and what is in each.
 
 use dataset::names;
-use gamlss::Coefficient;
 use serde_json::{Value, json};
 
+use super::model_tables;
 use crate::outcome::PairFrequency;
 use crate::{Error, Outcome, Records, Task};
 
@@ -12,7 +12,7 @@ const KINDS: [&str; 7] = ["-->", "<--", "---", "<->", "o->", "<-o", "o-o"];
 
 /// The tables in a result of `task`, the main one first.
 pub(super) fn names(task: &Task) -> Vec<&'static str> {
-    match task {
+    let mut names = match task {
         Task::Learn(_) => vec!["edges"],
         Task::Stars(_) => vec!["edges", "path", "frequencies"],
         Task::Edges(task) if task.options.c0_grid.is_none() => vec!["edges", "frequencies"],
@@ -29,7 +29,9 @@ pub(super) fn names(task: &Task) -> Vec<&'static str> {
         Task::Tune(_) => vec!["terms", "clusters", "coefficients", "scores"],
         Task::Fit(_) => vec!["coefficients"],
         Task::Predict(_) => vec!["predictions"],
-    }
+    };
+    names.extend(model_tables::names(task));
+    names
 }
 
 impl Outcome {
@@ -56,22 +58,6 @@ impl Outcome {
                     self.frequencies.iter().flatten().map(by_kind).collect(),
                 ),
                 "path" => (&[], json!(self.path)),
-                "coefficients" => (
-                    &[
-                        "parameter",
-                        "name",
-                        "estimate",
-                        "std_error",
-                        "lower",
-                        "upper",
-                        "p_value",
-                    ],
-                    self.model
-                        .iter()
-                        .flat_map(|model| &model.coefficients)
-                        .map(with_ends)
-                        .collect(),
-                ),
                 "predictions" => return Ok(self.predictions.clone().unwrap_or_default()),
                 "terms" => (subject, json!(self.terms)),
                 "clusters" => (
@@ -81,7 +67,8 @@ impl Outcome {
                 "scores" => (&[], json!(self.scores)),
                 "c0_scores" => (&[], json!(self.c0_scores)),
                 "curves" => (subject, json!(self.curves)),
-                _ => (subject, json!(self.confidence)),
+                "confidence" => (subject, json!(self.confidence)),
+                of_model => return model_tables::table(of_model, self.fitted_model()?),
             };
         Ok(Records::new(leading, items))
     }
@@ -99,15 +86,5 @@ fn by_kind(pair: &PairFrequency) -> Value {
 fn as_formula(cluster: &selectboost::Cluster) -> Value {
     let mut row = json!(cluster);
     row["terms"] = cluster.terms.join(" + ").into();
-    row
-}
-
-fn with_ends(coefficient: &Coefficient) -> Value {
-    let mut row = json!(coefficient);
-    let ends = row
-        .as_object_mut()
-        .and_then(|fields| fields.remove("interval"))
-        .unwrap_or_default();
-    (row["lower"], row["upper"]) = (ends[0].clone(), ends[1].clone());
     row
 }

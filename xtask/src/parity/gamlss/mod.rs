@@ -1,8 +1,10 @@
-//! Parity with R's gamlss.
+//! Parity with R's gamlss and its neighbours.
 
+mod inference;
 mod peer;
 mod reference;
 mod simulated;
+mod structured;
 
 use std::path::Path;
 
@@ -20,6 +22,8 @@ const DENSITY_SLACK: f64 = 1e-3;
 
 pub(super) fn run(folder: &Path, verdict: &mut Verdict) -> Result<()> {
     simulated::check(verdict)?;
+    structured::check(verdict)?;
+    inference::check(verdict)?;
     reference::check(folder, verdict)
 }
 

@@ -173,7 +173,7 @@ fn centile_gap(case: &Case, theirs: &peer::Fit) -> Result<f64> {
 }
 
 /// The largest size, or NaN if there is one.
-fn largest(gaps: impl IntoIterator<Item = f64>) -> f64 {
+pub(super) fn largest(gaps: impl IntoIterator<Item = f64>) -> f64 {
     gaps.into_iter()
         .map(f64::abs)
         .max_by(f64::total_cmp)

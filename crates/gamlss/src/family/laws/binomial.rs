@@ -82,7 +82,7 @@ impl Law for BetaBinomial {
         let (a, b) = (mu / sigma, (1.0 - mu) / sigma);
         let ln_at_zero =
             trials * (-mu).ln_1p() + ln_rising_ratio(b, trials) - ln_rising_ratio(a + b, trials);
-        counting::summed_tails(y, ln_at_zero, |k| {
+        counting::summed_tails(self, y, theta, ln_at_zero, |k| {
             let left = trials - k;
             if left > 0.0 {
                 left * (a + k) / ((k + 1.0) * (b + (left - 1.0)))

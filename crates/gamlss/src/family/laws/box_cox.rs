@@ -14,6 +14,13 @@ fn transform<'g>(y: Expr<'g>, theta: Theta<Expr<'g>>) -> Expr<'g> {
 }
 
 impl<K: Symmetric> BoxCox<K> {
+    /// ln of the kernel's mass that is left.
+    fn ln_kept(theta: Theta<Expr<'_>>) -> Expr<'_> {
+        // The added number keeps the derivatives finite at ν = 0.
+        let end = (theta.nu.square() + 1e-40).sqrt().recip() / theta.sigma;
+        K::ln_cdf(end, theta.tau)
+    }
+
     /// The kernel's mass that is cut off below and above, for the ends ∓1/(σ|ν|) of Z.
     fn cut_off(theta: Theta<f64>) -> (f64, f64) {
         let mass = K::tails(1.0 / (theta.sigma * theta.nu.abs()), theta.tau).upper;
@@ -35,9 +42,11 @@ impl<K: Symmetric> Law for BoxCox<K> {
             mu, sigma, nu, tau, ..
         } = theta;
         let (z, ln_ratio) = (transform(y, theta), y.ln() - mu.ln());
-        // The added number keeps the derivatives finite at ν = 0.
-        let end = (nu.square() + 1e-40).sqrt().recip() / sigma;
-        K::log_density(z, tau) - K::ln_cdf(end, tau) + (nu * ln_ratio - sigma.ln() - y.ln())
+        K::log_density(z, tau) - Self::ln_kept(theta) + (nu * ln_ratio - sigma.ln() - y.ln())
+    }
+
+    fn ln_uncut<'g>(&self, theta: Theta<Expr<'g>>) -> Option<Expr<'g>> {
+        Some(Self::ln_kept(theta))
     }
 
     fn information<'g>(&self, _: Expr<'g>, theta: Theta<Expr<'g>>) -> Information<'g> {
@@ -99,7 +108,7 @@ impl<K: Symmetric> Law for BoxCox<K> {
     }
 
     fn mean(&self, theta: Theta<f64>) -> f64 {
-        integrated_mean(self, theta)
+        integrated_mean(|p| self.quantile(p, theta))
     }
 
     fn start(&self, residuals: &Residuals<'_>) -> Vec<f64> {

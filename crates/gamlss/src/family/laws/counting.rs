@@ -1,9 +1,9 @@
 //! What the discrete laws share.
 
-use super::{Law, Tails, Theta};
+use super::{Law, Tails, Theta, ln_mass};
 
 /// The most probabilities that are added up for one value of a distribution function.
-const MOST_TERMS: f64 = 1e8;
+const MOST_TERMS: f64 = 1e5;
 
 /// The smallest count up to `highest` whose lower tail reaches `p.lower`, by doubling and halving.
 pub(super) fn quantile(law: &dyn Law, p: Tails, theta: Theta<f64>, highest: f64) -> f64 {
@@ -52,11 +52,22 @@ pub(super) fn short_sum(y: f64, ln_at_zero: f64, ratio: impl Fn(f64) -> f64) -> 
 }
 
 /// The tails at `y`, from ln P(0) and the ratios P(k + 1)/P(k), asked for in order from k = 0.
-pub(super) fn summed_tails(y: f64, ln_at_zero: f64, mut ratio: impl FnMut(f64) -> f64) -> Tails {
+/// Beyond [`MOST_TERMS`], they come from the `law`'s density at some counts only.
+pub(super) fn summed_tails(
+    law: &dyn Law,
+    y: f64,
+    theta: Theta<f64>,
+    ln_at_zero: f64,
+    mut ratio: impl FnMut(f64) -> f64,
+) -> Tails {
     // The terms are in units of exp(ln_unit), since P(0) itself may underflow.
     const RESCALE: f64 = 1e-100;
     if y > MOST_TERMS {
-        return Tails::from_lower(f64::NAN);
+        let highest = law.support().range(theta.trials)[1];
+        return match ln_mass(law, theta, y + 1.0, highest).exp() {
+            upper if upper < 0.5 => Tails::from_upper(upper),
+            _ => Tails::from_lower(ln_mass(law, theta, y, 0.0).exp()),
+        };
     }
     let (mut k, mut term, mut sum, mut ln_unit) = (0.0, 1.0, 1.0, ln_at_zero);
     while k < y {

@@ -1,10 +1,8 @@
 //! Standard distributions on the real line, which families shift, scale or transform.
 
-use std::f64::consts::{LN_2, PI};
+use std::f64::consts::PI;
 
-use numerics::special::{
-    gamma_quantile, gamma_tails, ln_gamma, normal_tails, student_quantile, student_tails,
-};
+use numerics::special::{ln_rising_ratio, normal_tails, student_quantile, student_tails};
 
 use super::{Expr, Tails};
 
@@ -36,6 +34,11 @@ pub(super) trait Kernel: Sync {
         None
     }
 
+    /// The [`Law::ln_tails`](super::Law::ln_tails) at z.
+    fn ln_tails(_z: Expr<'_>) -> Option<[Expr<'_>; 2]> {
+        None
+    }
+
     fn tails(z: f64, shape: f64) -> Tails;
 
     fn quantile(p: Tails, shape: f64) -> f64;
@@ -51,6 +54,12 @@ pub(super) trait Symmetric: Kernel {
     fn ln_cdf<'g>(z: Expr<'g>, shape: Expr<'g>) -> Expr<'g>;
 }
 
+/// A kernel that is symmetric about 0, whose halves may be stretched apart.
+pub(super) trait Halved: Kernel {
+    /// E|Z|.
+    fn mean_size(shape: f64) -> f64;
+}
+
 pub(super) struct Normal;
 
 impl Kernel for Normal {
@@ -62,6 +71,10 @@ impl Kernel for Normal {
 
     fn information(shape: Expr<'_>) -> [Expr<'_>; 2] {
         [1.0, 2.0].map(|value| shape.constant(value))
+    }
+
+    fn ln_tails(z: Expr<'_>) -> Option<[Expr<'_>; 2]> {
+        Some(z.ln_normal_tails())
     }
 
     fn tails(z: f64, _: f64) -> Tails {
@@ -92,6 +105,10 @@ impl Kernel for Logistic {
         [1.0 / 3.0, (3.0 + PI * PI) / 9.0].map(|value| shape.constant(value))
     }
 
+    fn ln_tails(z: Expr<'_>) -> Option<[Expr<'_>; 2]> {
+        Some([-(-z).softplus(), -z.softplus()])
+    }
+
     fn tails(z: f64, _: f64) -> Tails {
         Tails::symmetric(z, 1.0 / (1.0 + z.abs().exp()))
     }
@@ -113,6 +130,14 @@ impl Kernel for Gumbel {
 
     fn information(shape: Expr<'_>) -> [Expr<'_>; 2] {
         [1.0, GUMBEL_SCALE_INFORMATION].map(|value| shape.constant(value))
+    }
+
+    fn ln_tails(z: Expr<'_>) -> Option<[Expr<'_>; 2]> {
+        let above = -z.bounded().exp();
+        Some([
+            z.if_positive((-above.exp()).ln_1p(), z + above.exprel().ln()),
+            above,
+        ])
     }
 
     fn tails(z: f64, _: f64) -> Tails {
@@ -139,6 +164,10 @@ impl Kernel for ReverseGumbel {
 
     fn information(shape: Expr<'_>) -> [Expr<'_>; 2] {
         Gumbel::information(shape)
+    }
+
+    fn ln_tails(z: Expr<'_>) -> Option<[Expr<'_>; 2]> {
+        Gumbel::ln_tails(-z).map(|[below, above]| [above, below])
     }
 
     fn tails(z: f64, shape: f64) -> Tails {
@@ -189,80 +218,12 @@ impl Symmetric for Student {
     }
 }
 
-/// The density ∝ exp(−|z/s|^power), with s chosen to give variance 1.
-pub(super) struct PowerExponential;
-
-impl PowerExponential {
-    /// Added to z², to round off the cusp at 0.
-    const ROUNDING: f64 = 1e-14;
-    /// Below this |z/s|^power, the density is flat to the last digit.
-    const FLAT: f64 = 1e-17;
-
-    fn ln_scale(power: Expr<'_>) -> Expr<'_> {
-        0.5 * (power.recip().ln_gamma() - (3.0 / power).ln_gamma())
-    }
-
-    /// |z/s|^power.
-    fn exponent<'g>(z: Expr<'g>, power: Expr<'g>) -> Expr<'g> {
-        (power * (0.5 * (z.square() + Self::ROUNDING).ln() - Self::ln_scale(power))).exp()
-    }
-
-    fn scale(power: f64) -> f64 {
-        (0.5 * (ln_gamma(1.0 / power) - ln_gamma(3.0 / power))).exp()
-    }
-
-    /// P(|Z| ≤ s·x)/x where the density is flat.
-    fn flat_slope(power: f64) -> f64 {
-        (-ln_gamma(1.0 + 1.0 / power)).exp()
-    }
-}
-
-impl Kernel for PowerExponential {
-    const SHAPE: Option<f64> = Some(2.0);
-
-    fn log_density<'g>(z: Expr<'g>, power: Expr<'g>) -> Expr<'g> {
-        power.ln()
-            - LN_2
-            - Self::ln_scale(power)
-            - power.recip().ln_gamma()
-            - Self::exponent(z, power)
-    }
-
-    fn cusp_weight<'g>(z: Expr<'g>, power: Expr<'g>) -> Option<Expr<'g>> {
-        // Below a power of 1.5, the curvature |z|^(power − 2) has infinite variance.
-        let weight = power * Self::exponent(z, power) / (z.square() + Self::ROUNDING);
-        Some((1.5 - power).if_positive(weight, z.constant(0.0)))
-    }
-
-    fn information(power: Expr<'_>) -> [Expr<'_>; 2] {
-        // The exact Γ(2 − 1/power) is infinite from power ½ down, so below 1 it is left at 1.
-        let cusp = (power - 1.0).if_positive((2.0 - power.recip()).ln_gamma(), power.constant(0.0));
-        let ln_location = cusp - power.recip().ln_gamma() - 2.0 * Self::ln_scale(power);
-        [power.square() * ln_location.exp(), power]
-    }
-
-    fn tails(z: f64, power: f64) -> Tails {
-        let size = z.abs() / Self::scale(power);
-        let both_sides = match size.powf(power) {
-            x if x < Self::FLAT => 1.0 - size * Self::flat_slope(power),
-            x => gamma_tails(x, 1.0 / power).upper,
-        };
-        Tails::symmetric(z, 0.5 * both_sides)
-    }
-
-    fn quantile(p: Tails, power: f64) -> f64 {
-        let both_sides = Tails::from_upper((2.0 * p.smaller()).min(1.0));
-        let size = match both_sides.lower / Self::flat_slope(power) {
-            flat if flat.powf(power) < Self::FLAT => flat,
-            _ => gamma_quantile(both_sides, 1.0 / power).powf(1.0 / power),
-        };
-        (Self::scale(power) * size).copysign(p.lower - p.upper)
-    }
-}
-
-impl Symmetric for PowerExponential {
-    fn ln_cdf<'g>(z: Expr<'g>, power: Expr<'g>) -> Expr<'g> {
-        let x = (power * (z.ln() - Self::ln_scale(power))).bounded().exp();
-        (-0.5 * x.gamma_tail(power.recip())).ln_1p()
+impl Halved for Student {
+    fn mean_size(df: f64) -> f64 {
+        let ln_ratio = ln_rising_ratio(0.5 * df, -0.5);
+        match Self::has_mean(df) {
+            true => (2.0 / PI).sqrt() * ln_ratio.exp(),
+            false => f64::NAN,
+        }
     }
 }

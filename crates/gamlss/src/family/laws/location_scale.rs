@@ -15,6 +15,10 @@ impl<K: Kernel> Law for LocationScale<K> {
         K::log_density((y - mu) / sigma, nu) - sigma.ln()
     }
 
+    fn ln_tails<'g>(&self, y: Expr<'g>, theta: Theta<Expr<'g>>) -> Option<[Expr<'g>; 2]> {
+        K::ln_tails((y - theta.mu) / theta.sigma)
+    }
+
     fn information<'g>(&self, _: Expr<'g>, theta: Theta<Expr<'g>>) -> Information<'g> {
         let Theta { sigma, nu, .. } = theta;
         let [location, scale] = K::information(nu).map(|unit| Some(unit * sigma.recip().square()));

@@ -16,12 +16,20 @@ impl Law for LogNormal {
         OF_LOG.log_density(y.ln(), theta) - y.ln()
     }
 
+    fn ln_tails<'g>(&self, y: Expr<'g>, theta: Theta<Expr<'g>>) -> Option<[Expr<'g>; 2]> {
+        OF_LOG.ln_tails(y.ln(), theta)
+    }
+
     fn information<'g>(&self, y: Expr<'g>, theta: Theta<Expr<'g>>) -> Information<'g> {
         OF_LOG.information(y.ln(), theta)
     }
 
     fn tails(&self, y: f64, theta: Theta<f64>) -> Tails {
         OF_LOG.tails(y.ln(), theta)
+    }
+
+    fn normal_score(&self, y: f64, theta: Theta<f64>) -> Option<f64> {
+        OF_LOG.normal_score(y.ln(), theta)
     }
 
     fn quantile(&self, p: Tails, theta: Theta<f64>) -> f64 {

@@ -46,6 +46,10 @@ impl Law for NegativeBinomial {
         kernel + (size.ln_rising_ratio(y) - y.ln_factorial())
     }
 
+    fn ln_zeros<'g>(&self, theta: Theta<Expr<'g>>) -> Expr<'g> {
+        -self.size(theta, theta.mu.constant(1.0)) * self.excess(theta).ln_1p()
+    }
+
     fn information<'g>(&self, _: Expr<'g>, theta: Theta<Expr<'g>>) -> Information<'g> {
         [
             Some(theta.mu.recip() / (1.0 + self.excess(theta))),

@@ -16,6 +16,10 @@ impl Law for Poisson {
         y * theta.mu.ln() - theta.mu - y.ln_factorial()
     }
 
+    fn ln_zeros<'g>(&self, theta: Theta<Expr<'g>>) -> Expr<'g> {
+        -theta.mu
+    }
+
     fn information<'g>(&self, _: Expr<'g>, theta: Theta<Expr<'g>>) -> Information<'g> {
         [Some(theta.mu.recip()), None, None, None]
     }

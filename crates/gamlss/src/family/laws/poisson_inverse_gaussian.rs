@@ -53,7 +53,7 @@ impl Law for PoissonInverseGaussian {
         let s = (1.0 + 2.0 * mu * sigma).sqrt();
         // The ratio of the Bessel polynomials of degrees k and k − 1.
         let mut bessel = 1.0;
-        counting::summed_tails(y, -2.0 * mu / (1.0 + s), |k| {
+        counting::summed_tails(self, y, theta, -2.0 * mu / (1.0 + s), |k| {
             bessel = (2.0 * k - 1.0).max(0.0) * sigma / s + 1.0 / bessel;
             mu / s * bessel / (k + 1.0)
         })

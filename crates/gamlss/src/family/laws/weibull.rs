@@ -9,13 +9,31 @@ pub(super) enum Weibull {
     General,
     /// The shape is 1.
     Exponential,
+    /// μ is the mean instead of the scale.
+    ByMean,
 }
 
 impl Weibull {
     fn shape<T>(&self, sigma: T, one: T) -> T {
         match self {
-            Self::General => sigma,
+            Self::General | Self::ByMean => sigma,
             Self::Exponential => one,
+        }
+    }
+
+    /// The Gumbel variable.
+    fn standardised<'g>(&self, y: Expr<'g>, theta: Theta<Expr<'g>>) -> Expr<'g> {
+        let ln_scale = match self {
+            Self::ByMean => theta.mu.ln() - theta.sigma.recip().ln_factorial(),
+            _ => theta.mu.ln(),
+        };
+        self.shape(theta.sigma, y.constant(1.0)) * (y.ln() - ln_scale)
+    }
+
+    fn scale(&self, theta: Theta<f64>) -> f64 {
+        match self {
+            Self::ByMean => theta.mu * (-ln_gamma(1.0 + 1.0 / theta.sigma)).exp(),
+            _ => theta.mu,
         }
     }
 }
@@ -27,7 +45,11 @@ impl Law for Weibull {
 
     fn log_density<'g>(&self, y: Expr<'g>, theta: Theta<Expr<'g>>) -> Expr<'g> {
         let shape = self.shape(theta.sigma, y.constant(1.0));
-        Gumbel::log_density(shape * (y.ln() - theta.mu.ln()), shape) + shape.ln() - y.ln()
+        Gumbel::log_density(self.standardised(y, theta), shape) + shape.ln() - y.ln()
+    }
+
+    fn ln_tails<'g>(&self, y: Expr<'g>, theta: Theta<Expr<'g>>) -> Option<[Expr<'g>; 2]> {
+        Gumbel::ln_tails(self.standardised(y, theta))
     }
 
     fn information<'g>(&self, y: Expr<'g>, theta: Theta<Expr<'g>>) -> Information<'g> {
@@ -43,16 +65,16 @@ impl Law for Weibull {
 
     fn tails(&self, y: f64, theta: Theta<f64>) -> Tails {
         let shape = self.shape(theta.sigma, 1.0);
-        Gumbel::tails(shape * (y / theta.mu).ln(), shape)
+        Gumbel::tails(shape * (y / self.scale(theta)).ln(), shape)
     }
 
     fn quantile(&self, p: Tails, theta: Theta<f64>) -> f64 {
         let shape = self.shape(theta.sigma, 1.0);
-        theta.mu * (Gumbel::quantile(p, shape) / shape).exp()
+        self.scale(theta) * (Gumbel::quantile(p, shape) / shape).exp()
     }
 
     fn mean(&self, theta: Theta<f64>) -> f64 {
-        theta.mu * ln_gamma(1.0 + 1.0 / self.shape(theta.sigma, 1.0)).exp()
+        self.scale(theta) * ln_gamma(1.0 + 1.0 / self.shape(theta.sigma, 1.0)).exp()
     }
 
     fn start(&self, residuals: &Residuals<'_>) -> Vec<f64> {

@@ -65,12 +65,16 @@ fn first_slope<'g>(function: Binary, x: Expr<'g>, shape: Expr<'g>) -> Expr<'g> {
         Binary::LnBesselPolynomial(order) => {
             x.combine(Binary::LnBesselPolynomial(order + 1), shape)
         }
+        Binary::LnScaledBessel(i, j) => x.combine(Binary::LnScaledBessel(i + 1, j), shape),
     }
 }
 
-/// ∂f/∂shape. It has no closed form, so this one rule is numerical: the slope of the parabola, in
-/// ln shape, through the three nudged values. Second derivatives then need no further values.
+/// ∂f/∂shape. Where it has no closed form, this one rule is numerical: the slope of the parabola,
+/// in ln shape, through the three nudged values. Second derivatives then need no further values.
 fn shape_slope<'g>(function: Binary, x: Expr<'g>, shape: Expr<'g>, nudge: Nudge) -> Expr<'g> {
+    if let Binary::LnScaledBessel(i, j) = function {
+        return x.combine(Binary::LnScaledBessel(i, j + 1), shape);
+    }
     let [down, middle, up] =
         [Nudge::Down, Nudge::None, Nudge::Up].map(|at| x.combine_nudged(function, shape, at));
     (0.5 * (up - down) + nudge.steps() * ((up - middle) - (middle - down))) / (Nudge::STEP * shape)

@@ -68,6 +68,11 @@ impl<'g> Expr<'g> {
         self.exprel() - self.apply(Unary::ExpMoment(1))
     }
 
+    /// ln(1 − eˣ), for x < 0.
+    pub(crate) fn ln_one_minus_exp(self) -> Self {
+        (self + 1.0).if_positive((-self).ln() + self.exprel().ln(), (-self.exp()).ln_1p())
+    }
+
     pub(crate) fn sinh(self) -> Self {
         0.5 * (self.exp() - (-self).exp())
     }
@@ -87,6 +92,11 @@ impl<'g> Expr<'g> {
 
     pub(crate) fn ln_normal_cdf(self) -> Self {
         self.apply(Unary::LnNormalCdf)
+    }
+
+    /// ln Φ(x) and ln Φ(−x).
+    pub(crate) fn ln_normal_tails(self) -> [Self; 2] {
+        [self.ln_normal_cdf(), (-self).ln_normal_cdf()]
     }
 
     pub(crate) fn ln_normal_density(self) -> Self {
@@ -113,6 +123,11 @@ impl<'g> Expr<'g> {
     /// [`LONGEST_RECURRENCE`](super::LONGEST_RECURRENCE).
     pub(crate) fn ln_bessel_polynomial(self, count: Self) -> Self {
         self.combine(Binary::LnBesselPolynomial(0), count)
+    }
+
+    /// ln(eˣ·K(x)), for the modified Bessel function K of this order.
+    pub(crate) fn ln_scaled_bessel(self, order: Self) -> Self {
+        self.combine(Binary::LnScaledBessel(0, 0), order)
     }
 
     /// δ(x) = ln Γ(x) − (x − ½)·ln x + x − ln √(2π).

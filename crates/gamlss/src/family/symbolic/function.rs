@@ -33,6 +33,8 @@ pub(super) enum Binary {
     StudentTail,
     GammaTail,
     LnBesselPolynomial(u8),
+    /// The second number is the order of a derivative in the shape.
+    LnScaledBessel(u8, u8),
 }
 
 /// The three shapes at which a [`Binary`] function is evaluated to differentiate it in its shape.
@@ -108,6 +110,10 @@ impl Binary {
             Self::GammaTail => each(&gamma_tail),
             Self::LnBesselPolynomial(order) => {
                 each(&|x, count| ln_bessel_polynomial(x, count)[usize::from(order)]);
+            }
+            Self::LnScaledBessel(i, j) => {
+                let [i, j] = [i, j].map(usize::from);
+                each(&|x, order| super::bessel::derivatives(x, order)[i][j]);
             }
         }
     }

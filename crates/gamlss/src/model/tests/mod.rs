@@ -1,3 +1,5 @@
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use dataset::{Column, Table};
 use numerics::simd::{dot, sum};
 use rand::{RngExt, SeedableRng};
@@ -6,6 +8,13 @@ use rand_distr::StandardNormal;
 
 use super::*;
 use crate::design::tests::text;
+
+mod faults;
+mod formulas;
+mod incomplete;
+mod inference;
+mod random;
+mod smooths;
 
 const ROWS: usize = 600;
 
@@ -252,12 +261,12 @@ fn rich_model() -> (Table, Model) {
     let table = table(|x, z, noise| (0.3 * x.sin() + 0.1 * z + 0.2 * noise).exp());
     let spec = spec(
         "BCTo",
-        "y ~ pb(x) + poly(z, 2) * g + I(2 * x) + offset(z / 10)",
+        "y ~ pb(x) + poly(z, 2) * g + I(2 * x) + offset(z / 10) + (z | round(3 * x))",
     );
     let spec = spec
         .with(
             Parameter::Sigma,
-            "~ bs(x, df = 4) + ns(z, df = 2) + scale(z)",
+            "~ bs(x, df = 4) + ns(z, df = 2) + scale(z) + pbc(x - mean(x), inter = 5, by = g) + poly(x, z, raw = T)",
         )
         .unwrap();
     let model = fit(&spec, &table).unwrap();
@@ -315,7 +324,11 @@ fn new_rows_may_be_incomplete_impossible_or_unseen() {
         prediction.deviance,
         model.held_out_deviance(&new.take(&[0])).ok()
     );
-    assert!(prediction.warnings[0].starts_with("No prediction for 2 of 3 rows"));
+    assert!(
+        prediction.warnings[0].starts_with("No prediction for 2 of 3 rows"),
+        "{:?}",
+        model.warnings
+    );
 
     let impossible = with(&new, Column::numeric("y", vec![-1.0; 3]));
     assert_eq!(model.held_out_deviance(&impossible).unwrap(), f64::INFINITY);
@@ -362,7 +375,11 @@ fn no_edit_of_a_saved_model_causes_a_panic() {
             99.into()
         };
         if let Ok(model) = serde_json::from_value::<Model>(edited) {
-            refused += usize::from(model.predict(&rows, &[]).is_err() | model.effects().is_err());
+            refused += usize::from(
+                model.intervals(&rows, &[50.0]).is_err()
+                    | model.effects().is_err()
+                    | model.level_effects().is_err(),
+            );
         }
     }
     assert!(refused > 10);
@@ -382,7 +399,6 @@ fn trouble_is_reported_in_words() {
         warning("PO", "y ~ x", |_, _, noise| (2.0 + noise).exp().round()),
         warning("NO", "y ~ x + I(2 * x)", |x, _, noise| x + noise),
         warning("BI", "y ~ x", |x, _, _| f64::from(x > 0.0)),
-        warning("NO", "y ~ x", |_, _, _| 1.0),
     ];
     insta::assert_snapshot!(lines.join("\n"));
 }
@@ -405,10 +421,40 @@ fn a_wrong_family_is_refused_with_the_row_of_the_table() {
 fn a_fit_gives_up_at_the_step_at_which_it_is_cancelled() {
     let table = table(|x, z, noise| x + z.exp() * noise);
     let spec = spec("NO", "y ~ x").with(Parameter::Sigma, "~ z").unwrap();
-    let asked = std::cell::Cell::new(0);
+    let asked = AtomicUsize::new(0);
     let result = fit_until(&spec, &table, Vec::new(), &|| {
-        asked.replace(asked.get() + 1) == 1
+        asked.fetch_add(1, Ordering::Relaxed) == 1
     });
     assert!(matches!(result, Err(Error::Cancelled)));
-    assert_eq!(asked.get(), 2);
+    assert_eq!(asked.into_inner(), 2);
+}
+
+/// A table of numeric columns, each given by a function of the row.
+fn columns(rows: usize, each: &[(&str, &dyn Fn(usize) -> f64)]) -> Table {
+    let column = |(name, cell): &(&str, &dyn Fn(usize) -> f64)| {
+        Column::numeric(*name, (0..rows).map(cell).collect())
+    };
+    Table::new(each.iter().map(column).collect()).unwrap()
+}
+
+fn fitted(family: &str, mu: &str, table: &Table) -> Model {
+    fit(&spec(family, mu), table).unwrap()
+}
+
+/// Each row's μ.
+fn locations(model: &Model, table: &Table) -> Vec<f64> {
+    model
+        .predict(table, &[])
+        .unwrap()
+        .parameters
+        .swap_remove(0)
+        .1
+}
+
+#[track_caller]
+fn assert_near(found: f64, expected: f64, tolerance: f64) {
+    assert!(
+        (found - expected).abs() <= tolerance,
+        "{found} is not {expected}"
+    );
 }

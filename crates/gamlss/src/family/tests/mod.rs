@@ -5,6 +5,8 @@ use rand_chacha::ChaCha8Rng;
 
 use super::*;
 
+mod incomplete;
+
 pub(crate) const TRIALS: f64 = 12.0;
 
 pub(crate) fn family(name: &str) -> Family {
@@ -18,6 +20,27 @@ pub(crate) fn members(family: Family) -> &'static [&'static [f64]] {
         "TF" => &[&[1.0, 2.0, 4.0], &[0.0, 1.0, 0.7], &[0.0, 1.0, 1e9]],
         "PE" => &[&[1.0, 2.0, 1.6], &[0.0, 1.0, 0.9], &[0.0, 1.0, 12.0]],
         "SHASHo" => &[&[1.0, 2.0, 0.4, 0.8], &[0.0, 1.0, -1.0, 2.5]],
+        "SHASH" => &[&[1.0, 2.0, 1.2, 0.7], &[0.0, 1.0, 0.4, 2.5]],
+        "ST3" => &[
+            &[1.0, 2.0, 1.4, 5.0],
+            &[0.0, 1.0, 0.3, 1.5],
+            &[0.0, 1.0, 2.0, 1e9],
+        ],
+        "SEP3" => &[&[1.0, 2.0, 1.4, 2.4], &[0.0, 1.0, 0.5, 1.2]],
+        "GB2" => &[
+            &[5.0, 3.0, 1.2, 1.8],
+            &[2.0, 0.7, 4.0, 0.6],
+            &[2.0, 2.0, 1.5, 1e6],
+        ],
+        "LOGITNO" => &[&[0.4, 0.7], &[0.95, 2.0]],
+        "BEZI" | "BEOI" => &[&[0.4, 9.0, 0.2], &[0.6, 2.5, 0.7]],
+        "BEINF0" | "BEINF1" => &[&[0.4, 0.3, 0.3], &[0.6, 0.4, 4.0]],
+        "SICHEL" => &[
+            &[25.0, 1.5, -0.3],
+            &[3.0, 4.0, 2.0],
+            &[20.0, 1.0, -6.5],
+            &[4.0, 1e-4, 1.0],
+        ],
         "JSU" => &[
             &[1.0, 2.0, -0.7, 1.4],
             &[0.0, 1.0, 2.0, 0.8],
@@ -25,7 +48,7 @@ pub(crate) fn members(family: Family) -> &'static [&'static [f64]] {
         ],
         "EXP" => &[&[3.0], &[1e-5]],
         "GA" | "IG" | "LOGNO" => &[&[2.0, 0.5], &[5.0, 1.8], &[40.0, 0.001]],
-        "WEI" => &[&[2.0, 1.7], &[5.0, 0.5]],
+        "WEI" | "WEI3" => &[&[2.0, 1.7], &[5.0, 0.5]],
         "GG" => &[
             &[2.0, 0.5, 1.3],
             &[2.0, 0.4, -0.8],
@@ -51,11 +74,11 @@ pub(crate) fn members(family: Family) -> &'static [&'static [f64]] {
         ],
         "BE" => &[&[0.4, 0.3], &[0.3, 0.6], &[0.9, 0.002]],
         "BEINF" => &[&[0.4, 0.3, 0.2, 0.3]],
-        "ZAGA" => &[&[2.0, 0.5, 0.3]],
+        "ZAGA" | "ZAIG" => &[&[2.0, 0.5, 0.3]],
         "PO" | "GEOM" => &[&[4.0], &[0.01], &[900.0]],
         "NBI" | "NBII" | "PIG" => &[&[6.0, 0.7], &[0.3, 20.0], &[900.0, 0.01], &[4.0, 1e-9]],
-        "ZIP" => &[&[4.0, 0.3], &[0.2, 0.8]],
-        "ZINBI" => &[&[8.0, 0.3, 0.3], &[0.5, 3.0, 0.1]],
+        "ZIP" | "ZAP" => &[&[4.0, 0.3], &[0.2, 0.8]],
+        "ZINBI" | "ZANBI" => &[&[8.0, 0.3, 0.3], &[0.5, 3.0, 0.1]],
         "BI" => &[&[0.4], &[0.999]],
         "BB" => &[&[0.4, 0.3], &[0.1, 5.0], &[0.6, 1e-9]],
         other => panic!("add members of {other}"),
@@ -78,7 +101,16 @@ pub(crate) fn likelihood(
 ) -> Likelihood {
     let trials = vec![TRIALS; y.len()];
     let trials = (family.support() == Support::Binomial).then_some(&trials[..]);
-    Likelihood::new(family, links, Response { y, trials, weights }).unwrap()
+    Likelihood::new(
+        family,
+        links,
+        Response {
+            trials,
+            weights,
+            ..Response::new(y)
+        },
+    )
+    .unwrap()
 }
 
 fn predictors(links: &[Link], theta: &[f64]) -> Vec<Vec<f64>> {
@@ -225,27 +257,34 @@ fn far_tails_keep_their_digits() {
 fn check_derivatives(family: Family, links: &[Link], theta: &[f64]) {
     let member = family.at(theta).with_trials(TRIALS);
     let y = [0.003, 0.1, 0.35, 0.6, 0.9, 0.997].map(|p| member.quantile(p));
-    let (likelihood, eta) = (
-        likelihood(family, links, &y, None),
-        predictors(links, theta),
+    check_derivatives_of(&likelihood(family, links, &y, None), theta, 1e-5, 2e-5);
+}
+
+/// Compares with central differences, whose `step` is in units of the largest score.
+fn check_derivatives_of(likelihood: &Likelihood, theta: &[f64], step: f64, tolerance: f64) {
+    let (family, links, y) = (
+        likelihood.family(),
+        likelihood.links(),
+        likelihood.response().y,
     );
-    let here = evaluate(&likelihood, &eta);
+    let eta = predictors(links, theta);
+    let here = evaluate(likelihood, &eta);
     let size = |k: Parameter| {
         here.score(k)
             .iter()
             .fold(1.0, |size, score| score.abs().max(size))
     };
     for &k in family.parameters() {
-        let step = 1e-5 / size(k);
+        let step = step / size(k);
         let [down, up] = [-step, step].map(|shift| {
             let mut eta = eta.clone();
             eta[k.index()][0] += shift;
-            evaluate(&likelihood, &eta)
+            evaluate(likelihood, &eta)
         });
         let check = |exact: &[f64], down: &[f64], up: &[f64], size: f64| {
             for row in 0..y.len() {
                 let numerical = (up[row] - down[row]) / (2.0 * step);
-                let close = (exact[row] - numerical).abs() < 2e-5 * (size + numerical.abs());
+                let close = (exact[row] - numerical).abs() < tolerance * (size + numerical.abs());
                 assert!(
                     close,
                     "{family} {links:?} {theta:?} {k}: {} against {numerical}",
@@ -340,15 +379,15 @@ fn errors_say_what_to_do() {
             .unwrap_err()
             .to_string()
     };
-    insta::assert_snapshot!(refusal("GA", &[2.5, 0.0, 1.0]), @"family GA needs positive numbers, but the response in row 2 is 0; correct that row, or use family ZAGA");
-    insta::assert_snapshot!(refusal("PO", &[0.0, 0.5]), @"family PO needs whole numbers from 0 up, but the response in row 2 is 0.5; correct that row, or use family BEINF");
+    insta::assert_snapshot!(refusal("GA", &[2.5, 0.0, 1.0]), @"family GA needs positive numbers, but the response in row 2 is 0; correct that row, or use one of ZAGA, ZAIG");
+    insta::assert_snapshot!(refusal("PO", &[0.0, 0.5]), @"family PO needs whole numbers from 0 up, but the response in row 2 is 0.5; correct that row, or use one of BEZI, BEINF0");
     insta::assert_snapshot!(family("PO").links([(Parameter::Sigma, Link::Log)]).unwrap_err(), @"family PO has no parameter sigma; it has only mu");
     insta::assert_snapshot!(family("NO").links([(Parameter::Mu, Link::Logit)]).unwrap_err(), @"the logit link does not suit mu of family NO; use one of identity, log, inverse");
 }
 
 #[test]
 fn names_survive_json_and_match_in_any_case() {
-    assert_eq!(Family::all().count(), 32);
+    assert_eq!(Family::all().count(), 46);
     assert_eq!(family("bcto").name(), "BCTo");
     for family in Family::all() {
         let json = serde_json::to_string(&family).unwrap();

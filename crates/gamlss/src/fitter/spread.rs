@@ -1,0 +1,95 @@
+//! Keeping σ from shrinking as μ's random effects follow the noise.
+//!
+//! Integrating those effects out adds −½·ln det(information) to the log-likelihood. Its slope in
+//! σ's predictor is, for a normal response, each row's leverage, so that σ² becomes the residual
+//! sum of squares over the residual degrees of freedom (Lee and Nelder 2006).
+
+use numerics::simd::sum;
+
+use super::newton::Search;
+use super::variance::Variance;
+use super::working::mean_weight;
+use crate::family::Parameter::{Mu, Sigma};
+use crate::family::{Detail, Likelihood};
+
+const STEP: f64 = 1e-6;
+
+/// Sets the search's tilt and stiffness, for μ's random terms and its `other_df` besides them.
+pub(super) fn correct(
+    search: &mut Search,
+    likelihood: &Likelihood,
+    variances: &[Variance],
+    other_df: f64,
+) {
+    let weights = search.evaluation.weight(Mu);
+    // The variance of μ's predictor in each row; and its share that the random effects' own
+    // distribution accounts for, which is what gives the correction a curvature.
+    let mut spreads = shared_out(other_df, weights);
+    let mut stiffness = vec![0.0; weights.len()];
+    for variance in variances {
+        let term = &search.design.random[variance.term];
+        let mut totals = vec![1e-200; term.count];
+        (term.levels.iter().zip(weights)).for_each(|(&level, w)| totals[level as usize] += w);
+        let shares = |(df, total): (&f64, f64)| (df / total, 1.0 - df / term.width() as f64);
+        let shares: Vec<(f64, f64)> = variance.level_dfs.iter().zip(totals).map(shares).collect();
+        for ((&level, spread), stiff) in term.levels.iter().zip(&mut spreads).zip(&mut stiffness) {
+            let (own, shrinkage) = shares[level as usize];
+            (*spread, *stiff) = (*spread + own, *stiff + own * shrinkage);
+        }
+    }
+    let scale = mean_weight(likelihood);
+    for ((slope, spread), stiff) in slopes(search, likelihood)
+        .zip(&mut spreads)
+        .zip(&mut stiffness)
+    {
+        *spread *= -0.5 * scale * slope;
+        *stiff *= scale * slope.abs();
+    }
+    let mut tilt = vec![0.0; search.coefficients.len()];
+    let design = &search.design;
+    design.sum_by_coefficient(&design.blocks[Sigma.index()], &spreads, &mut tilt);
+    if (sum(&tilt) + sum(&stiffness)).is_finite() {
+        search.penalty.tilt = tilt;
+        if likelihood.links()[Sigma.index()].is_dimensionless() {
+            search.stiffness = stiffness;
+        }
+    }
+}
+
+/// Variances that give the rows `df` of leverage between them. None gets more than a row of average
+/// weight, since one whose spread has shrunk would otherwise take it all.
+fn shared_out(df: f64, weights: &[f64]) -> Vec<f64> {
+    let mean = sum(weights) / weights.len() as f64;
+    let scale = df
+        / weights
+            .iter()
+            .map(|weight| (weight / mean).min(1.0))
+            .sum::<f64>();
+    weights
+        .iter()
+        .map(|weight| scale / weight.max(mean))
+        .collect()
+}
+
+/// The slope of each row's information about μ, in σ's predictor.
+fn slopes(search: &mut Search, likelihood: &Likelihood) -> impl Iterator<Item = f64> + use<> {
+    let sigma = &search.eta[Sigma.index()];
+    let step = match likelihood.links()[Sigma.index()].is_dimensionless() {
+        true => STEP,
+        false => STEP * sum(sigma).abs() / sigma.len() as f64,
+    };
+    let moved: Vec<f64> = sigma.iter().map(|eta| eta + step).collect();
+    let mut eta: Vec<&[f64]> = search.eta.iter().map(Vec::as_slice).collect();
+    eta[Sigma.index()] = &moved;
+    likelihood.evaluate(&eta, Detail::Curvature, &mut search.nearby);
+    let [here, there] = [&search.evaluation, &search.nearby].map(|rows| match rows.cusp_weight() {
+        Some(_) => rows.weight(Mu),
+        None => rows.curvature(Mu, Mu),
+    });
+    Vec::from_iter(
+        here.iter()
+            .zip(there)
+            .map(|(here, there)| (there - here) / step),
+    )
+    .into_iter()
+}

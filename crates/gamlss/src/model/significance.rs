@@ -1,0 +1,200 @@
+//! A test of each whole term against its absence.
+
+use std::ops::Range;
+
+use ndarray::{Array1, Array2, Axis};
+use numerics::dense::Cholesky;
+use numerics::special::{Tails, beta_tails, chi_squared_tail};
+use serde::{Deserialize, Serialize};
+
+use super::inference::Uncertainty;
+use crate::design::{InPlace, Term};
+use crate::family::Parameter;
+use crate::fitter::{Fit, SmoothFit, Smoothing, independent};
+
+/// The evidence that a term matters, given all the others.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct TermTest {
+    /// The parameter whose predictor holds it.
+    pub parameter: Parameter,
+    /// Its label.
+    pub term: String,
+    /// Its number of coefficients, or its effective degrees of freedom.
+    #[serde(with = "numerics::float")]
+    pub df: f64,
+    /// On the scale of χ²: Wald's, or for a random term the restricted likelihood ratio.
+    #[serde(with = "numerics::float")]
+    pub statistic: f64,
+    /// The chance of as large a statistic if the term has no effect.
+    #[serde(with = "numerics::float")]
+    pub p_value: f64,
+}
+
+/// A test's degrees of freedom, statistic and p-value.
+type Verdict = [f64; 3];
+
+const UNTESTABLE: Verdict = [0.0, 0.0, 1.0];
+
+pub(super) fn tests(design: &InPlace, fit: &Fit, uncertainty: &Uncertainty) -> Vec<TermTest> {
+    let all = fit.parameters.iter().flat_map(|of| &of.coefficients);
+    let evidence = Evidence {
+        estimates: all.copied().collect(),
+        uncertainty,
+    };
+    let (mut tests, mut first, mut ratios) = (Vec::new(), 0, uncertainty.likelihood_ratios.iter());
+    for (predictor, own) in design.predictors.iter().zip(&fit.parameters) {
+        let mut record = |term: &str, [df, statistic, p_value]: Verdict| {
+            let (parameter, term) = (predictor.parameter, term.to_owned());
+            tests.push(TermTest {
+                parameter,
+                term,
+                df,
+                statistic,
+                p_value,
+            });
+        };
+        let mut smooths = &own.smooths[..];
+        first += usize::from(predictor.intercept.is_some());
+        for term in &predictor.terms {
+            let columns = first..first + term.all_columns().count();
+            first = columns.end;
+            let curves = term
+                .coding
+                .curves()
+                .and_then(|(curves, _)| smooths.split_off(..curves));
+            let verdict = match curves {
+                None => evidence.of_columns(columns),
+                Some(curves) => evidence.of_smooth(term, columns, curves),
+            };
+            record(&term.label, verdict.unwrap_or(UNTESTABLE));
+        }
+        for ((term, fit), &ratio) in predictor.random.iter().zip(&own.random).zip(&mut ratios) {
+            // A variance lies on its boundary under the null, which halves one degree of freedom
+            // (Self and Liang 1987). With several, that bounds the true tail from above.
+            let free = term.columns.len() * (term.columns.len() + 1) / 2;
+            let tail = |df: usize| {
+                if df == 0 {
+                    f64::from(ratio < 1e-3)
+                } else {
+                    chi_squared_tail(ratio, df as f64)
+                }
+            };
+            record(
+                &term.coding.label,
+                [fit.df, ratio, 0.5 * (tail(free - 1) + tail(free))],
+            );
+        }
+    }
+    tests
+}
+
+struct Evidence<'a> {
+    estimates: Vec<f64>,
+    uncertainty: &'a Uncertainty,
+}
+
+impl Evidence<'_> {
+    /// The columns about which `covariance` tells, and the factor of their block of it.
+    fn factor(covariance: &Array2<f64>, columns: Range<usize>) -> Option<(Vec<usize>, Cholesky)> {
+        let known = independent(
+            covariance.view(),
+            columns.filter(|&j| covariance[[j, j]].is_finite()),
+        );
+        let block = covariance.select(Axis(0), &known).select(Axis(1), &known);
+        Some((known, Cholesky::new(block.view()).ok()?))
+    }
+
+    /// bᵀV⁻¹b.
+    fn wald(&self, (known, factor): &(Vec<usize>, Cholesky)) -> f64 {
+        let mut b: Vec<f64> = known.iter().map(|&j| self.estimates[j]).collect();
+        factor.solve_lower(&mut b);
+        b.iter().map(|b| b * b).sum()
+    }
+
+    /// A term of one column has its coefficient's t test. A wider one has the F test that is exact
+    /// for a normal model, or with groups Hotelling's.
+    fn of_columns(&self, columns: Range<usize>) -> Option<Verdict> {
+        let of = self.uncertainty;
+        let block = Self::factor(&of.covariance, columns)?;
+        let (count, wald) = (block.0.len() as f64, self.wald(&block));
+        let df = block.0.iter().map(|&j| of.dfs[j]).reduce(f64::min)?;
+        let (statistic, df) = match of.robust {
+            _ if count == 1.0 => (wald, df),
+            None => (wald * of.residual_share, df),
+            Some(_) => (
+                wald * (df + 1.0 - count).max(0.0) / df,
+                (df + 1.0 - count).max(1.0),
+            ),
+        };
+        Some([count, statistic, f_tail(statistic, count, df)])
+    }
+
+    /// Wald's statistic with the Bayesian covariance is Σ sⱼzⱼ², for independent normal zⱼ under the
+    /// null and shrinkage factors sⱼ, which are 1 for the unpenalised columns.
+    ///
+    /// With λ fixed, two moments of that sum give its tail. An estimated λ has been fitted to the
+    /// zⱼ, so each curve pays Σ ln(1 − sⱼ), which makes its part a restricted likelihood ratio: half
+    /// the time 0, and otherwise at most χ²₁ (Crainiceanu and Ruppert 2004).
+    fn of_smooth(&self, term: &Term, columns: Range<usize>, fits: &[SmoothFit]) -> Option<Verdict> {
+        let (of, plain) = (self.uncertainty, self.uncertainty.plain());
+        let bent = columns.start + term.columns.len()..columns.end;
+        let (whole, curves) = (
+            Self::factor(plain, columns)?,
+            Self::factor(plain, bent.clone())?,
+        );
+        let lambda = |j: usize| fits[(j - bent.start) * fits.len() / bent.len()].lambda;
+        let roots = Array1::from_iter(curves.0.iter().map(|&j| lambda(j).sqrt()));
+        let left = plain.select(Axis(0), &curves.0).select(Axis(1), &curves.0)
+            * &roots
+            * roots.view().insert_axis(Axis(1));
+        let shrinkage = Array2::<f64>::eye(roots.len()) - left;
+        let lines = whole.0.iter().filter(|j| !bent.contains(j)).count() as f64;
+        let df = lines + shrinkage.diag().sum().max(0.0);
+
+        let scale = of.residual_share / self.design_effect(&whole, df);
+        let (statistic, of_curves) = (scale * self.wald(&whole), scale * self.wald(&curves));
+        let tail = |statistic: f64, count: f64| match count {
+            0.0 => f64::from(statistic < 1e-3),
+            _ => f_tail(
+                statistic,
+                count,
+                whole.0.iter().map(|&j| of.dfs[j]).fold(f64::MAX, f64::min),
+            ),
+        };
+        if term.smoother.as_ref()?.smoothing != Smoothing::Estimated {
+            let unit = (lines + shrinkage.mapv(|s| s * s).sum()) / df;
+            return (df > 1e-6).then(|| [df, statistic, tail(statistic / unit, df / unit)]);
+        }
+        let price = -curves.1.log_determinant() - 2.0 * roots.mapv(f64::ln).sum();
+        let ratio = (statistic - of_curves).max(0.0) + (of_curves - price).max(0.0);
+        // The chance that this many of the curves' parts are not 0 is binomial.
+        let (mut chance, mut p_value) = (0.5f64.powi(fits.len() as i32), 0.0);
+        for bends in 0..=fits.len() {
+            p_value += chance * tail(ratio, lines + bends as f64);
+            chance *= (fits.len() - bends) as f64 / (bends + 1) as f64;
+        }
+        Some([df, statistic, p_value.min(1.0)])
+    }
+
+    /// By how much groups inflate the variance of a smooth with `df` (Rao and Scott 1984).
+    fn design_effect(&self, (known, factor): &(Vec<usize>, Cholesky), df: f64) -> f64 {
+        if self.uncertainty.robust.is_none() {
+            return 1.0;
+        }
+        let robust = self
+            .uncertainty
+            .covariance
+            .select(Axis(0), known)
+            .select(Axis(1), known);
+        ((factor.inverse() * robust).sum() / df).max(1.0)
+    }
+}
+
+/// P(count·F > statistic), for F on `count` and `df` degrees of freedom.
+fn f_tail(statistic: f64, count: f64, df: f64) -> f64 {
+    let point = Tails {
+        lower: df / (df + statistic),
+        upper: statistic / (df + statistic),
+    };
+    beta_tails(point, 0.5 * df, 0.5 * count).lower
+}
