@@ -105,12 +105,16 @@ class Select(Fit, Splitting, total=False):
     nu_scope: str | None
     tau_scope: str | None
     strata: str | None
+    blocks: Any | None
+    holes: Literal["fill", "drop"] | None
+    wild: Literal["bound", "keep"] | None
     engine: str | None
     mu_engine: str | None
     sigma_engine: str | None
     nu_engine: str | None
     tau_engine: str | None
     set: Mapping[str, Any] | None
+    fdr: float | None
     c0: float | None
     cluster: float | None
     fast: bool | None

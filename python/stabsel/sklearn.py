@@ -29,7 +29,7 @@ class StabilitySelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         The distribution of y: by default "BI" if y takes two values, and "NO" otherwise.
     parameters : sequence of str, optional
         The parameters for which features are candidates: by default μ, and σ if there is one.
-    engine, threshold, subsamples, c0, max_false, seed, threads : optional
+    engine, fdr, threshold, subsamples, c0, max_false, seed, threads : optional
         As in `stabsel.select`.
     options : mapping, optional
         Any other keyword arguments of `stabsel.select`.
@@ -38,6 +38,8 @@ class StabilitySelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     ----------
     support_ : ndarray of bool
         Which features are kept.
+    q_values_ : ndarray of float
+        Each feature's lowest q-value over the parameters.
     proportions_ : ndarray of float
         Each feature's highest selection proportion over the parameters.
     result_ : stabsel.Result
@@ -50,6 +52,7 @@ class StabilitySelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         *,
         parameters: Sequence[str] | None = None,
         engine: str | None = None,
+        fdr: float | None = None,
         threshold: float | None = None,
         subsamples: int | None = None,
         c0: float | None = None,
@@ -61,6 +64,7 @@ class StabilitySelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         self.family = family
         self.parameters = parameters
         self.engine = engine
+        self.fdr = fdr
         self.threshold = threshold
         self.subsamples = subsamples
         self.c0 = c0
@@ -86,6 +90,8 @@ class StabilitySelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         terms = self.result_.table("terms")
         kept = terms["term"][terms["stable"] | terms["stand_in"]]
         self.support_: NDArray[np.bool_] = np.isin(names, kept.tolist())
+        lowest = terms.groupby("term")["q"].min()
+        self.q_values_ = lowest.reindex(names, fill_value=1.0).to_numpy()
         highest = terms.groupby("term")["proportion"].max()
         self.proportions_ = highest.reindex(names, fill_value=0.0).to_numpy()
         return self

@@ -55,6 +55,11 @@ pub(crate) const XGES: Environment = Environment {
     ],
 };
 
+pub(crate) const IPSS: Environment = Environment {
+    folder: "ipss",
+    packages: &["ipss==1.1.13"],
+};
+
 impl Environment {
     /// A command that runs `xtask/peers/<script>` on one thread.
     pub(crate) fn script(self, script: &str) -> Result<Command> {

@@ -19,6 +19,7 @@
 //! ```
 
 mod bound;
+mod discoveries;
 mod error;
 mod frequency;
 mod functionals;
@@ -26,6 +27,7 @@ mod grid;
 pub mod limits;
 
 pub use bound::{Assumption, ErrorBound, Guarantee};
+pub use discoveries::{Claim, expected_false, q_values};
 pub use error::Error;
 pub use frequency::Frequency;
 pub use functionals::{Estimate, Functionals, Integration, Summary};

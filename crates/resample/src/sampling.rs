@@ -9,10 +9,11 @@ use crate::{Error, Population, RowPlan, Scheme};
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Sampling {
-    /// The number of subsamples: by default 20 for stars, 60 for boost, or else 100.
+    /// The number of subsamples: by default 20 for stars, 100 for edges, and 30 for terms (under
+    /// `threshold` 100, or 60 for boost).
     pub subsamples: Option<u32>,
     /// The share of the rows or groups in each subsample: by default the rule's for stars, 0.5 for
-    /// edges, and 0.7 for terms.
+    /// edges, and 0.9 for terms (0.7 under `threshold`).
     pub fraction: Option<f64>,
     /// Draw rows with replacement.
     pub replace: Option<bool>,

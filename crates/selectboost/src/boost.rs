@@ -7,10 +7,11 @@ use resample::{Counts, Item, Runner, Stage};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::problem::Study;
 use crate::run::Run;
+use crate::study::Study;
 use crate::{Error, Options, Problem, Selected, limits};
 
+/// The default number under the proportion rule.
 const DEFAULT_SUBSAMPLES: u32 = 60;
 
 /// How to run the grid.
@@ -55,7 +56,7 @@ pub struct C0Score {
     pub c0: f64,
     /// Σ max(proportion − threshold, 0) over the candidates.
     pub score: f64,
-    /// The number of stable candidates.
+    /// The number of candidates that reach the threshold.
     pub stable: usize,
 }
 
@@ -93,7 +94,7 @@ pub fn boost(
     options: &BoostOptions,
     runner: &mut Runner<'_>,
 ) -> Result<Boosted, Error> {
-    let study = problem.study(problem.spec)?;
+    let study = Study::new(problem, problem.spec)?;
     let grid = options.grid(&study)?;
     let mut run = Run::new(&study, study.rows(), &options.select, DEFAULT_SUBSAMPLES)?;
     run.pilot(runner)?;
@@ -112,9 +113,9 @@ pub fn boost(
     let score = |place: usize| C0Score {
         c0: grid.values()[place],
         score: scores[place],
-        stable: run.stable(&counts[place]).len(),
+        stable: run.frequent(&counts[place]).count(),
     };
-    let summary = options.summary(&grid, run.threshold);
+    let summary = options.summary(&grid, run.rule.threshold());
     let (curves, confidence) = curves(&run, &grid, &counts, &summary);
     Ok(Boosted {
         c0,
@@ -198,7 +199,7 @@ fn curves(
                     term: term.clone(),
                     c0,
                     proportion: at.proportion(item),
-                    stable: run.is_stable(at, item),
+                    stable: run.is_frequent(at, item),
                 }),
         );
         confidence.push(Confidence {

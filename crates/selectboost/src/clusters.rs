@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use learners::regression::{Replicate, Selector, Sign, TermData};
 use resample::correlated::{Correlation, Correlations};
-use resample::{Context, Failure, Fit, Item, Learner, View};
+use resample::{Context, Failure, Fit, Item, Learner, Selection, View};
 
 /// Each parameter's candidates, clustered by complete linkage at an |correlation| of `bound`.
 ///
@@ -80,11 +80,16 @@ fn key_column(data: &TermData, term: usize) -> Option<usize> {
 pub(crate) struct Clustered<'a> {
     pub selector: Selector<'a>,
     data: &'a TermData,
-    clusters: Arc<Clusters>,
+    /// Only the proportion rule has any.
+    clusters: Option<Arc<Clusters>>,
 }
 
 impl<'a> Clustered<'a> {
-    pub(crate) fn new(selector: Selector<'a>, data: &'a TermData, clusters: Arc<Clusters>) -> Self {
+    pub(crate) fn new(
+        selector: Selector<'a>,
+        data: &'a TermData,
+        clusters: Option<Arc<Clusters>>,
+    ) -> Self {
         Self {
             selector,
             data,
@@ -94,13 +99,23 @@ impl<'a> Clustered<'a> {
 
     /// Each cluster's item and terms.
     pub(crate) fn clusters(&self) -> impl Iterator<Item = (Item, &[usize])> {
-        let members = self.found().members.iter();
+        let members = self.found().into_iter().flat_map(|found| &found.members);
         (self.data.terms().len() as Item..).zip(members.map(Vec::as_slice))
     }
 
-    fn found(&self) -> &Found {
-        let clusters = &self.clusters;
-        clusters.found.get_or_init(|| clusters.find(self.data))
+    fn found(&self) -> Option<&Found> {
+        let clusters = self.clusters.as_ref()?;
+        Some(clusters.found.get_or_init(|| clusters.find(self.data)))
+    }
+
+    /// The terms of `selection`, and their clusters.
+    pub(crate) fn with_clusters(&self, selection: &Selection) -> Selection {
+        let terms = selection.items().iter().copied();
+        let cluster = |(term, _): (Item, u8)| self.found()?.item_of[term as usize];
+        let clusters = terms.clone().filter_map(cluster);
+        terms
+            .chain(clusters.map(|cluster| (cluster, Sign::Neither as u8)))
+            .collect()
     }
 }
 
@@ -113,11 +128,6 @@ impl<'a> Learner for Clustered<'a> {
     }
 
     fn fit(&self, replicate: &Replicate<'a>, lambda: &Option<f64>, context: &mut Context) -> Fit {
-        let selection = self.selector.fit(replicate, lambda, context)?;
-        let terms = selection.items().iter().copied();
-        let cluster = |(term, _): (Item, u8)| self.found().item_of[term as usize];
-        let clusters = terms.clone().filter_map(cluster);
-        let clusters = clusters.map(|cluster| (cluster, Sign::Neither as u8));
-        Ok(terms.chain(clusters).collect())
+        Ok(self.with_clusters(&self.selector.fit(replicate, lambda, context)?))
     }
 }

@@ -1,7 +1,7 @@
 //! SelectBoost (Bertrand et al. 2021) for a GAMLSS: the terms of each parameter that survive
 //! subsampling and correlated draws.
 //!
-//! [`select`] counts how often each candidate is selected and fits the stable ones. [`boost`] does
+//! [`select`] gives each candidate a q-value and a frequency, and fits those that pass. [`boost`] does
 //! so along a grid of correlation thresholds, and [`tune`] compares configurations.
 //!
 //! ```
@@ -21,18 +21,30 @@
 
 mod boost;
 mod clusters;
+mod decision;
 mod error;
+mod held_out;
+mod intervals;
 pub mod limits;
 mod options;
 mod penalty;
 mod problem;
+mod repair;
+mod rule;
 mod run;
 mod select;
+mod sets;
+mod study;
 mod tune;
+mod verdict;
+mod voter;
+mod votes;
 
 pub use boost::{BoostOptions, Boosted, C0Score, Confidence, CurvePoint, boost};
 pub use error::Error;
+pub use held_out::{HeldOut, Looser};
 pub use options::Options;
 pub use problem::{Problem, TermSpec};
+pub use repair::{Holes, Wild};
 pub use select::{Cluster, Selected, TermFrequency, select};
 pub use tune::{Config, Metric, Score, TuneOptions, Tuned, tune};

@@ -4,19 +4,11 @@ use confidence::C0Grid;
 use gamlss::{Family, Parameter};
 use learners::regression::{self, ENGINES, Engine};
 use learners::settings::Overrides;
-use resample::{Population, RowPlan};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use stars::{RuleOptions, Voting};
 
 use crate::Error;
-
-const DEFAULT_FRACTION: f64 = 0.7;
-const FAST_FRACTION: f64 = 0.6;
-const FAST_SUBSAMPLES: u32 = 30;
-const DEFAULT_THRESHOLD: f64 = 0.6;
-/// Just above one half, the bounds allow each fit too few selections to hold the true terms.
-const BOUNDED_THRESHOLD: f64 = 0.75;
 
 /// How terms are selected and counted.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -35,11 +27,15 @@ pub struct Options {
     pub tau_engine: Option<String>,
     /// A value for one of the engines' parameters, such as `k`, `alpha` or `lasso.alpha`.
     pub set: Overrides,
+    /// Keep the terms whose q-value is at most this false discovery rate: by default 0.05, unless
+    /// `threshold` or `max_false` asks for its own rule.
+    #[schemars(title = "LEVEL")]
+    pub fdr: Option<f64>,
     /// Redraw the candidates that have at least this |correlation| with another.
     pub c0: Option<f64>,
-    /// The |correlation| from which candidates count as interchangeable.
+    /// The |correlation| from which candidates pool their votes under `threshold`.
     pub cluster: f64,
-    /// Draw 30 subsamples of 60% of the rows.
+    /// Draw only 15 subsamples, or under `threshold` 30 of 60% of the rows.
     pub fast: bool,
     /// The rule of StARS, for an engine that leaves its penalty to it.
     #[serde(flatten)]
@@ -58,6 +54,7 @@ impl Default for Options {
             nu_engine: None,
             tau_engine: None,
             set: Overrides::new(),
+            fdr: None,
             c0: None,
             cluster: 0.8,
             fast: false,
@@ -96,8 +93,8 @@ impl Options {
         Ok(engines)
     }
 
-    /// Checks the options that are shares or correlations, and returns the threshold.
-    pub(crate) fn checked_threshold(&self) -> Result<f64, Error> {
+    /// Checks the options that are correlations.
+    pub(crate) fn check(&self) -> Result<(), Error> {
         if let Some(c0) = self.c0 {
             C0Grid::new(vec![c0]).map_err(Error::usage)?;
         }
@@ -107,20 +104,6 @@ impl Options {
                 self.cluster
             )));
         }
-        let default = match self.voting.max_false {
-            Some(_) => BOUNDED_THRESHOLD,
-            None => DEFAULT_THRESHOLD,
-        };
-        self.voting.threshold_or(default).map_err(Error::usage)
-    }
-
-    /// The subsamples, of which there are `subsamples` unless the options say otherwise.
-    pub(crate) fn plan(&self, population: Population, subsamples: u32) -> Result<RowPlan, Error> {
-        Ok(match self.fast {
-            true => self
-                .voting
-                .plan(population, FAST_FRACTION, FAST_SUBSAMPLES)?,
-            false => self.voting.plan(population, DEFAULT_FRACTION, subsamples)?,
-        })
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use resample::{Round, Runner, Sampling, Stage, View};
 use stars::{Candidates, Measure, Rule, Stability};
 
 use crate::Error;
-use crate::problem::Study;
+use crate::study::Study;
 
 /// Runs a pilot round on subsamples of `rows` and returns the λ that `rule` chooses, unless no
 /// engine leaves its penalty to StARS.

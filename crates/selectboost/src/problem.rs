@@ -1,30 +1,26 @@
-//! What to select from, and the design and rows that follow from it.
+//! What to select from.
 
-use std::collections::{BTreeMap, HashSet};
-use std::sync::{Arc, OnceLock};
+use std::collections::BTreeMap;
 
-use dataset::{Column, Factor, Table};
-use gamlss::design::{Design, Scope};
-use gamlss::family::Support;
+use dataset::{Table, Values};
 use gamlss::{Family, Formula, Parameter, Spec};
-use learners::regression::{Engine, TermData};
-use resample::Population;
-use resample::correlated::Correlation;
+use learners::regression::Engine;
+use resample::Blocks;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
-use crate::clusters::Clusters;
+use crate::{Error, Holes, Wild};
 
 /// A base model, and the candidates that may join it.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct TermSpec {
     /// The family and the terms that are always in. Its `group` makes subsamples and folds take
     /// whole groups.
     #[serde(flatten)]
     pub base: Spec,
-    /// The response. Every other column is then a candidate for μ and σ, unless a scope is given.
+    /// The response. Every other column is then a candidate for μ, σ and the chance of a mass such as
+    /// that at 0, unless a scope is given.
     #[schemars(title = "COLUMN")]
     pub response: Option<String>,
     /// The candidates for μ, such as `~ x + pb(z)`. The terms of `mu` are always in.
@@ -42,6 +38,40 @@ pub struct TermSpec {
     /// Keep the share of each value of this column in every subsample and fold.
     #[schemars(title = "COLUMN")]
     pub strata: Option<String>,
+    /// Which rows are drawn together where no column names their groups: a number of neighbouring
+    /// rows, `copies`, `off`, or `auto` for what the data call for.
+    #[schemars(title = "auto|off|LENGTH")]
+    pub blocks: Blocks,
+    /// What becomes of a row in which a candidate has no value.
+    pub holes: Holes,
+    /// What becomes of a cell that lies far beyond the rest of its column.
+    pub wild: Wild,
+    /// Whether `response` gives candidates to the parameters of a family's masses too.
+    #[schemars(skip)]
+    pub mass_scopes: bool,
+    /// Whether no family was named, so that a response of two values is taken for binomial.
+    #[schemars(skip)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub guess_family: bool,
+}
+
+impl Default for TermSpec {
+    fn default() -> Self {
+        Self {
+            base: Spec::default(),
+            response: None,
+            mu_scope: None,
+            sigma_scope: None,
+            nu_scope: None,
+            tau_scope: None,
+            strata: None,
+            blocks: Blocks::default(),
+            holes: Holes::default(),
+            wild: Wild::default(),
+            mass_scopes: true,
+            guess_family: false,
+        }
+    }
 }
 
 impl TermSpec {
@@ -81,7 +111,7 @@ impl TermSpec {
     /// The same for another family, without what is said of the parameters that it lacks.
     pub(crate) fn in_family(&self, family: Family) -> Self {
         let (mut spec, count) = (self.clone(), family.parameters().len());
-        spec.base.family = family;
+        (spec.base.family, spec.guess_family) = (family, false);
         spec.base.formulas.retain(|of, _| of.index() < count);
         spec.base.links.retain(|of, _| of.index() < count);
         let shapes = [
@@ -94,8 +124,34 @@ impl TermSpec {
         spec
     }
 
+    /// Chooses `BI` for a response of 0 and 1 or of two categories, if the family is to be guessed
+    /// and nothing is said of σ. Returns the note that says so.
+    pub(crate) fn settle_family(&mut self, table: &Table) -> Option<String> {
+        let Spec {
+            formulas, links, ..
+        } = &self.base;
+        let speaks_of_sigma = self.scopes().any(|of| of.0 != Parameter::Mu)
+            || formulas.keys().any(|&of| of != Parameter::Mu)
+            || !links.is_empty();
+        if !std::mem::take(&mut self.guess_family) || speaks_of_sigma {
+            return None;
+        }
+        let typed = formulas.get(&Parameter::Mu).and_then(Formula::response);
+        let response = self.response.clone().or(typed)?;
+        let column = table.column(response.trim_matches('`')).ok()?;
+        let is_binary = match &column.values {
+            Values::Numeric(y) => y.iter().all(|&y| y == 0.0 || y == 1.0 || y.is_nan()),
+            Values::Categorical(factor) => factor.levels.len() == 2,
+        };
+        is_binary.then(|| {
+            self.base.family = "BI".parse().expect("a family");
+            let name = &column.name;
+            format!("`{name}` takes two values, so the family is BI; `--family` names another.")
+        })
+    }
+
     /// The base model and the scopes, with what `response` stands for spelt out.
-    fn expanded(&self) -> Result<(Spec, BTreeMap<Parameter, Formula>), Error> {
+    pub(crate) fn expanded(&self) -> Result<(Spec, BTreeMap<Parameter, Formula>), Error> {
         let mut base = self.base.clone();
         let given = self.scopes().map(|(of, scope)| (of, scope.clone()));
         let mut scopes: BTreeMap<_, _> = given.collect();
@@ -111,7 +167,8 @@ impl TermSpec {
             )));
         }
         base.formulas.insert(Parameter::Mu, mu);
-        for &parameter in base.family.parameters().iter().take(2) {
+        let masses = base.family.masses().iter().filter(|_| self.mass_scopes);
+        for &parameter in base.family.parameters().iter().take(2).chain(masses) {
             scopes.entry(parameter).or_insert_with(Formula::everything);
         }
         Ok((base, scopes))
@@ -121,9 +178,9 @@ impl TermSpec {
 /// A table, and what to select from it.
 #[derive(Clone, Copy)]
 pub struct Problem<'a> {
-    table: &'a Table,
+    pub(crate) table: &'a Table,
     pub(crate) spec: &'a TermSpec,
-    eligible: Option<&'a [String]>,
+    pub(crate) eligible: Option<&'a [String]>,
     pub(crate) engine: Option<&'a dyn Engine>,
 }
 
@@ -139,7 +196,7 @@ impl<'a> Problem<'a> {
     }
 
     /// Makes `.`, and the candidates that `response` implies, stand for these columns only. The
-    /// others are taken to be in the table because the spec names them, and must be complete.
+    /// others are taken to be in the table because the spec names them.
     pub fn among(self, eligible: &'a [String]) -> Self {
         let eligible = Some(eligible);
         Self { eligible, ..self }
@@ -148,106 +205,5 @@ impl<'a> Problem<'a> {
     /// Lets the options name the caller's own `engine`, besides the built-in ones.
     pub fn knowing(self, engine: Option<&'a dyn Engine>) -> Self {
         Self { engine, ..self }
-    }
-
-    /// Drops the incomplete rows and builds the design of `spec`.
-    pub(crate) fn study(&self, spec: &TermSpec) -> Result<Study<'a>, Error> {
-        let table = self.table;
-        let (base, formulas) = spec.expanded()?;
-        let reserved = self.eligible.map_or_else(Vec::new, |eligible| {
-            let eligible: HashSet<&str> = eligible.iter().map(String::as_str).collect();
-            let others = table.names().filter(|name| !eligible.contains(name));
-            others.map(str::to_owned).collect()
-        });
-        let design = Design::new(&base, &Scope { formulas, reserved }, table)?;
-        let column = |name: &Option<String>| -> Result<_, gamlss::Error> {
-            let column = name.as_ref().map(|name| table.column(name)).transpose()?;
-            Ok(column.map(|column| column.take(&design.rows)))
-        };
-        let (group, mut strata) = (column(&base.group)?, column(&spec.strata)?);
-        let levels = design
-            .groups
-            .as_ref()
-            .map(|levels| levels.iter().copied().map(f64::from));
-        let group = group.or_else(|| Some(Column::numeric("random term", levels?.collect())));
-        if base.family.support() == Support::Binomial && group.is_none() {
-            strata = within_classes(&design, strata);
-        }
-        Ok(Study {
-            table,
-            engine: self.engine,
-            data: TermData::new(design),
-            group,
-            strata,
-            clusters: OnceLock::new(),
-        })
-    }
-}
-
-/// Divides the strata by the class of a binary response, so that no subsample lacks a class.
-fn within_classes(design: &Design, strata: Option<Column>) -> Option<Column> {
-    if design.trials.iter().flatten().any(|&trials| trials != 1.0) {
-        return strata;
-    }
-    let Some(strata) = strata else {
-        return Some(Column::numeric("response", design.response.clone()));
-    };
-    let factor = match &strata.values {
-        dataset::Values::Numeric(numbers) => &Factor::from_numbers(numbers),
-        dataset::Values::Categorical(factor) => factor,
-    };
-    let cell = |(&code, class): (&u32, &f64)| match code {
-        Factor::MISSING => f64::NAN,
-        code => 2.0 * f64::from(code) + class,
-    };
-    let cells = factor.codes.iter().zip(&design.response).map(cell);
-    Some(Column::numeric(&strata.name, cells.collect()))
-}
-
-/// A problem's design, and the structure of the design's rows.
-pub(crate) struct Study<'a> {
-    pub table: &'a Table,
-    /// The caller's own engine.
-    pub engine: Option<&'a dyn Engine>,
-    pub data: TermData,
-    group: Option<Column>,
-    strata: Option<Column>,
-    /// The first that were asked for. The configurations of `tune` nearly always share them.
-    clusters: OnceLock<Arc<Clusters>>,
-}
-
-impl Study<'_> {
-    /// The clusters of interchangeable candidates, at an |correlation| of `bound`.
-    pub(crate) fn clusters(&self, correlation: Correlation, bound: f64) -> Arc<Clusters> {
-        let new = || Arc::new(Clusters::new(correlation, bound));
-        match self.clusters.get_or_init(new) {
-            first if first.are(correlation, bound) => Arc::clone(first),
-            _ => new(),
-        }
-    }
-
-    /// All of the design's rows.
-    pub(crate) fn rows(&self) -> Vec<u32> {
-        (0..self.data.design().rows.len() as u32).collect()
-    }
-
-    /// Some of the design's rows to draw from. What is drawn are positions in `rows`.
-    pub(crate) fn population(&self, rows: &[u32]) -> Result<Population, Error> {
-        let [group, strata] =
-            [&self.group, &self.strata].map(|all| all.as_ref().map(|all| all.take(rows)));
-        let population = Population::new(rows.len(), group.as_ref(), strata.as_ref());
-        population.map_err(|mut error| {
-            use resample::Error::{GroupSpansStrata, MissingLabel};
-            if let MissingLabel { row, .. } | GroupSpansStrata { row, .. } = &mut error {
-                *row = self.data.design().rows[rows[*row - 1] as usize] as usize + 1;
-            }
-            error.into()
-        })
-    }
-
-    /// The parameter and label of a term.
-    pub(crate) fn name(&self, term: usize) -> (Parameter, String) {
-        let term = &self.data.terms()[term];
-        (term.parameter, self.data.described(term).label.clone())
     }
 }

@@ -2,14 +2,17 @@
 
 use confidence::{Guarantee, stability_score};
 use learners::regression::{Engines, Selector};
-use resample::correlated::Perturbed;
-use resample::{Counts, Item, Round, RowPlan, Runner, Stage};
-use stars::Rule;
+use resample::{Cancel, Counts, Item, Learner, Round, RowPlan, Runner, Stage, View};
 
 use crate::clusters::Clustered;
-use crate::penalty;
-use crate::problem::Study;
-use crate::{Error, Options};
+use crate::decision::Decision;
+use crate::rule::Rule;
+use crate::sets::Thinning;
+use crate::study::Study;
+use crate::verdict::Verdict;
+use crate::voter::Voter;
+use crate::votes::Ballot;
+use crate::{Error, Options, penalty};
 
 /// Everything that is settled before the first replicate.
 pub(crate) struct Run<'a> {
@@ -18,17 +21,17 @@ pub(crate) struct Run<'a> {
     pub rows: Vec<u32>,
     /// With the defaults filled in.
     pub options: Options,
-    pub threshold: f64,
+    pub rule: Rule,
     pub guarantee: Option<Guarantee>,
     pub learner: Clustered<'a>,
     /// The penalty that StARS chose.
     pub lambda: Option<f64>,
-    rule: Rule,
-    plan: RowPlan,
+    pub plan: RowPlan,
+    stars: stars::Rule,
 }
 
 impl<'a> Run<'a> {
-    /// Checks `options`, under which there are `subsamples` subsamples unless they say otherwise.
+    /// Checks `options`. The proportion rule draws `subsamples` unless they say otherwise.
     pub(crate) fn new(
         study: &'a Study<'a>,
         rows: Vec<u32>,
@@ -38,104 +41,113 @@ impl<'a> Run<'a> {
         let data = &study.data;
         let engines = options.engines(data.family(), study.engine)?;
         let engines = Engines::new(&engines, &options.set).map_err(Error::usage)?;
-        let threshold = options.checked_threshold()?;
-        let rule = Rule::new(options.choice)?;
-        let plan = options
-            .plan(study.population(&rows)?, subsamples)?
-            .within(&rows);
-        let guarantee = options
-            .voting
-            .guarantee(data.candidates().len(), &plan, threshold)
-            .map_err(Error::usage)?;
+        options.check()?;
+        let (rule, stars) = (Rule::of(options)?, stars::Rule::new(options.choice)?);
+        let plan = (rule.plan(options, study.population(&rows)?, subsamples)?).within(&rows);
+        let guarantee = rule.guarantee(&options.voting, data.candidates().len(), &plan)?;
 
         let cap = guarantee.map(|guarantee| guarantee.q);
-        let selector = Selector::new(data, &engines, plan.fraction(), cap).map_err(Error::Usage)?;
-        let clusters = study.clusters(options.voting.perturbation.correlation, options.cluster);
+        let fraction = plan.size() as f64 / plan.population().units() as f64;
+        let selector = Selector::new(data, &engines, fraction, cap).map_err(Error::Usage)?;
+        let clusters = matches!(rule, Rule::Proportion(_))
+            .then(|| study.clusters(options.voting.perturbation.correlation, options.cluster));
         Ok(Self {
             study,
             rows,
             options: Options {
                 set: engines.resolved(),
-                voting: options.voting.resolved(Some(threshold), &plan),
-                ..options.clone()
+                ..rule.spelt_out(options, &plan)
             },
-            threshold,
+            rule,
             guarantee,
             learner: Clustered::new(selector, data, clusters),
             lambda: None,
-            rule,
             plan,
+            stars,
         })
     }
 
     /// Chooses the penalty by StARS, if an engine asks for that.
     pub(crate) fn pilot(&mut self, runner: &mut Runner<'_>) -> Result<(), Error> {
         let selector = &self.learner.selector;
-        self.lambda = penalty::choose(self.study, selector, &self.rows, self.rule, runner)?;
+        self.lambda = penalty::choose(self.study, selector, &self.rows, self.stars, runner)?;
         Ok(())
     }
 
-    /// Counts the selections at each of `c0`, or once without draws if there is none.
+    /// Counts the selections and votes at each of `c0`, or once without draws if there is none.
     pub(crate) fn count(
         &self,
         c0: &[f64],
         stage: Stage,
         runner: &mut Runner<'_>,
     ) -> Result<Vec<Counts>, Error> {
-        fn round<'a, S>(stage: Stage, plan: &'a RowPlan, settings: &'a [S]) -> Round<'a, S> {
-            Round {
-                stage,
-                ..Round::main(plan, settings)
-            }
-        }
-        let count = || match c0 {
-            [] => runner.run(&self.learner, round(stage, &self.plan, &[self.lambda])),
-            _ => runner.run(&self.perturbed(), round(stage, &self.plan, c0)),
+        let voter = Voter {
+            data: &self.study.data,
+            learner: &self.learner,
+            lambda: self.lambda,
+            perturbation: self.options.voting.perturbation,
+        };
+        let settings = match c0 {
+            [] => vec![None],
+            _ => c0.iter().copied().map(Some).collect(),
+        };
+        let round = Round {
+            stage,
+            ..Round::main(&self.plan, &settings)
         };
         // One thread finds the clusters, while the others start on the replicates.
-        let (_, counts) = rayon::join(|| self.learner.clusters().count(), count);
+        let (_, counts) = rayon::join(
+            || self.learner.clusters().count(),
+            || runner.run(&voter, round),
+        );
         Ok(counts?)
     }
 
-    fn perturbed(&self) -> Perturbed<'_, Clustered<'a>> {
-        let (columns, how) = (self.study.data.drawable(), self.options.voting.perturbation);
-        Perturbed::keyed(&self.learner, &self.lambda, columns, how)
+    /// Applies the rule. Sets are sought in the best model of all rows, among the candidates that had
+    /// a place in half of the subsamples' models.
+    pub(crate) fn decide(&self, counts: &Counts, cancel: &Cancel) -> Result<Decision, Error> {
+        let data = &self.study.data;
+        let verdict = || Verdict::of_votes(data, counts);
+        Ok(match self.rule {
+            Rule::Fdr(level) => {
+                let (selector, verdict) = (&self.learner.selector, verdict());
+                let share = |term| Ballot::new(data).share_with_place(counts, term);
+                let mut shortlist = data.candidates().to_vec();
+                shortlist.retain(|&term| share(term) >= 0.5);
+                let replicate = selector.prepare(View::new(&self.rows))?;
+                let mut terms = selector.best_among(&replicate, &shortlist, cancel)?;
+                terms.extend(
+                    data.candidates()
+                        .iter()
+                        .filter(|&&term| verdict.q[term] <= level),
+                );
+                let inquiry = selector.inquire(&replicate, &terms, cancel)?;
+                let sets = Thinning::new(data, inquiry, &verdict, shortlist).sets(level)?;
+                Decision::by_q(data, (&verdict, &sets), level, share)
+            }
+            Rule::ExpectedFalse(most) => Decision::by_expected_false(data, &verdict(), most),
+            Rule::Proportion(threshold) => Decision::by_proportion(
+                (data, &self.learner),
+                counts,
+                threshold,
+                self.guarantee.is_some(),
+            ),
+        })
     }
 
-    pub(crate) fn is_stable(&self, counts: &Counts, item: Item) -> bool {
-        counts.proportion(item) >= self.threshold
+    pub(crate) fn is_frequent(&self, counts: &Counts, item: Item) -> bool {
+        counts.proportion(item) >= self.rule.threshold()
     }
 
-    /// The candidates that reach the threshold, ascending.
-    pub(crate) fn stable(&self, counts: &Counts) -> Vec<usize> {
-        let candidates = self.study.data.candidates().iter().copied();
-        let stable = candidates.filter(|&term| self.is_stable(counts, term as Item));
-        stable.collect()
-    }
-
-    /// The most frequent member of each cluster that is stable while none of its members is. An
-    /// error bound does not cover such terms, so there are none under one.
-    pub(crate) fn stand_ins(&self, counts: &Counts) -> Vec<usize> {
-        let stand_in = |(cluster, members): (Item, &[usize])| {
-            let first_wins = members.iter().copied().rev();
-            let best = first_wins.max_by_key(|&term| counts.count(term as Item))?;
-            let is_split = self.is_stable(counts, cluster) && !self.is_stable(counts, best as Item);
-            (is_split && self.guarantee.is_none()).then_some(best)
-        };
-        self.learner.clusters().filter_map(stand_in).collect()
-    }
-
-    /// The candidates of the final model, ascending.
-    pub(crate) fn chosen(&self, counts: &Counts) -> Vec<usize> {
-        let mut chosen = [self.stable(counts), self.stand_ins(counts)].concat();
-        chosen.sort_unstable();
-        chosen
+    /// The candidates that reach the threshold.
+    pub(crate) fn frequent(&self, counts: &Counts) -> impl Iterator<Item = Item> {
+        let candidates = self.study.data.candidates().iter();
+        (candidates.map(|&term| term as Item)).filter(|&item| self.is_frequent(counts, item))
     }
 
     /// Σ max(proportion − threshold, 0) over the candidates.
     pub(crate) fn stability(&self, counts: &Counts) -> f64 {
-        let stable = self.stable(counts).into_iter();
-        let proportions = stable.map(|term| counts.proportion(term as Item));
-        stability_score(proportions, self.threshold)
+        let proportions = self.frequent(counts).map(|item| counts.proportion(item));
+        stability_score(proportions, self.rule.threshold())
     }
 }

@@ -1,4 +1,4 @@
-//! One run: each term's frequency over subsamples, and the model of the stable ones.
+//! One run: each term's q-value and frequency over subsamples, and the model of those that pass.
 
 use confidence::Guarantee;
 use gamlss::design::Role;
@@ -7,35 +7,44 @@ use learners::regression::Sign;
 use resample::{Counts, Item, Runner, Stage};
 use serde::{Deserialize, Serialize};
 
-use crate::problem::Study;
+use crate::decision::Interchangeable;
 use crate::run::Run;
-use crate::{Error, Options, Problem};
+use crate::study::Study;
+use crate::verdict::Verdict;
+use crate::{Error, HeldOut, Options, Problem, TermSpec, intervals};
 
+/// The default number under the proportion rule.
 pub(crate) const DEFAULT_SUBSAMPLES: u32 = 100;
 
 /// The terms' frequencies, and the model that follows from them.
 #[derive(Debug, Clone)]
 pub struct Selected {
+    /// The problem's spec, with what the data decided filled in.
+    pub spec: TermSpec,
     /// The options, with the defaults filled in.
     pub options: Options,
     /// Every term, by parameter and in the order of the formulas.
     pub terms: Vec<TermFrequency>,
     /// The clusters of interchangeable candidates.
     pub clusters: Vec<Cluster>,
-    /// The base terms, stable terms and stand-ins, fitted to all rows. Its standard errors ignore
-    /// the selection.
+    /// The base terms, stable terms and stand-ins, fitted to all rows. Its intervals allow for the
+    /// selection, but its standard errors and p-values do not.
     pub model: Model,
+    /// How well the selection predicts rows that it did not see.
+    pub held_out: Option<HeldOut>,
     /// The number of replicates that succeeded: the denominator of every proportion.
     pub fits: u32,
     /// The penalty that StARS chose, if it was asked to.
     pub lambda: Option<f64>,
     /// The bound on false terms, if one was asked for.
     pub guarantee: Option<Guarantee>,
+    /// What a default decided from the data.
+    pub notes: Vec<String>,
     /// What the user should know, the model's warnings included.
     pub warnings: Vec<String>,
 }
 
-/// How often one term of one parameter was selected.
+/// The evidence for one term of one parameter.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TermFrequency {
     /// The parameter.
@@ -49,25 +58,61 @@ pub struct TermFrequency {
     /// The share of its selections in which its coefficient was positive. There is none for a base
     /// term, a term of several columns, or one that was never selected.
     pub positive_share: Option<f64>,
-    /// Whether it reached the threshold, as a base term always does.
+    /// Whether it passed the run's rule, as a base term always does.
     pub stable: bool,
     /// Whether it is always in the model.
     pub base: bool,
     /// Whether it is in the model on behalf of a stable cluster.
     pub stand_in: bool,
+    /// The lowest false discovery rate at which it is kept. A base term has none.
+    pub q: Option<f64>,
 }
 
-/// Candidates of one parameter that are so correlated as to share their votes.
+/// Candidates that can stand for each other, and so are judged as a whole.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Cluster {
-    /// The parameter.
+    /// The parameter of its first member.
     pub parameter: Parameter,
-    /// The members' labels.
+    /// The members' labels. Under the rule `fdr`, the one that carries their effect comes first.
     pub terms: Vec<String>,
+    /// Each member's parameter, if they are not all the same.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parameters: Vec<Parameter>,
     /// The share of the replicates that selected any of them.
     pub proportion: f64,
-    /// Whether that reached the threshold.
+    /// Whether it passed the run's rule.
     pub stable: bool,
+    /// Under the rule `fdr`, the lowest rate at which it is kept that one of them matters.
+    pub q: Option<f64>,
+}
+
+impl Cluster {
+    /// Each member's parameter and label.
+    pub fn members(&self) -> impl Iterator<Item = (Parameter, &str)> {
+        let parameters = self
+            .parameters
+            .iter()
+            .copied()
+            .chain(std::iter::repeat(self.parameter));
+        parameters.zip(self.terms.iter().map(String::as_str))
+    }
+
+    fn new(study: &Study<'_>, group: &Interchangeable) -> Self {
+        let names = group.members.iter().map(|&term| study.name(term));
+        let (mut parameters, terms): (Vec<_>, _) = names.unzip();
+        let parameter = parameters[0];
+        if parameters.iter().all(|&of| of == parameter) {
+            parameters.clear();
+        }
+        Self {
+            parameter,
+            terms,
+            parameters,
+            proportion: group.proportion,
+            q: group.q,
+            stable: group.is_stable,
+        }
+    }
 }
 
 /// Selects terms on many subsamples, and fits those that are stable to all rows.
@@ -76,7 +121,12 @@ pub fn select(
     options: &Options,
     runner: &mut Runner<'_>,
 ) -> Result<Selected, Error> {
-    select_in(&problem.study(problem.spec)?, options, Stage::Main, runner)
+    select_in(
+        &Study::new(problem, problem.spec)?,
+        options,
+        Stage::Main,
+        runner,
+    )
 }
 
 pub(crate) fn select_in(
@@ -94,34 +144,44 @@ pub(crate) fn select_in(
 impl Selected {
     pub(crate) fn new(run: &Run<'_>, counts: &Counts, runner: &Runner<'_>) -> Result<Self, Error> {
         let (study, data) = (run.study, &run.study.data);
-        let mut warnings = data.design().warnings.clone();
+        let mut warnings = study.warnings.clone();
         warnings.extend(counts.check_failures()?);
         if data.candidates().is_empty() {
             let advice = "give a scope, or name the response alone";
             warnings.push(format!("There are no candidates to select from; {advice}."));
         }
 
-        let place = |term: usize| (data.terms()[term].parameter, data.terms()[term].position);
-        let chosen: Vec<_> = run.chosen(counts).into_iter().map(place).collect();
-        let is_chosen = |parameter, position| chosen.binary_search(&(parameter, position)).is_ok();
         let cancel = runner.lone_context().cancel;
-        let model = data
-            .design()
-            .refit(study.table, is_chosen, &|| cancel.check().is_err())?;
+        let (verdict, decision) = (
+            Verdict::of_votes(data, counts),
+            run.decide(counts, &cancel)?,
+        );
+        let chosen = decision.chosen(data);
+        let mut model = study.refit(&chosen, &cancel)?;
+        intervals::widen(&mut model, run, &verdict, &chosen);
         warnings.extend(model.warnings.iter().cloned());
 
-        let stand_ins = run.stand_ins(counts);
-        let frequency = |term| TermFrequency::new(run, counts, term, stand_ins.contains(&term));
-        let cluster = |(item, members): (Item, &[usize])| Cluster {
-            parameter: place(members[0]).0,
-            terms: members.iter().map(|&term| study.name(term).1).collect(),
-            proportion: counts.proportion(item),
-            stable: run.is_stable(counts, item),
+        let evidence = |term: usize| {
+            let frequency = TermFrequency::new(study, counts, term);
+            let stable = frequency.base || decision.stable.binary_search(&term).is_ok();
+            TermFrequency {
+                q: (!frequency.base).then_some(verdict.q[term]),
+                stable,
+                stand_in: !stable && chosen.binary_search(&term).is_ok(),
+                ..frequency
+            }
         };
         Ok(Self {
+            spec: study.spec.clone(),
             options: run.options.clone(),
-            terms: (0..data.terms().len()).map(frequency).collect(),
-            clusters: run.learner.clusters().map(cluster).collect(),
+            terms: (0..data.terms().len()).map(evidence).collect(),
+            clusters: decision
+                .groups
+                .iter()
+                .map(|group| Cluster::new(study, group))
+                .collect(),
+            held_out: HeldOut::of(run, runner)?,
+            notes: study.notes.clone(),
             model,
             fits: counts.succeeded(),
             lambda: run.lambda,
@@ -132,11 +192,9 @@ impl Selected {
 }
 
 impl TermFrequency {
-    fn new(run: &Run<'_>, counts: &Counts, term: usize, stand_in: bool) -> Self {
-        let (item, base) = (
-            term as Item,
-            run.study.data.terms()[term].role == Role::Base,
-        );
+    /// What the counts alone say.
+    fn new(study: &Study<'_>, counts: &Counts, term: usize) -> Self {
+        let (item, base) = (term as Item, study.data.terms()[term].role == Role::Base);
         let with_sign = |sign: Sign| {
             let state = |(state, _): &(u8, u32)| *state == sign as u8;
             let found = counts.item(item).and_then(|of| of.by_state().find(state));
@@ -147,16 +205,17 @@ impl TermFrequency {
             true => counts.succeeded(),
             false => counts.count(item),
         };
-        let (parameter, term) = run.study.name(term);
+        let (parameter, term) = study.name(term);
         Self {
             parameter,
             term,
             count,
             proportion: counts.share(count),
             positive_share: (signed > 0.0).then(|| with_sign(Sign::Positive) / signed),
-            stable: base || run.is_stable(counts, item),
+            q: None,
+            stable: base,
             base,
-            stand_in,
+            stand_in: false,
         }
     }
 }

@@ -145,6 +145,12 @@ impl Job {
             }
             _ => {}
         }
+        if let Task::Select(Selection { spec, .. })
+        | Task::Boost(Selection { spec, .. })
+        | Task::Tune(Selection { spec, .. }) = &mut job.task
+        {
+            spec.guess_family |= json["family"].is_null();
+        }
         if let Some(text) = knowledge {
             let unwanted = || Error::usage("only graph learners take `knowledge`; leave it out");
             job.task.graph_spec().ok_or_else(unwanted)?.knowledge =

@@ -55,7 +55,7 @@ pub use dataset::{Column, DecimalMark, Table};
 pub use learners::graph::sample::Transform;
 pub use resample::correlated::{Correlation, Grouping};
 pub use resample::{Blocks, Seed};
-pub use selectboost::Metric;
+pub use selectboost::{Holes, Metric, Wild};
 pub use stars::{Ensemble, Measure, RuleName};
 
 pub use api::*;

@@ -108,6 +108,9 @@ fn rules_of_format_1() -> Vec<(&'static str, Value)> {
         ("conventions", json!("0.1")),
         ("transform", json!("none")),
         ("blocks", json!("off")),
+        ("holes", json!("drop")),
+        ("wild", json!("keep")),
+        ("mass_scopes", json!(false)),
     ]
 }
 

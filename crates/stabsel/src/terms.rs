@@ -39,11 +39,6 @@ impl<O> Selection<O> {
             .knowing(engine);
         Ok(method(&problem, &self.options, runner)?)
     }
-
-    fn with(&self, options: O) -> Self {
-        let spec = self.spec.clone();
-        Self { spec, options }
-    }
 }
 
 pub(crate) fn select(
@@ -53,7 +48,7 @@ pub(crate) fn select(
     outcome: &mut Outcome,
 ) -> Result<(), Error> {
     let selected = task.solve(input, runner, selectboost::select)?;
-    outcome.settings.task = Task::Select(task.with(selected.options.clone()));
+    outcome.settings.task = Task::Select(repeating(&selected, selected.options.clone()));
     record(selected, outcome);
     Ok(())
 }
@@ -81,7 +76,7 @@ pub(crate) fn boost(
         },
         functionals: of.functionals,
     };
-    outcome.settings.task = Task::Boost(task.with(boosted.options));
+    outcome.settings.task = Task::Boost(repeating(&boosted.selected, boosted.options));
     outcome.c0 = Some(boosted.c0);
     outcome.c0_scores = Some(boosted.c0_scores);
     outcome.curves = Some(boosted.curves.into_iter().map(point).collect());
@@ -97,11 +92,17 @@ pub(crate) fn tune(
     outcome: &mut Outcome,
 ) -> Result<(), Error> {
     let tuned = task.solve(input, runner, selectboost::tune)?;
-    outcome.settings.task = Task::Tune(task.with(tuned.options));
+    outcome.settings.task = Task::Tune(repeating(&tuned.selected, tuned.options));
     outcome.scores = Some(tuned.scores);
     outcome.winner = Some(Box::new(tuned.selected.options.clone()));
     record(tuned.selected, outcome);
     Ok(())
+}
+
+/// The task that gives `selected` again.
+fn repeating<O>(selected: &Selected, options: O) -> Selection<O> {
+    let spec = selected.spec.clone();
+    Selection { spec, options }
 }
 
 fn record(selected: Selected, outcome: &mut Outcome) {
@@ -112,5 +113,7 @@ fn record(selected: Selected, outcome: &mut Outcome) {
         .lambda
         .map(|lambda| [("lambda".to_owned(), lambda.into())].into());
     outcome.error_bound = selected.guarantee;
+    outcome.held_out = selected.held_out;
+    outcome.notes.extend(selected.notes);
     outcome.warn(selected.warnings);
 }

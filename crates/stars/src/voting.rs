@@ -12,8 +12,8 @@ use crate::Error;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Voting {
-    /// The share of the subsamples from which an edge or a term is stable: by default 0.6, or
-    /// 0.75 for terms under a bound on false selections.
+    /// The share of the subsamples from which an edge or a term is stable: by default 0.6 for
+    /// edges. For terms it replaces the rule `fdr`.
     pub threshold: Option<f64>,
     /// How correlated columns are redrawn and counted.
     #[serde(flatten)]

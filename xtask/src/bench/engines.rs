@@ -7,12 +7,13 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use stabsel::learners::regression::Criterion;
 use stabsel::learners::settings::Settings;
-use stabsel::simulate::regression::{self, Options, Shape};
+use stabsel::simulate::regression::{self, Design, Options, Shape};
 
 use super::harness::{Accuracy, Bench, Ours, Theirs};
-use crate::peers::{Environment, PYTHON, R, XGES};
+use crate::peers::{Environment, IPSS, PYTHON, R, XGES};
 
-/// The defaults of `select`.
+/// The proportion rule, under which `select` does the work of a peer in a loop, and its defaults.
+const PROPORTIONS: &str = "--threshold=0.6";
 const SUBSAMPLES: f64 = 100.0;
 const FRACTION: f64 = 0.7;
 
@@ -42,6 +43,7 @@ struct Stable {
 }
 
 pub(super) fn run(bench: &mut Bench) -> Result<()> {
+    q_values(bench)?;
     stepwise(bench)?;
     for (rows, candidates) in SIZES {
         let both = Options {
@@ -72,9 +74,31 @@ pub(super) fn run(bench: &mut Bench) -> Result<()> {
     Ok(())
 }
 
+/// Each program with its own defaults.
+fn q_values(bench: &mut Bench) -> Result<()> {
+    for (rows, candidates, terms) in [(200, 1000, 15), (100, 2000, 5), (500, 50, 15)] {
+        let options = Options {
+            rows,
+            candidates,
+            terms: [terms, 0, 0, 0],
+            design: Design::Autoregressive,
+            correlation: Some(0.5),
+            strength: 5.0 / (rows as f64).sqrt(),
+            ..Options::default()
+        };
+        if let Some(case) = Case::run(bench, "q-values", &["--fdr=0.05"], &options)? {
+            let theirs = Theirs::from(IPSS.script("ipss_terms.py")?.arg(&case.data))?;
+            case.compare(bench, 20.0, &theirs)?;
+        }
+    }
+    Ok(())
+}
+
 /// R takes a second for each replicate, so one is timed, and its terms stand for the stable ones.
+/// Both step at AIC's price.
 fn stepwise(bench: &mut Bench) -> Result<()> {
-    let Some(case) = Case::run(bench, "stepwise", &Options::default())? else {
+    let flags = [PROPORTIONS, "--set=k=2", "--set=robust=no"];
+    let Some(case) = Case::run(bench, "stepwise", &flags, &Options::default())? else {
         return Ok(());
     };
     let mut script = R.script("gamlss_bench.R")?;
@@ -91,7 +115,7 @@ fn penalised(
     peers: &[Peer],
     target: f64,
 ) -> Result<()> {
-    let Some(case) = Case::run(bench, engine, options)? else {
+    let Some(case) = Case::run(bench, engine, &[PROPORTIONS, "--engine", engine], options)? else {
         return Ok(());
     };
     let time = |&peer| in_a_loop(peer, engine, options, &case.data);
@@ -104,7 +128,7 @@ fn in_a_loop(peer: Peer, engine: &str, options: &Options, data: &Path) -> Result
     let (package, environment, script) = peer;
     let first_z = options.strength * (FRACTION * options.rows as f64).sqrt();
     let defaults = Settings::check(&Criterion::parameters(), [])?;
-    let price = Criterion::new(&defaults, options.candidates, FRACTION).k();
+    let price = Criterion::new(&defaults, [options.candidates, 0, 0, 0], FRACTION).k();
     let path = [PENALTIES as f64, LAST_Z / first_z, price].map(|number| number.to_string());
     let mut script = environment.script(script)?;
     Theirs::from(script.args([package, engine]).arg(data).args(path))
@@ -120,22 +144,19 @@ struct Case {
 
 impl Case {
     /// Runs `select`, if its row is wanted. σ has candidates only if some term drives it.
-    fn run(bench: &Bench, engine: &str, options: &Options) -> Result<Option<Self>> {
+    fn run(bench: &Bench, name: &str, flags: &[&str], options: &Options) -> Result<Option<Self>> {
         let (parameters, scope) = match options.terms {
             [_, 0, ..] => ("mean", "--sigma-scope=~1"),
             _ => ("mean and spread", "--sigma-scope=~."),
         };
         let (rows, candidates) = (options.rows, options.candidates);
-        let row = format!("select {engine}, {parameters}, {rows} × {candidates}");
+        let row = format!("select {name}, {parameters}, {rows} × {candidates}");
         if !bench.wants(&row) {
             return Ok(None);
         }
         let simulated = regression::generate(options, bench.seed)?;
         let data = bench.write(&simulated.table)?;
-        let ours = bench.time(
-            &["select", "--response=y", scope, "--engine", engine],
-            &data,
-        )?;
+        let ours = bench.time(&[&["select", "--response=y", scope], flags].concat(), &data)?;
         let truth = simulated.truth.iter();
         let truth = truth
             .map(|one| format!("{} {}", one.parameter, one.term))

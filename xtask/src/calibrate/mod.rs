@@ -14,8 +14,9 @@ use crate::verdict::Verdict;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// Runs only these parts: graphs, real-data, terms, or the name of a learner, an engine or a part
-    /// of real-data (blemishes, linear, dependent-rows, lags, likert)
+    /// Runs only these parts: graphs, real-data, terms, or the name of a learner, of a part of
+    /// real-data (blemishes, linear, dependent-rows, lags, likert) or of terms (power, strains,
+    /// noise, intervals, tables)
     only: Vec<String>,
     /// Uses the scenarios and seeds on which rules are chosen, not those that are reported
     #[arg(long)]
@@ -23,6 +24,9 @@ pub(crate) struct Options {
     /// A folder with sachs.txt and sachs.truth.txt, to include that data set
     #[arg(long, value_name = "FOLDER")]
     sachs: Option<PathBuf>,
+    /// A folder with the real tables of docs/accuracy.md, to predict them beside glmnet
+    #[arg(long, value_name = "FOLDER")]
+    tables: Option<PathBuf>,
 }
 
 impl Options {

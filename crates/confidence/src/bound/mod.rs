@@ -23,6 +23,9 @@ pub enum Assumption {
     Unimodal,
     /// That share is −1/2-concave, and the frequency is −1/4-concave (Shah and Samworth 2013).
     RConcave,
+    /// The items' p-values hold. The bound is then [estimated](crate::expected_false) from them.
+    #[schemars(skip)]
+    PValues,
 }
 
 /// Ties the cap q on each fit's selections and the threshold π to the expected number of false
@@ -97,7 +100,7 @@ impl ErrorBound {
         let theta = q as f64 / self.candidates as f64;
         let probability = match self.assumption {
             _ if q == 0 => 0.0,
-            Assumption::None => markov(theta, threshold),
+            Assumption::None | Assumption::PValues => markov(theta, threshold),
             Assumption::Unimodal => self
                 .unimodal(theta, threshold)
                 .min(markov(theta, threshold)),
@@ -164,9 +167,27 @@ fn last_within(
 }
 
 impl Guarantee {
+    /// A bound that is estimated from the median test of fits that have no cap.
+    pub fn estimated(candidates: usize, expected_false: f64) -> Self {
+        Self {
+            assumption: Assumption::PValues,
+            candidates,
+            q: candidates,
+            threshold: 0.5,
+            expected_false,
+        }
+    }
+
     /// A sentence that states the bound and what it assumes.
     pub fn statement(&self) -> String {
         let shape = match self.assumption {
+            Assumption::PValues => {
+                let (bound, candidates) = (self.expected_false, self.candidates);
+                return format!(
+                    "The expected number of false selections among {candidates} candidates is at \
+                     most {bound}, as estimated from their tests."
+                );
+            }
             Assumption::None => {
                 ", and rows or groups are independent (Meinshausen and Bühlmann 2010)"
             }

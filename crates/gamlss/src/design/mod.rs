@@ -253,21 +253,27 @@ impl<Column: AsRef<[f64]>> Design<Column> {
         spec
     }
 
-    /// Fits [`spec(chosen)`](Self::spec) to this design's rows of `table`, the table that it was
-    /// built from, unless it is `cancelled` first. The model does not repeat this design's warnings.
+    /// Fits [`spec(chosen)`](Self::spec) to those of this design's rows that are complete in
+    /// `table`, in this design's groups, unless it is `cancelled` first. The model does not repeat this design's warnings.
     pub fn refit(
         &self,
         table: &Table,
         chosen: impl Fn(Parameter, usize) -> bool,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Model, Error> {
-        let frame = || Frame::of_rows(table, self.rows.clone());
-        let mut design = build::design(&self.spec(chosen), &Scope::default(), frame())?;
-        design.missing.clone_from(&self.missing);
+        let frame = |rows: &[u32]| Frame::of_rows(table, rows.to_vec());
+        let mut design = build::design(&self.spec(chosen), &Scope::default(), frame(&self.rows))?;
+        design.missing.splice(..0, self.missing.iter().cloned());
+        let place = |row: &u32| self.rows.partition_point(|earlier| earlier < row);
+        let own = |all: &Vec<u32>| design.rows.iter().map(|row| all[place(row)]).collect();
+        design.groups = design
+            .groups
+            .take()
+            .or_else(|| self.groups.as_ref().map(own));
         design
             .warnings
             .retain(|warning| !self.warnings.contains(warning));
-        let mut model = Model::fit(&design, &frame(), cancelled)?;
+        let mut model = Model::fit(&design, &frame(&design.rows), cancelled)?;
         model.tests.clear();
         Ok(model)
     }

@@ -59,6 +59,11 @@ impl Formula {
         self.response.as_ref().map(Expr::to_string)
     }
 
+    /// The names of the columns to the left of `~`.
+    pub fn response_names(&self) -> Vec<&str> {
+        self.response.iter().flat_map(Expr::names).collect()
+    }
+
     /// The names of the columns that are spelt out, as they were typed.
     pub fn names(&self) -> Vec<&str> {
         let sides = self.response.iter().chain([&self.terms]);

@@ -96,7 +96,10 @@ pub(super) fn about(
 /// The most flexible families that suit the response, if this one is not among them.
 fn advice(model: &Model, response: &[f64]) -> String {
     let family = model.spec.family;
+    let is_count = response.iter().all(|&y| y >= 0.0 && y.fract() == 0.0);
     let flexible: &[&str] = match family.support() {
+        Support::Real if is_count && response.contains(&0.0) => &["PO", "NBI", "ZINBI"],
+        Support::Real if is_count => &["NBI", "GA", "BCTo"],
         Support::Real if response.iter().all(|&y| y > 0.0) => &["GA", "BCTo", "JSU"],
         Support::Real => &["JSU", "SHASHo"],
         Support::Positive => &["BCTo", "BCPEo"],

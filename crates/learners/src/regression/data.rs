@@ -1,9 +1,13 @@
 //! A design, with the terms of all its parameters in one numbering.
 
+use std::ops::Range;
+
 use gamlss::design::{self, Curve, Design, Role};
 use gamlss::family::Link;
 use gamlss::{Family, Parameter};
 use rustc_hash::FxHashMap;
+
+use super::components::{self, Component};
 
 /// What all replicates share: the design, its terms, and the recipe for a replicate's columns.
 #[derive(Debug, Clone)]
@@ -15,7 +19,11 @@ pub struct TermData {
     candidates: Vec<usize>,
     /// One for each column of a replicate.
     pub(super) sources: Vec<Source>,
+    /// One for each column of a replicate after those.
+    pub(super) components: Vec<Component>,
     intercepts: Vec<Option<usize>>,
+    /// The share of the row before that μ's columns lose.
+    pub(super) carried: f64,
     /// Whether a model without terms for σ is one of least squares.
     pub(super) is_gaussian: bool,
 }
@@ -35,6 +43,8 @@ pub struct Term {
     pub curve: Option<Curve>,
     /// The candidates that must be in any model that holds this term, ascending.
     pub marginals: Vec<usize>,
+    /// The columns of its curve's [components](super::components), the smoothest first.
+    pub(super) components: Range<usize>,
 }
 
 /// Where a replicate's column comes from.
@@ -45,6 +55,8 @@ pub(super) struct Source {
     pub scaling: Scaling,
     /// Draws reach candidates only, so a column that also serves a base term is kept twice.
     pub drawable: bool,
+    /// Whether it loses a share of the [row before](super::serial).
+    pub is_carried: bool,
 }
 
 /// What is done to a column once it is gathered.
@@ -72,18 +84,29 @@ impl Term {
         let penalised = self.curve.iter().flat_map(|curve| &curve.columns);
         self.columns.iter().chain(penalised).copied()
     }
+
+    /// Its unpenalised columns, and then this many of its curve's smoothest components.
+    pub(super) fn leading_columns(&self, components: usize) -> impl Iterator<Item = usize> {
+        let straight = self.columns.iter().copied();
+        straight.chain(self.components.clone().take(components))
+    }
 }
 
 impl TermData {
     /// Numbers the terms by parameter, and within a parameter as the design does.
     pub fn new(design: Design) -> Self {
+        Self::carrying(design, 0.0)
+    }
+
+    pub(super) fn carrying(design: Design, carried: f64) -> Self {
         let (mut terms, mut sources, mut intercepts) = (Vec::new(), Vec::new(), Vec::new());
         let mut numbers = FxHashMap::default();
-        let mut number = |column, scaling, role| {
+        let mut number = |column, scaling, role, is_carried| {
             let source = Source {
                 column,
                 scaling,
                 drawable: role == Role::Candidate,
+                is_carried,
             };
             *numbers.entry(source).or_insert_with(|| {
                 sources.push(source);
@@ -92,13 +115,15 @@ impl TermData {
         };
         for predictor in &design.predictors {
             let ones = predictor.intercept;
-            intercepts.push(ones.map(|column| number(column, Scaling::None, Role::Base)));
+            intercepts.push(ones.map(|column| number(column, Scaling::None, Role::Base, false)));
             let scaling = ones.map_or(Scaling::Uncentred, |_| Scaling::Standard);
             let first = terms.len();
+            let is_carried = carried > 0.0 && predictor.parameter == Parameter::Mu;
             for (position, term) in predictor.terms.iter().enumerate() {
                 let mut renumbered = |columns: &[usize], scaling| {
                     let each = columns.iter();
-                    each.map(|&j| number(j, scaling, term.role)).collect()
+                    each.map(|&j| number(j, scaling, term.role, is_carried))
+                        .collect()
                 };
                 let open = |&&other: &&usize| predictor.terms[other].role == Role::Candidate;
                 let marginals = term.marginals.iter().filter(open);
@@ -112,9 +137,11 @@ impl TermData {
                         smoothing: curve.smoothing,
                     }),
                     marginals: marginals.map(|other| first + other).collect(),
+                    components: 0..0,
                 });
             }
         }
+        let components = components::number(&mut terms, &sources, &design);
         let (base, candidates) = (0..terms.len()).partition(|&term| terms[term].role == Role::Base);
         let family = design.spec(|_, _| false).family;
         let is_gaussian = family.name() == "NO"
@@ -127,10 +154,12 @@ impl TermData {
             base,
             candidates,
             family,
+            carried,
             is_gaussian,
             design,
             terms,
             sources,
+            components,
             intercepts,
         }
     }
@@ -138,6 +167,20 @@ impl TermData {
     /// The design. A view's rows are positions among its rows.
     pub fn design(&self) -> &Design {
         &self.design
+    }
+
+    pub(super) fn into_design(self) -> Design {
+        self.design
+    }
+
+    /// The number of each parameter's candidates.
+    pub(super) fn candidate_counts(&self) -> [usize; 4] {
+        let own = |of| {
+            self.candidates
+                .iter()
+                .filter(move |&&term| self.terms[term].parameter == of)
+        };
+        Parameter::ALL.map(|parameter| own(parameter).count())
     }
 
     /// The distribution of the response.

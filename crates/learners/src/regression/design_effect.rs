@@ -5,24 +5,28 @@ use numerics::simd::{dot, sum, vectorized};
 /// An effect rests on one row or group if that holds more than this share of its information.
 const SOLE_WITNESS: f64 = 0.999;
 
-/// The grounds on which a gain in deviance is discounted.
+/// What the rows' own scatter says of an effect.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct DesignEffect {
     /// The jackknife variance of the effect, over the variance that the likelihood claims.
     ratio: f64,
-    /// The degrees of freedom of that estimate, if it comes from groups, which may be few.
-    df: Option<f64>,
-    /// A model that uses up many of its rows underestimates the spread, and so overstates gains.
-    residual_share: f64,
+    /// The score statistic that the likelihood claims.
+    claimed: f64,
+    /// How many rows or groups, in effect, hold its information (Satterthwaite 1946).
+    witnesses: f64,
+    is_grouped: bool,
 }
 
-/// How much of a gain in deviance counts: what a design effect leaves, or else all of it.
+/// How much of a gain in deviance counts: all of it, or else the lesser of what a design effect
+/// leaves and a share. A model that uses up many of its rows underestimates the spread.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Credit(pub Option<DesignEffect>);
+pub(super) struct Credit(pub Option<(DesignEffect, f64)>);
 
 impl Credit {
     pub(super) fn of(self, gain: f64) -> f64 {
-        self.0.map_or(gain, |effect| effect.discount(gain))
+        self.0.map_or(gain, |(effect, share)| {
+            effect.discount(gain).min(share * gain)
+        })
     }
 }
 
@@ -33,21 +37,21 @@ pub(super) struct Evidence {
 }
 
 impl DesignEffect {
-    /// Leaving out a row or group moves the estimate by about its score over the information that
-    /// the others hold. Summing the squares of those moves gives the jackknife variance.
-    pub(super) fn new(rows: Evidence, groups: Option<&[u32]>, residual_share: f64) -> Self {
+    /// Leaving out a row or group moves the estimate by about its score there, over the information
+    /// that the others hold. Summing the squares of those moves gives the jackknife variance.
+    pub(super) fn new(rows: Evidence, groups: Option<&[u32]>) -> Self {
         let (mut scores, information) = match groups {
             Some(of) => (totals(&rows.scores, of), totals(&rows.information, of)),
             None => (rows.scores, rows.information),
         };
         let total = sum(&information);
-        let per_total = total.recip();
+        let (per_total, estimate) = (total.recip(), sum(&scores) / total);
         vectorized(
             #[inline(always)]
             || {
                 for (score, own) in scores.iter_mut().zip(&information) {
                     let leverage = (own * per_total).max(0.0);
-                    let moved = *score / (1.0 - leverage);
+                    let moved = (*score - estimate * own) / (1.0 - leverage);
                     *score = match leverage > SOLE_WITNESS {
                         true => f64::INFINITY,
                         false => moved,
@@ -55,25 +59,47 @@ impl DesignEffect {
                 }
             },
         );
-        let is_known = total > 0.0;
-        let spread = || total * total / dot(&information, &information);
+        let is_known = total > 0.0 && total.is_finite();
+        let or = |known: f64, unknown| if is_known { known } else { unknown };
         Self {
-            ratio: match is_known {
-                true => dot(&scores, &scores) / total,
-                false => 1.0,
-            },
-            df: (is_known && groups.is_some()).then(spread),
-            residual_share,
+            ratio: or(dot(&scores, &scores) / total, 1.0),
+            claimed: or(estimate * estimate * total, 0.0),
+            witnesses: or(
+                total * total / dot(&information, &information),
+                scores.len() as f64,
+            ),
+            is_grouped: groups.is_some(),
         }
     }
 
     /// What is left of a gain in deviance (Rao and Scott 1984). It is never more than the gain.
     pub(super) fn discount(self, gain: f64) -> f64 {
         let robust = gain.max(0.0) / self.ratio;
-        // This turns the square of Student's t into nearly that of a normal with the same tail.
-        let normal = self.df.map_or(robust, |df| df * (robust / df).ln_1p());
-        normal.min(gain).min(self.residual_share * gain)
+        match self.is_grouped {
+            true => as_normal(robust, self.witnesses).min(gain),
+            false => robust.min(gain),
+        }
     }
+
+    /// The squared effect over its jackknife variance.
+    pub(super) fn wald(self) -> f64 {
+        self.claimed / self.ratio.max(f64::EPSILON)
+    }
+
+    /// That on the χ² scale, for a term of `df`. Few witnesses weaken it if they are groups, or if
+    /// the likelihood is no parabola, since the jackknife then misses what one outlier can do.
+    pub(super) fn statistic(self, df: f64, is_linear: bool) -> f64 {
+        match (self.is_grouped, is_linear) {
+            (true, _) => as_normal(self.wald(), self.witnesses),
+            (false, true) => self.wald(),
+            (false, false) => as_normal(self.wald(), self.witnesses * df.max(1.0)),
+        }
+    }
+}
+
+/// Turns the square of Student's t into nearly that of a normal with the same tail.
+fn as_normal(squared: f64, df: f64) -> f64 {
+    df * (squared / df).ln_1p()
 }
 
 fn totals(values: &[f64], groups: &[u32]) -> Vec<f64> {

@@ -1,18 +1,20 @@
 //! The maximum-likelihood fit of a set of terms, and what it says about each of them.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use gamlss::Parameter;
 use gamlss::design::Role;
-use gamlss::family::Evaluation;
+use gamlss::family::{Detail, Evaluation};
 use gamlss::fitter::{Predictor, Smooth, Start};
 use ndarray::Array2;
 use numerics::dense::Cholesky;
-use numerics::simd::axpy;
+use numerics::simd::{axpy, dot, sum};
 use resample::{Cancel, Failure};
 
-use super::design_effect::{Credit, DesignEffect};
-use super::solution::{Moves, Solution};
+use super::design_effect::{Credit, DesignEffect, Evidence};
+use super::information::Information;
+use super::solution::{Moves, Solution, scores_along};
 use super::{Criterion, Current, Replicate, Sign};
 
 /// The base terms and some candidates, fitted to a replicate with no penalty but the smooths' own.
@@ -22,6 +24,8 @@ pub(super) struct Fitted<'a> {
     members: Vec<Member>,
     /// The parameter and the replicate's column of each coefficient.
     columns: Vec<(Parameter, usize)>,
+    /// The λ of each coefficient of a curve. That of an aliased one is infinite.
+    penalties: Vec<f64>,
     solution: Solution<'a>,
 }
 
@@ -50,20 +54,28 @@ impl<'a> Fitted<'a> {
         let (predictors, columns, mut members) = lay_out(replicate, &terms);
         let solution = Solution::new(replicate, &predictors, start, cancel)?;
 
-        let aliased: Vec<usize> = solution.aliased().collect();
+        let mut penalties = vec![0.0; columns.len()];
+        solution
+            .aliased()
+            .for_each(|j| penalties[j] = f64::INFINITY);
+        let mut smooths = solution.smooths();
         for member in &mut members {
-            let straight = data.terms()[member.term].columns.len();
-            let straight = member.coefficients.clone().take(straight);
-            member.straight = straight.filter(|j| !aliased.contains(j)).count() as f64;
+            let term = &data.terms()[member.term];
+            let (straight, bent) =
+                penalties[member.coefficients.clone()].split_at_mut(term.columns.len());
+            member.straight = straight.iter().filter(|&&penalty| penalty == 0.0).count() as f64;
+            if let Some(smooth) = term.curve.as_ref().and_then(|_| smooths.next()) {
+                member.bent = smooth.df;
+                bent.iter_mut()
+                    .for_each(|penalty| *penalty += smooth.lambda);
+            }
         }
-        let is_smooth = |member: &&mut Member| data.terms()[member.term].curve.is_some();
-        for (member, df) in (members.iter_mut().filter(is_smooth)).zip(solution.smooth_dfs()) {
-            member.bent = df;
-        }
+        drop(smooths);
         Ok(Self {
             replicate,
             members,
             columns,
+            penalties,
             solution,
         })
     }
@@ -79,6 +91,67 @@ impl<'a> Fitted<'a> {
             Err(Failure::Fit(_)) => Ok(None),
             fitted => fitted.map(Some),
         }
+    }
+
+    /// The fit of other `candidates`, begun from this one, if they have a fit.
+    pub(super) fn refit(
+        &self,
+        candidates: impl IntoIterator<Item = usize>,
+        cancel: &Cancel,
+    ) -> Result<Option<Self>, Failure> {
+        Self::attempt(self.replicate, candidates, self.warm(), cancel)
+    }
+
+    /// The fit of `sure` and `ranked` candidates. If there is none, `ranked` are added in turn,
+    /// passing over those that break the fit.
+    pub(super) fn refit_what_can_be(
+        &self,
+        sure: &[usize],
+        ranked: &[usize],
+        cancel: &Cancel,
+    ) -> Result<Self, Failure> {
+        let terms = self.replicate.data().terms();
+        let marginals = ranked.iter().flat_map(|&term| &terms[term].marginals);
+        let all: BTreeSet<usize> = sure
+            .iter()
+            .chain(ranked)
+            .chain(marginals)
+            .copied()
+            .collect();
+        if let Some(whole) = self.refit(all, cancel)? {
+            return Ok(whole);
+        }
+        let mut model = Self::new(self.replicate, sure.iter().copied(), self.warm(), cancel)?;
+        for &term in ranked {
+            if !model.holds(term) {
+                let larger = model.candidates().chain(model.lacking(term)).chain([term]);
+                model = model.refit(larger, cancel)?.unwrap_or(model);
+            }
+        }
+        Ok(model)
+    }
+
+    pub(super) fn replicate(&self) -> &'a Replicate<'a> {
+        self.replicate
+    }
+
+    pub(super) fn holds(&self, term: usize) -> bool {
+        (self
+            .members
+            .binary_search_by_key(&term, |member| member.term))
+        .is_ok()
+    }
+
+    /// Whether `term` is a marginal of one of its terms.
+    pub(super) fn needs(&self, term: usize) -> bool {
+        let terms = self.replicate.data().terms();
+        (self.members.iter()).any(|member| terms[member.term].marginals.contains(&term))
+    }
+
+    /// The marginals of `term` that it does not hold.
+    pub(super) fn lacking(&self, term: usize) -> impl Iterator<Item = usize> + Clone {
+        let marginals = self.replicate.data().terms()[term].marginals.iter();
+        marginals.copied().filter(|&marginal| !self.holds(marginal))
     }
 
     pub(super) fn deviance(&self) -> f64 {
@@ -116,6 +189,31 @@ impl<'a> Fitted<'a> {
         self.solution.df
     }
 
+    /// The effective degrees of freedom of one of its terms.
+    pub(super) fn df_of(&self, term: usize) -> f64 {
+        self.member(term).straight + self.member(term).bent
+    }
+
+    /// Each unpenalised coefficient's score, which a search leaves only near 0.
+    pub(super) fn gradient(&self) -> Vec<f64> {
+        let slope = |(&(parameter, column), &penalty): (&(Parameter, usize), &f64)| match penalty {
+            0.0 => dot(
+                self.evaluation().score(parameter),
+                self.replicate.column(column),
+            ),
+            _ => 0.0,
+        };
+        self.columns
+            .iter()
+            .zip(&self.penalties)
+            .map(slope)
+            .collect()
+    }
+
+    pub(super) fn information(&self) -> &Information {
+        self.solution.information()
+    }
+
     /// The price of one of its terms.
     pub(super) fn price_of(&self, term: usize, criterion: &Criterion) -> f64 {
         let Member { straight, bent, .. } = *self.member(term);
@@ -150,9 +248,9 @@ impl<'a> Fitted<'a> {
         }
     }
 
-    /// The inverse of the observed information, with zeros for what the data do not determine.
+    /// The inverse of the information, with zeros for what the data do not determine.
     pub(super) fn covariance(&self) -> &Array2<f64> {
-        self.solution.covariance()
+        self.solution.covariance(&self.columns, &self.penalties)
     }
 
     /// Wald's statistic for dropping `terms`, which estimates the rise in deviance.
@@ -172,14 +270,58 @@ impl<'a> Fitted<'a> {
 
     /// The design effect of `terms`, along the direction of their estimated effect.
     pub(super) fn design_effect(&self, terms: &[usize]) -> DesignEffect {
-        let evidence = self.solution.evidence(self.effect(terms));
-        let residual_share = (1.0 - self.df() / self.replicate.rows() as f64).max(0.0);
-        DesignEffect::new(evidence, self.replicate.groups(), residual_share)
+        DesignEffect::new(self.evidence(self.effect(terms)), self.replicate.groups())
+    }
+
+    /// The rows' evidence about the direction of `moves`.
+    pub(super) fn evidence(&self, moves: Moves) -> Evidence {
+        self.solution.evidence(moves)
+    }
+
+    /// The variance of a parameter's scores, over the variance that the likelihood claims.
+    pub(super) fn dispersion(&self, parameter: Parameter) -> f64 {
+        let scores = self.evaluation().score(parameter);
+        dot(scores, scores) / sum(self.evaluation().weight(parameter))
+    }
+
+    /// The rows' evidence for an `effect` at the point where it is taken back, and how far the
+    /// deviance has risen there. A row's information is the change of its score on the way. Only
+    /// this `share` of the way is evaluated, and the rest is extrapolated.
+    pub(super) fn evidence_without(&self, effect: Moves, share: f64) -> (Evidence, f64) {
+        if self.is_closed() {
+            let mut rows = self.evidence(effect);
+            axpy(1.0, &rows.information, &mut rows.scores);
+            let rise = sum(&rows.information);
+            return (rows, rise);
+        }
+        let mut eta = self.solution.eta().to_vec();
+        for (eta, moves) in eta.iter_mut().zip(&effect).filter(|of| !of.1.is_empty()) {
+            eta.resize(moves.len(), eta[0]);
+            axpy(-share, moves, eta);
+        }
+        let mut there = Evaluation::default();
+        let deviance = (self.replicate.likelihood()).evaluate(&eta, Detail::Working, &mut there);
+        let [there, mut scores] = [&there, self.evaluation()].map(|at| scores_along(&effect, at));
+        let change = |(there, here): (&f64, &f64)| (there - here) / share;
+        let information: Vec<f64> = there.iter().zip(&scores).map(change).collect();
+        axpy(1.0, &information, &mut scores);
+        (
+            Evidence {
+                scores,
+                information,
+            },
+            (deviance - self.deviance()) / (share * share),
+        )
     }
 
     /// The credit that `criterion` gives to a gain from `terms`.
     pub(super) fn credit(&self, terms: &[usize], criterion: &Criterion) -> Credit {
-        Credit(criterion.is_robust().then(|| self.design_effect(terms)))
+        let residual_share = (1.0 - self.df() / self.replicate.rows() as f64).max(0.0);
+        Credit(
+            criterion
+                .is_robust()
+                .then(|| (self.design_effect(terms), residual_share)),
+        )
     }
 
     /// What `terms` add to the predictors beyond what the other terms could, by the quadratic model
@@ -188,6 +330,12 @@ impl<'a> Fitted<'a> {
         let (contrast, covariance) = (self.contrast(terms), self.covariance());
         let pace = |i| contrast.iter().map(|&(j, a)| a * covariance[[i, j]]).sum();
         self.moves((self.columns.iter().copied()).zip((0..).map(pace)))
+    }
+
+    /// What `terms` add to the predictors, with their coefficients as they are.
+    pub(super) fn contribution(&self, terms: impl Iterator<Item = usize>) -> Moves {
+        let own = terms.flat_map(|term| self.member(term).coefficients.clone());
+        self.moves(own.map(|j| (self.columns[j], self.coefficients()[j])))
     }
 
     /// The sum of these multiples of some parameters' columns.
@@ -206,28 +354,8 @@ impl<'a> Fitted<'a> {
         self.solution.is_closed()
     }
 
-    pub(super) fn has_smooths(&self) -> bool {
-        let terms = self.replicate.data().terms();
-        self.members.iter().any(|of| terms[of.term].curve.is_some())
-    }
-
-    /// How far the deviance rises if the predictors make `times` these `moves`.
-    pub(super) fn rise_after(&self, times: f64, mut moves: Moves) -> f64 {
-        let eta = self.solution.eta();
-        for (moves, eta) in moves.iter_mut().zip(eta) {
-            match (&mut moves[..], &eta[..]) {
-                ([], _) => moves.clone_from(eta),
-                (moves, [at]) => moves.iter_mut().for_each(|by| *by = at + times * *by),
-                (moves, _) => {
-                    (moves.iter_mut().zip(eta)).for_each(|(by, at)| *by = at + times * *by)
-                }
-            }
-        }
-        self.replicate.likelihood().deviance(&moves[..eta.len()]) - self.deviance()
-    }
-
     /// V⁻¹b for the coefficients b of `terms` and their covariance V, by coefficient.
-    fn contrast(&self, terms: &[usize]) -> Vec<(usize, f64)> {
+    pub(super) fn contrast(&self, terms: &[usize]) -> Vec<(usize, f64)> {
         let covariance = self.covariance();
         let all = terms
             .iter()

@@ -2,20 +2,27 @@
 //!
 //! [`TermData`] holds the design and numbers its terms. A [`Selector`] is the
 //! [`Learner`](resample::Learner) over it: it gathers a view into a [`Replicate`] and lets each
-//! [`Engine`] select for its parameters, given the others' [`Current`] fit.
+//! [`Engine`] select for its parameters, given the others' [`Current`] fit. Whatever the
+//! engines, it then tests each candidate given their terms, which gives a [`Finding`].
 
 mod assignment;
+mod components;
 mod criterion;
 mod data;
 mod design_effect;
 mod engine;
+mod findings;
 mod fitted;
 mod held_out;
+mod information;
+mod inquiry;
 mod least_squares;
 mod penalised;
 mod products;
 mod replicate;
+mod scores;
 mod selector;
+mod serial;
 mod solution;
 mod stepwise;
 #[cfg(test)]
@@ -27,6 +34,8 @@ pub use assignment::Engines;
 pub use criterion::Criterion;
 pub use data::{Term, TermData};
 pub use engine::{Current, Engine, Search, Sign, Task};
+pub use findings::Finding;
+pub use inquiry::Inquiry;
 pub use penalised::{GROUP_LASSO, LASSO, SPARSE_GROUP_LASSO};
 pub use replicate::Replicate;
 pub use selector::Selector;

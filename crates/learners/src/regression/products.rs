@@ -7,6 +7,9 @@ use numerics::Columns;
 use numerics::dense::weighted_products;
 use numerics::simd::{dot, weighted_dot};
 
+/// A column is aliased if others leave less than this share of its information.
+pub(super) const ALIASED: f64 = 1e-9;
+
 /// Up to this many columns, dot products in place beat a copy and a blocked product.
 const FEW_COLUMNS: usize = 16;
 

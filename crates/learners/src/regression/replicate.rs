@@ -12,7 +12,8 @@ use resample::correlated::standardize;
 use resample::{Failure, Population, Stream, View};
 
 use super::TermData;
-use super::data::Scaling;
+use super::data::{Scaling, Source};
+use super::serial::take_out_previous;
 
 /// A view's response, weights, offsets, groups and columns.
 ///
@@ -27,25 +28,26 @@ pub struct Replicate<'a> {
     columns: Columns,
     offsets: Vec<Option<Vec<f64>>>,
     groups: Option<Vec<u32>>,
-    is_drawn: bool,
 }
 
 impl<'a> Replicate<'a> {
     /// Gathers the rows of `view`, and computes the candidates' columns from its draws.
     pub fn new(data: &'a TermData, view: View<'_>) -> Result<Self, Failure> {
         let (design, rows) = (data.design(), view.rows());
-        let mut columns = Columns::with_capacity(rows.len(), data.sources.len());
-        let mut is_drawn = false;
+        let count = data.sources.len() + data.components.len();
+        let mut columns = Columns::with_capacity(rows.len(), count);
         for source in &data.sources {
             let draw = view.redrawn(source.column).filter(|_| source.drawable);
             let column = match draw {
                 Some(draw) => columns.push(draw.iter().copied()),
                 None => columns.push(pick(&design.columns[source.column], rows)),
             };
-            rescale(column, source.scaling);
-            is_drawn |= draw.is_some();
+            finish(column, *source, data, rows);
         }
-        is_drawn |= recode(data, view, &mut columns);
+        recode(data, view, &mut columns);
+        data.components
+            .iter()
+            .for_each(|component| component.push_to(&mut columns));
         let gather = |all: &Option<Vec<f64>>| all.as_ref().map(|all| take(all, rows));
         let offsets = design.predictors.iter().map(|one| gather(&one.offset));
         let replicate = Self {
@@ -55,7 +57,6 @@ impl<'a> Replicate<'a> {
             columns,
             offsets: offsets.collect(),
             groups: design.groups.as_ref().map(|all| take(all, rows)),
-            is_drawn,
         };
         replicate.checked()
     }
@@ -63,8 +64,8 @@ impl<'a> Replicate<'a> {
     /// Some of its rows, with the columns scaled as they are here.
     pub(super) fn part(&self, rows: Range<usize>) -> Result<Self, Failure> {
         let cut = |all: &Option<Vec<f64>>| all.as_ref().map(|all| all[rows.clone()].to_vec());
-        let mut columns = Columns::with_capacity(rows.len(), self.data.sources.len());
-        for column in 0..self.data.sources.len() {
+        let mut columns = Columns::with_capacity(rows.len(), self.columns.count());
+        for column in 0..self.columns.count() {
             columns.push(self.column(column)[rows.clone()].iter().copied());
         }
         let part = Self {
@@ -74,7 +75,6 @@ impl<'a> Replicate<'a> {
             columns,
             offsets: self.offsets.iter().map(cut).collect(),
             groups: self.groups().map(|all| all[rows.clone()].to_vec()),
-            is_drawn: self.is_drawn,
         };
         part.checked()
     }
@@ -112,19 +112,9 @@ impl<'a> Replicate<'a> {
         })
     }
 
-    /// Whether some of its columns come from correlated draws.
-    pub(super) fn is_drawn(&self) -> bool {
-        self.is_drawn
-    }
-
     /// One column.
     pub fn column(&self, column: usize) -> &[f64] {
         self.columns.column(column)
-    }
-
-    /// All columns.
-    pub(super) fn columns(&self) -> &Columns {
-        &self.columns
     }
 
     /// The part of a parameter's predictor that has no coefficient.
@@ -158,10 +148,9 @@ fn pick(all: &[f64], rows: &[u32]) -> impl Iterator<Item = f64> {
     rows.iter().map(move |&row| all[last.min(row as usize)])
 }
 
-/// Overwrites the bases and interactions that have a redrawn variable, and tells whether there are
-/// any. They are evaluated at the draw clamped to the variable's observed range, beyond which a
-/// basis was never meant to hold.
-fn recode(data: &TermData, view: View<'_>, columns: &mut Columns) -> bool {
+/// Overwrites the bases and interactions that have a redrawn variable. They are evaluated at the
+/// draw clamped to the variable's observed range, beyond which a basis was never meant to hold.
+fn recode(data: &TermData, view: View<'_>, columns: &mut Columns) {
     let (design, rows) = (data.design(), view.rows());
     let clamped = |&input: &usize| {
         let draw = view.redrawn(input)?.iter();
@@ -190,14 +179,22 @@ fn recode(data: &TermData, view: View<'_>, columns: &mut Columns) -> bool {
             });
             let own = columns.column_mut(column);
             own.copy_from_slice(&recoded[place]);
-            rescale(own, source.scaling);
+            finish(own, source, data, rows);
         }
     }
-    done.contains(&true)
 }
 
-fn rescale(column: &mut [f64], scaling: Scaling) {
-    match scaling {
+/// Does what is left to do to a column that was gathered from `rows`, or drawn.
+fn finish(column: &mut [f64], source: Source, data: &TermData, rows: &[u32]) {
+    if source.is_carried {
+        take_out_previous(
+            column,
+            data.carried,
+            &data.design().columns[source.column],
+            rows,
+        );
+    }
+    match source.scaling {
         Scaling::None => {}
         Scaling::Standard => standardize(column),
         Scaling::Uncentred => {

@@ -1,11 +1,13 @@
 //! The learner that selects terms for all parameters together.
 
 use gamlss::fitter::Start;
-use resample::{Context, Failure, Fit, Item, Learner, View};
+use resample::{Cancel, Context, Failure, Fit, Item, Learner, Selection, View};
 
 use super::assignment::Assignment;
+use super::findings::{Finding, Tester};
 use super::fitted::Fitted;
-use super::{Criterion, Current, Engines, Replicate, Search, Task, TermData};
+use super::stepwise::Overshoot;
+use super::{Criterion, Current, Engines, Inquiry, Replicate, Search, Task, TermData};
 
 /// Mixed engines that have not agreed after this many turns each are taken as they stand.
 const MOST_CYCLES: usize = 4;
@@ -17,6 +19,8 @@ pub struct Selector<'a> {
     data: &'a TermData,
     parts: Vec<Part<'a>>,
     cap: usize,
+    /// What a term must gain to be held while others are tested: in a subsample, and in all rows.
+    testing: [Criterion; 2],
 }
 
 /// One engine's share of the work.
@@ -36,7 +40,7 @@ impl<'a> Selector<'a> {
         cap: Option<usize>,
     ) -> Result<Self, String> {
         let all = data.candidates();
-        let mut parts = Vec::new();
+        let (mut parts, counts) = (Vec::new(), data.candidate_counts());
         for assignment in &engines.0 {
             let is_own = |&term: &usize| {
                 let parameter = data.terms()[term].parameter;
@@ -51,11 +55,79 @@ impl<'a> Selector<'a> {
             parts.push(Part {
                 assignment: assignment.clone(),
                 candidates,
-                criterion: Criterion::new(settings, all.len(), fraction),
+                criterion: Criterion::new(settings, counts, fraction),
             });
         }
         let cap = cap.unwrap_or(usize::MAX);
-        Ok(Self { data, parts, cap })
+        let robust = parts.iter().any(|part| part.criterion.is_robust());
+        let testing = [fraction, 1.0].map(|share| Criterion::automatic(counts, share, robust));
+        Ok(Self {
+            data,
+            parts,
+            cap,
+            testing,
+        })
+    }
+
+    /// What the engines select in a subsample, and the findings given those terms. The terms are
+    /// first pruned at the automatic price, since tests given an overfitted model are too lenient.
+    pub fn fit_and_test(
+        &self,
+        replicate: &Replicate<'_>,
+        lambda: Option<f64>,
+        context: &mut Context,
+    ) -> Result<(Selection, Vec<Finding>), Failure> {
+        let mut current = base_model(replicate, context)?;
+        let selection =
+            self.take_turns(&mut self.start(replicate), &mut current, lambda, context)?;
+        let (terms, cancel) = (Vec::from_iter(current.terms.into_keys()), &context.cancel);
+        let start = Start::Warm(&current.eta);
+        let model = match Fitted::attempt(replicate, terms.iter().copied(), start, cancel)? {
+            Some(model) => model,
+            None => Fitted::new(replicate, [], Start::Cold, cancel)?,
+        };
+        let criterion = &self.testing[0];
+        let search = Overshoot {
+            candidates: &terms,
+            criterion,
+            cap: usize::MAX,
+        };
+        let tester = Tester { criterion, cancel };
+        Ok((selection, tester.findings(&search.settle(model, cancel)?)?))
+    }
+
+    /// The best model of all of `replicate` among `shortlist`, which is ascending and includes its
+    /// terms' marginals.
+    pub fn best_among(
+        &self,
+        replicate: &Replicate<'_>,
+        shortlist: &[usize],
+        cancel: &Cancel,
+    ) -> Result<Vec<usize>, Failure> {
+        let search = Overshoot {
+            candidates: shortlist,
+            criterion: &self.testing[1],
+            cap: usize::MAX,
+        };
+        let base = Fitted::new(replicate, [], Start::Cold, cancel)?;
+        Ok(search.settle(base, cancel)?.candidates().collect())
+    }
+
+    /// Fits `terms` to `replicate`, to test them there.
+    pub fn inquire<'b>(
+        &'b self,
+        replicate: &'b Replicate<'b>,
+        terms: &[usize],
+        cancel: &'b Cancel,
+    ) -> Result<Inquiry<'b>, Failure> {
+        Inquiry::new(replicate, terms, &self.testing[1], cancel)
+    }
+
+    fn start<'b>(&'b self, replicate: &'b Replicate<'b>) -> Vec<Box<dyn Search + 'b>> {
+        self.parts
+            .iter()
+            .map(|part| part.start(replicate, self.cap))
+            .collect()
     }
 
     /// The penalties among which StARS should choose for these rows, sparsest first. There are
@@ -141,11 +213,7 @@ impl<'a> Learner for Selector<'a> {
             Ok(base) => base,
             Err(failure) => return vec![Err(failure); lambdas.len()],
         };
-        let start = self
-            .parts
-            .iter()
-            .map(|part| part.start(replicate, self.cap));
-        let mut searches: Vec<_> = start.collect();
+        let mut searches = self.start(replicate);
         let fit = |&lambda| self.take_turns(&mut searches, &mut current, lambda, context);
         lambdas.iter().map(fit).collect()
     }

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use gamlss::Parameter;
 use gamlss::family::{Detail, Evaluation};
 use gamlss::fitter::{self, Fit, Fitter, Predictor, Start};
 use ndarray::Array2;
@@ -10,6 +11,7 @@ use resample::{Cancel, Failure};
 
 use super::Replicate;
 use super::design_effect::Evidence;
+use super::information::Information;
 use super::least_squares::LeastSquares;
 
 /// Deviances are compared with prices of several units, so this is close enough to an optimum.
@@ -27,6 +29,7 @@ pub(super) struct Solution<'a> {
     /// The effective degrees of freedom of the whole model.
     pub df: f64,
     method: Method<'a>,
+    information: OnceCell<Information>,
     covariance: OnceCell<Array2<f64>>,
 }
 
@@ -77,6 +80,7 @@ impl<'a> Solution<'a> {
                 eta: OnceCell::new(),
                 evaluation: OnceCell::new(),
             },
+            information: OnceCell::new(),
             covariance: OnceCell::new(),
         })
     }
@@ -105,6 +109,7 @@ impl<'a> Solution<'a> {
             deviance: fit.deviance,
             df: fit.df(),
             method: Method::Searched { fit, fitter },
+            information: OnceCell::new(),
             covariance: OnceCell::new(),
         })
     }
@@ -119,10 +124,8 @@ impl<'a> Solution<'a> {
         (0..).zip(flags).filter(|of| *of.1).map(|of| of.0)
     }
 
-    /// The effective degrees of freedom of each smooth.
-    pub(super) fn smooth_dfs(&self) -> impl Iterator<Item = f64> {
-        let smooths = self.estimates().iter().flat_map(|of| &of.smooths);
-        smooths.map(|smooth| smooth.df)
+    pub(super) fn smooths(&self) -> impl Iterator<Item = &fitter::SmoothFit> {
+        self.estimates().iter().flat_map(|of| &of.smooths)
     }
 
     /// The closed form has neither aliased columns nor smooths to tell of.
@@ -158,13 +161,22 @@ impl<'a> Solution<'a> {
         }
     }
 
-    /// The inverse of the observed information, with zeros for what the data do not determine.
-    pub(super) fn covariance(&self) -> &Array2<f64> {
+    pub(super) fn information(&self) -> &Information {
+        let parameters = self.replicate.data().family().parameters();
+        (self.information).get_or_init(|| Information::new(self.evaluation(), parameters))
+    }
+
+    /// The inverse of the information, given each coefficient's column and penalty.
+    pub(super) fn covariance(
+        &self,
+        columns: &[(Parameter, usize)],
+        penalties: &[f64],
+    ) -> &Array2<f64> {
         self.covariance.get_or_init(|| match &self.method {
             Method::Closed { fit, .. } => fit.covariance(),
-            Method::Searched { fitter, .. } => {
-                let finite = |entry: f64| if entry.is_finite() { entry } else { 0.0 };
-                fitter.covariance().mapv_into(finite)
+            Method::Searched { .. } => {
+                self.information()
+                    .covariance(self.replicate, columns, penalties)
             }
         })
     }
@@ -179,21 +191,36 @@ impl<'a> Solution<'a> {
             return fit.evidence(mu);
         }
         let rows = self.replicate.rows();
-        let (mut scores, mut information) = (vec![0.0; rows], vec![0.0; rows]);
+        let mut information = vec![0.0; rows];
         let (evaluation, family) = (self.evaluation(), self.replicate.data().family());
         let moving = || (family.parameters().iter().zip(&moves)).filter(|of| !of.1.is_empty());
         for (&a, first) in moving() {
-            add_product(&mut scores, 1.0, [evaluation.score(a), first]);
             for (&b, second) in moving().filter(|of| *of.0 <= a) {
-                let (times, curvature) = (1.0 + f64::from(a != b), evaluation.curvature(a, b));
-                add_product(&mut information, times, [curvature, first, second]);
+                if let Some(shared) = self.information().between(a, b) {
+                    add_product(
+                        &mut information,
+                        1.0 + f64::from(a != b),
+                        [shared, first, second],
+                    );
+                }
             }
         }
         Evidence {
-            scores,
+            scores: scores_along(&moves, evaluation),
             information,
         }
     }
+}
+
+/// Each row's score in the direction of `moves`.
+pub(super) fn scores_along(moves: &Moves, evaluation: &Evaluation) -> Vec<f64> {
+    let mut scores = vec![0.0; evaluation.log_density().len()];
+    for (parameter, moves) in Parameter::ALL.into_iter().zip(moves) {
+        if !moves.is_empty() {
+            add_product(&mut scores, 1.0, [evaluation.score(parameter), moves]);
+        }
+    }
+    scores
 }
 
 /// Adds `times` the product of `factors` to `out`, row by row.

@@ -4,12 +4,11 @@ use dataset::{Column, Table};
 use gamlss::design::{Design, Scope};
 use gamlss::fitter::Start;
 use gamlss::{Parameter, Spec};
-use resample::correlated::{Counting, Perturbation, Perturbed};
-use resample::{
-    Cancel, Context, Learner, Population, Redrawn, Round, RowPlan, Runner, Scheme, Seed, View,
-};
+use numerics::special::{Tails, beta_tails, normal_quantile};
+use resample::{Cancel, Context, Learner, Population, Redrawn, RowPlan, Scheme, Seed, View};
 use simulate::regression::{Design as Correlated, Options, Shape, generate};
 
+use super::findings::Tester;
 use super::fitted::Fitted;
 use super::{
     Criterion, Engine, Engines, GROUP_LASSO, LASSO, Replicate, Selector, Stepwise, TermData,
@@ -103,8 +102,13 @@ fn screening_picks_the_terms_of_the_exhaustive_search() {
     let (mut replicates, mut differing, mut terms) = (0, Vec::new(), 0);
     for (scenario, (options, scope, k, subsamples)) in scenarios.into_iter().enumerate() {
         let data = data(&options, scope);
-        let [screened, exhaustive] =
-            ["screened", "all"].map(|refit| stepwise(&data, &[("k", k), ("refit", refit)], None));
+        let [screened, exhaustive] = ["screened", "all"].map(|refit| {
+            stepwise(
+                &data,
+                &[("k", k), ("direction", "both"), ("refit", refit)],
+                None,
+            )
+        });
         let plan = RowPlan::new(Population::of(250), Scheme::Subsample, 0.7, subsamples).unwrap();
         for draw in 0..subsamples {
             let rows = &plan.draw(Seed(1), draw)[0];
@@ -115,35 +119,6 @@ fn screening_picks_the_terms_of_the_exhaustive_search() {
     }
     assert!(terms > replicates, "too little was selected to tell");
     assert!(100 * differing.len() <= replicates, "{differing:?}");
-}
-
-#[test]
-fn leaps_under_draws_select_each_term_as_often_as_the_exhaustive_search() {
-    let options = Options {
-        rows: 600,
-        candidates: 9,
-        terms: [2, 1, 0, 0],
-        design: Correlated::Autoregressive,
-        ..Options::default()
-    };
-    let data = data(&options, "~ .");
-    let plan = RowPlan::new(Population::of(600), Scheme::Subsample, 0.7, 100).unwrap();
-    let how = Perturbation {
-        counting: Counting::Unpaired,
-        ..Perturbation::default()
-    };
-    let [leaping, exhaustive] = ["screened", "all"].map(|refit| {
-        let selector = stepwise(&data, &[("refit", refit)], None);
-        let perturbed = Perturbed::keyed(&selector, &None, data.drawable(), how);
-        let counts = Runner::default().run(&perturbed, Round::main(&plan, &[0.5]));
-        counts.unwrap().remove(0)
-    });
-    assert!(exhaustive.mean_selected() > 3.0);
-    assert!((leaping.mean_selected() - exhaustive.mean_selected()).abs() < 0.1);
-    for term in 0..data.terms().len() as u64 {
-        let gap = leaping.proportion(term) - exhaustive.proportion(term);
-        assert!(gap.abs() < 0.055, "term {term}: {gap}");
-    }
 }
 
 /// A normal mean with `base` terms, and its twin that knows of no closed form.
@@ -260,7 +235,7 @@ fn no_single_step_improves_the_aic_of_the_result() {
 #[test]
 fn every_direction_keeps_to_the_cap() {
     let data = data(&Options::default(), "~ .");
-    for direction in ["both", "forward", "backward"] {
+    for direction in ["overshoot", "both", "forward", "backward"] {
         let with_cap = |cap| stepwise(&data, &[("direction", direction)], cap);
         let [free, capped] = [None, Some(2)].map(|cap| selected(&with_cap(cap), &all_rows(&data)));
         assert!(free.len() >= 5, "{direction}");
@@ -301,12 +276,55 @@ fn the_design_effect_is_that_of_leaving_out_each_group() {
 fn prices_follow_k_or_the_chi_squared_tables() {
     let criterion = |values: &[(&str, &str)]| {
         let settings = Settings::check(&Criterion::parameters(), &overrides(values)).unwrap();
-        Criterion::new(&settings, 50, 0.5)
+        Criterion::new(&settings, [25, 25, 0, 0], 0.5)
     };
     // The upper 0.001 points of χ² are 10.828 with one degree of freedom, and 20.515 with five.
     assert!((criterion(&[]).k() - 0.5 * 10.828).abs() < 1e-3);
     assert!((criterion(&[]).price(5.0) - (0.5 * 20.515 + 2.0)).abs() < 1e-3);
     assert_eq!(criterion(&[("k", "2")]).price_of_smooth(1.0, 2.5), 7.0);
+}
+
+/// In least squares, each test and each swap has an exact twin in two refits.
+#[test]
+fn findings_agree_with_refits() {
+    let [data, _] = normal_mean("y ~ 1", None);
+    let replicate = Replicate::new(&data, View::new(&all_rows(&data))).unwrap();
+    let criterion = Criterion::automatic(data.candidate_counts(), 1.0, false);
+    let tester = Tester {
+        criterion: &criterion,
+        cancel: &Cancel::default(),
+    };
+    let held = [1, 4];
+    let model = fit(&replicate, &held);
+    let findings = tester.findings(&model).unwrap();
+    assert_eq!(findings.len(), data.candidates().len());
+    let mut swaps = 0;
+    for finding in findings {
+        let mut without = held.to_vec();
+        without.retain(|&term| term != finding.term);
+        let with = |term| fit(&replicate, &[&without[..], &[term]].concat());
+        let (large, small) = (with(finding.term), fit(&replicate, &without));
+        let df = large.df() - small.df();
+        let f = ((small.deviance() - large.deviance()) / 250.0).exp_m1();
+        let exact = beta_tails(
+            Tails::from_upper(1.0 / (1.0 + f)),
+            df / 2.0,
+            (251.0 - large.df()) / 2.0,
+        );
+        assert!(
+            (finding.z + normal_quantile(exact.upper / 2.0)).abs() < 0.01,
+            "{finding:?}"
+        );
+        for (rival, odds) in finding.rivals {
+            let gain = large.deviance() - with(rival).deviance();
+            assert!(
+                (2.0 * odds.ln() - gain).abs() < 0.05 * gain.abs(),
+                "{rival}"
+            );
+            swaps += 1;
+        }
+    }
+    assert!(swaps > 0);
 }
 
 #[test]

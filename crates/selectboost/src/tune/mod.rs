@@ -11,10 +11,10 @@ use resample::{Purpose, Runner, Seed, Stage};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::problem::Study;
 use crate::run::Run;
 use crate::select::{DEFAULT_SUBSAMPLES, select_in};
-use crate::{Error, Options, Problem, Selected, limits};
+use crate::study::Study;
+use crate::{Error, Options, Problem, Selected, TermSpec, limits};
 use configs::Candidate;
 pub use configs::Config;
 use trials::Trial;
@@ -42,7 +42,7 @@ pub struct TuneOptions {
     /// configuration. The word `off` unsets an option such as `c0`.
     #[serde(rename = "try")]
     pub tried: BTreeMap<String, Vec<Value>>,
-    /// The score: by default `stability`, or `deviance` if thresholds or families are tried.
+    /// The score: by default `stability`, or `deviance` if rules or families are tried.
     pub metric: Option<Metric>,
     /// What the stability score charges for each stable term.
     pub score_lambda: f64,
@@ -98,7 +98,7 @@ pub fn tune(
     let study = |candidate: &Candidate| {
         let mut all = studies.iter();
         let own = all.find(|study| study.data.family() == candidate.family);
-        own.expect("a study for each family")
+        own.unwrap_or(&studies[0])
     };
 
     // One trial for each configuration and fold.
@@ -121,6 +121,14 @@ pub fn tune(
     let best = ranked[0].0;
     let mut selected = select_in(study(best), &best.options, Stage::Extension, runner)?;
     selected.warnings.extend(warnings);
+    if options.tried.contains_key("family") {
+        let blocks = selected.spec.blocks;
+        selected.spec = TermSpec {
+            blocks,
+            guess_family: false,
+            ..problem.spec.clone()
+        };
+    }
     if metric == Metric::Stability && options.needs_deviance() {
         let advice = "use the metric `deviance`";
         let warning = format!("Stability cannot compare thresholds or families; {advice}.");
@@ -164,7 +172,8 @@ impl TuneOptions {
     }
 
     fn needs_deviance(&self) -> bool {
-        self.tried.contains_key("threshold") || self.tried.contains_key("family")
+        let rules = ["threshold", "fdr", "max_false", "max-false", "family"];
+        rules.iter().any(|&name| self.tried.contains_key(name))
     }
 }
 
@@ -175,10 +184,10 @@ fn studies<'a>(
     candidates: &[Candidate],
 ) -> Result<Vec<Study<'a>>, Error> {
     if !options.tried.contains_key("family") {
-        return Ok(vec![problem.study(problem.spec)?]);
+        return Ok(vec![Study::new(problem, problem.spec)?]);
     }
     let is_tried = |family: &Family| candidates.iter().any(|one| one.family == *family);
-    let study = |family| problem.study(&problem.spec.in_family(family));
+    let study = |family| Study::new(problem, &problem.spec.in_family(family));
     let studies = Family::all().filter(is_tried).map(study);
     let studies = studies.collect::<Result<Vec<_>, _>>()?;
     for pair in studies.windows(2) {

@@ -2,8 +2,8 @@
 
 use resample::{Counts, Runner, Stage};
 
-use crate::problem::Study;
 use crate::run::Run;
+use crate::study::Study;
 use crate::{Error, Options};
 
 /// One configuration, run without the rows of one fold or on all rows.
@@ -32,10 +32,11 @@ impl<'a> Trial<'a> {
         counts.check_failures()?;
         let run = &self.run;
         if self.held_out.is_empty() {
-            return Ok(run.stability(counts) - charge * run.stable(counts).len() as f64);
+            return Ok(run.stability(counts) - charge * run.frequent(counts).count() as f64);
         }
         let (data, cancel) = (&run.study.data, runner.lone_context().cancel);
-        match data.held_out_deviance(&run.chosen(counts), &run.rows, self.held_out, &cancel)? {
+        let chosen = run.decide(counts, &cancel)?.chosen(data);
+        match data.held_out_deviances(&[chosen], &run.rows, self.held_out, &cancel)?[0] {
             f64::INFINITY => Err(Error::Fit(
                 "its model finds a held-out row impossible".into(),
             )),

@@ -30,7 +30,8 @@ fn a_rare_level_drops_out_of_the_subsamples_that_lack_it() {
     let y = each(200, |i| 2.0 * g[i] + e[i]);
     let data = table([("y", &y), ("a", &a), ("g", &g), ("spike", &spike)]);
     for engine in engines() {
-        let selected = run(&data, json!({"response": "y"}), json!({"engine": engine}));
+        let options = json!({"engine": engine, "fdr": 0.01});
+        let selected = run(&data, json!({"response": "y"}), options);
         assert_eq!(stable(&selected), ["mu g"], "{engine}");
         assert_eq!(selected.fits, 20, "{engine}");
     }
@@ -57,7 +58,8 @@ fn every_subsample_has_both_classes() {
     let a = each(80, |i| 10.0 * y[i] + (i % 2) as f64);
     let data = table([("y", &y), ("a", &a), ("b", &b)]);
     let options = json!({"fraction": 0.25, "set": {"k": 2, "robust": "no"}});
-    let selected = run(&data, json!({"response": "y", "family": "BI"}), options);
+    let spec = json!({"response": "y", "family": "BI", "wild": "keep"});
+    let selected = run(&data, spec, options);
     assert_eq!(
         (&*selected.terms[0].term, selected.terms[0].count),
         ("a", 20)
@@ -119,7 +121,7 @@ fn failed_fits_are_reported_and_leave_the_denominator() {
         let g = each(200, |i| f64::from(i < size));
         let spec = json!({"formulas": {"mu": "y ~ g", "sigma": "~ g"}, "mu_scope": "~ a"});
         let data = table([("y", &y), ("a", &a), ("g", &g)]);
-        try_run(&data, spec, json!({"subsamples": 100}))
+        try_run(&data, spec, json!({"threshold": 0.6, "subsamples": 100}))
     };
     let selected = with_level_of(5).unwrap();
     assert!((90..100).contains(&selected.fits), "{}", selected.fits);
@@ -161,7 +163,8 @@ fn a_wrong_call_is_told_from_bad_data() {
         json!({"set": {"kk": 2}}),
         json!({"threshold": 0}),
         json!({"c0": 1.5}),
-        json!({"max_false": 1e-9}),
+        json!({"max_false": 0}),
+        json!({"max_false": 1e-9, "threshold": 0.75}),
     ] {
         let error = try_run(&data, json!({"response": "y"}), options).unwrap_err();
         assert!(matches!(error, Error::Usage(_)), "{error}");

@@ -31,7 +31,8 @@ fn paired_counting_keeps_out_a_null_neighbour_of_either_sign() {
     for (engine, correlation) in engines().flat_map(|engine| [(engine, 0.7), (engine, -0.7)]) {
         let data = neighbours(400, correlation);
         let found = |counting: &str| {
-            let options = json!({"engine": engine, "c0": 0.5, "counting": counting});
+            let options =
+                json!({"engine": engine, "c0": 0.5, "counting": counting, "threshold": 0.6});
             stable(&run(&data, mean_only(), options))
         };
         assert_eq!(found("paired"), ["mu a", "mu c"], "{engine}");
@@ -42,7 +43,7 @@ fn paired_counting_keeps_out_a_null_neighbour_of_either_sign() {
 /// A matrix of n × n would take 80 GB here.
 #[test]
 fn draws_work_on_many_rows() {
-    let options = json!({"c0": 0.5, "counting": "unpaired", "subsamples": 2});
+    let options = json!({"c0": 0.5, "counting": "unpaired", "subsamples": 2, "threshold": 0.6});
     let selected = run(&neighbours(100_000, 0.7), mean_only(), options);
     assert_eq!(stable(&selected), ["mu a", "mu b", "mu c"]);
 }
@@ -55,7 +56,7 @@ fn near_duplicates_that_split_their_votes_get_a_stand_in() {
     let [a, b, c] = [0, 1, 2].map(column);
     let y = each(300, |i| truth[i / 3] + e[i / 3]);
     let data = table([("y", &y), ("a", &a), ("b", &b), ("c", &c)]);
-    let selected = run(&data, mean_only(), json!({}));
+    let selected = run(&data, mean_only(), json!({"threshold": 0.6}));
     assert!(stable(&selected).is_empty());
     assert_eq!(selected.clusters[0].terms, ["a", "b", "c"]);
     assert_eq!(selected.clusters[0].proportion, 1.0);
@@ -95,13 +96,13 @@ fn each_point_of_a_curve_is_select_at_that_c0() {
 fn the_choice_of_c0_does_not_reward_a_null_neighbour() {
     let data = neighbours(400, 0.7);
     let result = boosted(&data, json!({}));
-    assert_eq!((result.selected.fits, result.c0_scores.len()), (60, 9));
+    assert_eq!((result.selected.fits, result.c0_scores.len()), (30, 9));
     assert_eq!(stable(&result.selected), ["mu a", "mu c"]);
     assert_eq!(result.confidence[2].term, "b");
     assert!((result.confidence[0].functionals.index - 0.9).abs() < 1e-12);
 
     let careful = boosted(&data, json!({"conservative": true, "deciles": true}));
-    assert!((careful.confidence[0].functionals.sup - 60.0 / 63.8416).abs() < 1e-9);
+    assert!((careful.confidence[0].functionals.sup - 30.0 / 33.8416).abs() < 1e-9);
     assert_eq!(
         boosted(&data, json!(careful.options)).curves,
         careful.curves

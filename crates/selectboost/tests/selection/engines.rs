@@ -94,7 +94,8 @@ fn false_selections_stay_under_the_bound() {
     let shape = json!({"rows": 200, "candidates": 15, "terms": [2, 0, 0, 0], "strength": 0.6});
     for engine in engines() {
         // A price this low leaves the cap alone to hold the false terms back.
-        let options = json!({"engine": engine, "max_false": 1, "set": {"k": 0.5}});
+        let options =
+            json!({"engine": engine, "max_false": 1, "threshold": 0.75, "set": {"k": 0.5}});
         let mut wrong = 0;
         for seed in 0..10 {
             let data = simulated(shape.clone(), seed);
@@ -148,7 +149,7 @@ fn interactions_come_with_their_main_effects() {
 fn a_backward_search_finds_the_terms_or_says_why_it_cannot() {
     let (spec, backward) = (
         json!({"response": "y"}),
-        json!({"set": {"direction": "backward"}}),
+        json!({"threshold": 0.6, "set": {"direction": "backward"}}),
     );
     let data = simulated(json!({"candidates": 8}), 5);
     let selected = run(&data.table, spec.clone(), backward.clone());
@@ -244,7 +245,7 @@ fn the_resolved_options_repeat_the_run() {
     for engine in engines() {
         let options = json!({"mu_engine": engine, "fast": true, "c0": 0.1, "set": {"k": 4}});
         let first = run(&data, json!({"response": "y"}), options);
-        assert_eq!(first.options.voting.sampling.fraction, Some(0.6));
+        assert_eq!(first.options.voting.sampling.fraction, Some(0.9));
         let again = run(&data, json!({"response": "y"}), json!(first.options));
         assert_eq!((first.terms, first.options), (again.terms, again.options));
     }

@@ -3,5 +3,7 @@
 mod awkward_data;
 mod draws;
 mod engines;
+mod q_values;
+mod real_tables;
 mod support;
 mod tuning;

@@ -19,7 +19,8 @@ fn the_deviance_score_is_that_of_models_which_code_new_rows() {
     let y = each(300, |i| 2.0 * a[i] + e[i]);
     let a = each(300, |i| 1000.0 + 50.0 * a[i]);
     let data = table([("y", &y), ("a", &a), ("b", &b)]);
-    let options = json!({"try": {"k": [1e6, 20]}, "metric": "deviance", "subsamples": 10});
+    let options =
+        json!({"try": {"k": [1e6, 20]}, "metric": "deviance", "subsamples": 10, "threshold": 0.6});
     let result = tuned(&data, json!({"response": "y"}), options).unwrap();
     assert_eq!(json!(result.scores[0].config), json!({"k": 20.0}));
     assert_eq!(stable(&result.selected), ["mu a"]);
@@ -46,7 +47,8 @@ fn an_impossible_row_makes_the_score_infinite() {
     (a[0], y[0]) = (-0.5, 1.0);
     let spec =
         json!({"response": "y", "family": "GA", "links": {"mu": "identity"}, "sigma_scope": "~ 1"});
-    let options = json!({"try": {"k": [20, 1e6]}, "metric": "deviance", "subsamples": 10});
+    let options =
+        json!({"try": {"k": [20, 1e6]}, "metric": "deviance", "subsamples": 10, "threshold": 0.6});
     let result = tuned(&table([("y", &y), ("a", &a)]), spec, options).unwrap();
     assert!(result.scores[0].score.is_finite());
     assert_eq!(result.scores[1].score, f64::NEG_INFINITY);
@@ -72,7 +74,7 @@ fn the_stability_score_counts_what_exceeds_the_threshold() {
     let (data, spec) = (simulated(shape, 4).table, json!({"response": "y"}));
     let tried = json!({"k": [20], "c0": ["off", 0.9], "fraction": [0.5, 0.8]});
     let result = tuned(&data, spec, json!({"try": tried, "score_lambda": 0.1})).unwrap();
-    assert_eq!((result.scores.len(), result.selected.fits), (4, 100));
+    assert_eq!((result.scores.len(), result.selected.fits), (4, 30));
     for score in result.scores {
         assert!((score.score - 2.0 * (0.4 - 0.1)).abs() < 1e-12, "{score:?}");
     }

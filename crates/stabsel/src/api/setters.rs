@@ -63,9 +63,9 @@ options! { [Stars, Select, Boost, Tune] {
 }}
 
 options! { [Stars, Edges, Select, Boost, Tune] {
-    /// The number of subsamples: by default 20 for stars, 60 for boost, or else 100.
+    /// The number of subsamples: by default 20 for stars, 100 for edges, and 30 for terms (under `threshold` 100, or 60 for boost).
     subsamples: u32;
-    /// The share of the rows or groups in each subsample: by default the rule's for stars, 0.5 for edges, and 0.7 for terms.
+    /// The share of the rows or groups in each subsample: by default the rule's for stars, 0.5 for edges, and 0.9 for terms (0.7 under `threshold`).
     fraction: f64;
     /// Draw rows with replacement.
     replace: bool;
@@ -86,7 +86,7 @@ options! { [Edges] {
 }}
 
 options! { [Edges, Select, Boost, Tune] {
-    /// The share of the subsamples from which an edge or a term is stable: by default 0.6, or 0.75 for terms under a bound on false selections.
+    /// The share of the subsamples from which an edge or a term is stable: by default 0.6 for edges. For terms it replaces the rule `fdr`.
     threshold: f64;
     /// What c0 is compared with. By default pearson.
     correlation: crate::Correlation;
@@ -133,7 +133,7 @@ options! { [Predict] {
 }}
 
 options! { [Select, Boost, Tune] {
-    /// The response. Every other column is then a candidate for μ and σ, unless a scope is given.
+    /// The response. Every other column is then a candidate for μ, σ and the chance of a mass such as that at 0, unless a scope is given.
     response: &str;
     /// The candidates for μ, such as `~ x + pb(z)`. The terms of `mu` are always in.
     mu_scope: &str;
@@ -145,6 +145,12 @@ options! { [Select, Boost, Tune] {
     tau_scope: &str;
     /// Keep the share of each value of this column in every subsample and fold.
     strata: &str;
+    /// Which rows are drawn together where no column names their groups: a number of neighbouring rows, `copies`, `off`, or `auto` for what the data call for. By default auto.
+    blocks: impl serde::Serialize;
+    /// What becomes of a row in which a candidate has no value. By default fill.
+    holes: crate::Holes;
+    /// What becomes of a cell that lies far beyond the rest of its column. By default bound.
+    wild: crate::Wild;
     /// What selects terms in a subsample, for each parameter that is not given its own engine. One of stepwise, lasso, group-lasso, sparse-group-lasso. By default stepwise.
     engine: &str;
     /// Another engine for μ.
@@ -157,11 +163,13 @@ options! { [Select, Boost, Tune] {
     tau_engine: &str;
     /// A value for one of the engines' parameters, such as `k`, `alpha` or `lasso.alpha`.
     set[name]: impl serde::Serialize;
+    /// Keep the terms whose q-value is at most this false discovery rate: by default 0.05, unless `threshold` or `max_false` asks for its own rule.
+    fdr: f64;
     /// Redraw the candidates that have at least this |correlation| with another.
     c0: f64;
-    /// The |correlation| from which candidates count as interchangeable. By default 0.8.
+    /// The |correlation| from which candidates pool their votes under `threshold`. By default 0.8.
     cluster: f64;
-    /// Draw 30 subsamples of 60% of the rows.
+    /// Draw only 15 subsamples, or under `threshold` 30 of 60% of the rows.
     fast: bool;
 }}
 
@@ -179,7 +187,7 @@ options! { [Boost] {
 options! { [Tune] {
     /// The values to try for `family`, an option or an engine's parameter. Every combination is a configuration. The word `off` unsets an option such as `c0`.
     try_[name]: &[impl serde::Serialize];
-    /// The score: by default `stability`, or `deviance` if thresholds or families are tried.
+    /// The score: by default `stability`, or `deviance` if rules or families are tried.
     metric: crate::Metric;
     /// What the stability score charges for each stable term. By default 0.
     score_lambda: f64;

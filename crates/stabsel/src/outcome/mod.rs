@@ -6,7 +6,7 @@ use std::path::Path;
 
 use confidence::{Functionals, Guarantee};
 use learners::settings::Overrides;
-use selectboost::{C0Score, Cluster, Score, TermFrequency, TermSpec};
+use selectboost::{C0Score, Cluster, HeldOut, Score, TermFrequency, TermSpec};
 use serde::{Deserialize, Serialize};
 use stars::PathPoint;
 
@@ -43,12 +43,15 @@ pub struct Outcome {
     /// Each pair that was ever adjacent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frequencies: Option<Vec<PairFrequency>>,
-    /// How often each term was selected.
+    /// The evidence for each term.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub terms: Option<Vec<TermFrequency>>,
     /// The candidates that are interchangeable.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clusters: Option<Vec<Cluster>>,
+    /// How well the selection predicts rows that it did not see.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub held_out: Option<HeldOut>,
     /// The configurations that `tune` compared, best first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scores: Option<Vec<Score>>,
@@ -144,6 +147,7 @@ impl Outcome {
             frequencies: None,
             terms: None,
             clusters: None,
+            held_out: None,
             scores: None,
             winner: None,
             c0_scores: None,

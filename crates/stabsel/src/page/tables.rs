@@ -35,8 +35,8 @@ const MINOR_FUNCTIONALS: [&str; 8] = [
 /// Every table that has rows, but for the curves and effects, which are only the points of their pictures.
 pub(super) fn all(outcome: &Outcome) -> Vec<Block> {
     let hidden: &[&str] = match outcome.selection() {
-        // These take no account of the selection.
-        Some(_) => &["lower", "upper", "p_value"],
+        // It takes no account of the selection.
+        Some(_) => &["p_value"],
         None => &[],
     };
     let hidden = [hidden, &MINOR_FUNCTIONALS].concat();
@@ -108,7 +108,7 @@ fn describe(table: &str) -> (&str, &str) {
         ),
         "terms" => (
             "Terms",
-            "The positive share is that of the selections with a positive coefficient.",
+            "A term is kept from the false discovery rate q up. The positive share is that of the selections with a positive coefficient.",
         ),
         "clusters" => (
             "Clusters of interchangeable terms",
@@ -158,7 +158,7 @@ fn column(table: &str, heading: &str, cells: &[&Value]) -> Column {
     let fewest = if has_any_scale || are_counts { 0 } else { 2 };
     let decimals = (fewest..4).find(is_exact).or((!has_any_scale).then_some(3));
     let text = |cell: &&Value| match (cell, cell.as_f64(), decimals) {
-        (_, Some(x), _) if heading == "p_value" => p_value(x),
+        (_, Some(x), _) if heading == "p_value" || heading == "q" => p_value(x),
         (_, Some(x), Some(decimals)) => format!("{x:.decimals$}"),
         (_, Some(x), None) if table == "scores" && x.abs() >= 1.0 => format!("{x:.3}"),
         (_, Some(x), None) => significant(x),

@@ -85,6 +85,8 @@ fn by_kind(pair: &PairFrequency) -> Value {
 
 fn as_formula(cluster: &selectboost::Cluster) -> Value {
     let mut row = json!(cluster);
-    row["terms"] = cluster.terms.join(" + ").into();
+    row["terms"] = super::term_text::members(cluster).join(" + ").into();
+    row.as_object_mut()
+        .map(|fields| fields.shift_remove("parameters"));
     row
 }

@@ -1,10 +1,10 @@
 //! The text of `select`, `boost` and `tune`.
 
 use dataset::wording::{count, some_of};
-use selectboost::{Cluster, Metric, Options, Score, TermFrequency, TermSpec};
+use selectboost::{Cluster, HeldOut, Metric, Options, Score, TermFrequency, TermSpec};
 
 use super::graph_text::confidence_table;
-use super::layout::{short_table, subsamples, values};
+use super::layout::{p_value, short_table, significant, subsamples, values};
 use super::model_text;
 use crate::{Outcome, Task};
 
@@ -29,10 +29,17 @@ pub(super) fn selection(outcome: &Outcome) -> Option<Vec<String>> {
         term_table(terms),
         cluster_table(clusters),
         confidence.unwrap_or_default(),
+        outcome.held_out.map(prediction).unwrap_or_default(),
         format!("Refitted to all rows: {}", model_text::summary(model)),
-        model_text::coefficients(model, &[], |_| None),
+        model_text::coefficients(model, &["95% from", "to"], |coefficient| {
+            Some(coefficient.interval?.map(|end| significant(end.0)).to_vec())
+        }),
         model_text::smooths(model),
-        "The standard errors ignore the selection, so they are too small.".to_owned(),
+        match terms.iter().any(|term| term.q.is_some()) {
+            true => "The intervals allow for the selection; the standard errors do not.",
+            false => "The standard errors and intervals ignore any selection.",
+        }
+        .to_owned(),
     ])
 }
 
@@ -71,12 +78,18 @@ fn method(outcome: &Outcome, spec: &TermSpec, options: &Options) -> Option<Strin
             engines.push(engine);
         }
     }
-    let mut text = format!(
-        "A term is stable if {} selects it in at least {} of {}.",
-        engines.join(" or "),
-        options.voting.threshold?,
-        subsamples(options.voting.sampling, &spec.base.group),
-    );
+    let (engines, voting) = (engines.join(" or "), &options.voting);
+    let subsamples = subsamples(voting.sampling, &spec.base.group);
+    let mut text = match (voting.threshold, options.fdr) {
+        (Some(threshold), _) => format!(
+            "A term is stable if {engines} selects it in at least {threshold} of {subsamples}."
+        ),
+        (None, Some(level)) => format!(
+            "A term is stable if its q is at most {level}, the false discovery rate. It is tested \
+             beside what {engines} selects, in {subsamples}."
+        ),
+        (None, None) => format!("A term is tested beside what {engines} selects, in {subsamples}."),
+    };
     if let Some(c0) = outcome.c0.or(options.c0) {
         let chosen = if outcome.c0.is_some() {
             ", the best of the grid"
@@ -91,12 +104,40 @@ fn method(outcome: &Outcome, spec: &TermSpec, options: &Options) -> Option<Strin
     Some(text)
 }
 
-/// The terms by parameter. If they are many, those in the model and the most frequent come first.
+fn prediction(held_out: HeldOut) -> String {
+    let HeldOut {
+        folds,
+        base_deviance,
+        deviance,
+        std_error,
+        r_squared,
+        looser,
+    } = held_out;
+    let mut text = format!(
+        "In rows held out from the selection ({folds} folds), the deviance per row is {deviance:.3}, \
+         against {base_deviance:.3} for the base model (± {std_error:.3}): "
+    );
+    text += &match r_squared > 0.0 {
+        true => format!("an R² of {r_squared:.2}."),
+        false => "no gain.".to_owned(),
+    };
+    if let Some(looser) = looser {
+        text += &format!(
+            "\nTo predict, use --fdr {}: it does clearly better, with an R² of {:.2}.",
+            looser.fdr, looser.r_squared
+        );
+    }
+    text
+}
+
+/// The terms by parameter. If they are many, those in the model and the strongest come first.
 fn term_table(terms: &[TermFrequency]) -> String {
     let mut terms: Vec<&TermFrequency> = terms.iter().collect();
     terms.sort_by_key(|term| {
+        let q = term.q.unwrap_or_default().to_bits();
         (
             !(term.stable || term.stand_in),
+            q,
             std::cmp::Reverse(term.count),
         )
     });
@@ -112,6 +153,7 @@ fn term_table(terms: &[TermFrequency]) -> String {
         vec![
             term.parameter.to_string(),
             term.term.clone(),
+            term.q.map(p_value).unwrap_or_default(),
             format!("{:.2}", term.proportion),
             term.positive_share
                 .map(|share| format!("{share:.2}"))
@@ -121,30 +163,48 @@ fn term_table(terms: &[TermFrequency]) -> String {
     };
     short_table(
         "terms",
-        &["<", "<term", "proportion", "positive", "<"],
+        &["<", "<term", "q", "proportion", "positive", "<"],
         terms.into_iter().map(row),
     )
 }
 
-/// The clusters that were ever selected, the most frequent first.
+/// A cluster's labels. One for another parameter than the first says which.
+pub(super) fn members(cluster: &Cluster) -> Vec<String> {
+    let label = |(parameter, term): (_, &str)| match parameter == cluster.parameter {
+        true => term.to_owned(),
+        false => format!("{term} for {parameter}"),
+    };
+    cluster.members().map(label).collect()
+}
+
+/// The clusters that were ever selected, the strongest first.
 fn cluster_table(clusters: &[Cluster]) -> String {
     let mut clusters: Vec<&Cluster> = clusters
         .iter()
         .filter(|cluster| cluster.proportion > 0.0)
         .collect();
-    clusters.sort_by(|a, b| b.proportion.total_cmp(&a.proportion));
+    let rank = |cluster: &Cluster| cluster.q.unwrap_or(-cluster.proportion);
+    clusters.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
+    let has_q = clusters.iter().any(|cluster| cluster.q.is_some());
     let row = |cluster: &Cluster| {
         let verdict = if cluster.stable { "stable" } else { "" };
         vec![
             cluster.parameter.to_string(),
-            some_of(&cluster.terms),
-            format!("{:.2}", cluster.proportion),
+            some_of(members(cluster)),
+            cluster
+                .q
+                .map_or_else(|| format!("{:.2}", cluster.proportion), p_value),
             verdict.to_owned(),
         ]
     };
+    let figure = if has_q {
+        "q for any of them"
+    } else {
+        "any of them"
+    };
     short_table(
         "clusters",
-        &["<", "<interchangeable terms", "any of them", "<"],
+        &["<", "<interchangeable terms", figure, "<"],
         clusters.into_iter().map(row),
     )
 }

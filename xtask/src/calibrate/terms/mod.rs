@@ -1,158 +1,165 @@
-//! How well the defaults of `select` and `boost` find terms, beside R's settings.
+//! How well `select` finds terms, keeps false ones out, and predicts.
 
-mod methods;
-mod results;
-mod scenarios;
+mod designs;
+mod draw;
+mod power;
+mod tables;
 mod trial;
 
 use anyhow::Result;
 use serde_json::json;
+use stabsel::gamlss::Parameter;
+use stabsel::selectboost::Selected;
 
 use super::Options;
+use super::summary::{Mean, print_table};
 use crate::verdict::Verdict;
-use methods::{aic, not_robust};
-use results::{Measure, Results};
-use scenarios::Suite;
-use trial::Method;
+use designs::{LITERATURE, STRAINS};
+use draw::Data;
+use trial::{Batch, Kept, cell, mean};
 
-const FALSE_ALARMS: Measure = |outcome| vec![outcome.has_terms.into()];
-const FAMILY_WARNINGS: Measure = |outcome| vec![outcome.warns_of_family.into()];
-const FALSE_SHARE: Measure = |outcome| outcome.is_false.iter().map(|&is| is.into()).collect();
-const FALSE_COUNT: Measure = |outcome| vec![FALSE_SHARE(outcome).iter().sum()];
-const FOUND: Measure = |outcome| {
-    let effects = outcome.effects.iter();
-    effects.map(|effect| effect.is_stable.into()).collect()
-};
-const STRONG_FOUND: Measure = |outcome| {
-    let strong = outcome.effects.iter().filter(|effect| effect.is_strong);
-    strong.map(|effect| effect.is_stable.into()).collect()
-};
-const CLUSTERS_FOUND: Measure = |outcome| {
-    let strong = outcome.effects.iter().filter(|effect| effect.is_strong);
-    strong.map(|effect| effect.has_its_block.into()).collect()
-};
+const LEVELS: [f64; 2] = [0.05, 0.1];
 
 pub(super) fn run(options: &Options, verdict: &mut Verdict) -> Result<()> {
-    noise(options, verdict)?;
-    wrong_family(options, verdict)?;
-    effects(options, verdict)?;
-    near_duplicates(options, verdict)?;
-    error_bound(options, verdict)?;
-    hard_cases(options)
+    let parts: [(_, fn(&Options, &mut Verdict) -> Result<()>); 5] = [
+        ("power", power::run),
+        ("strains", strains),
+        ("noise", noise),
+        ("intervals", intervals),
+        ("tables", tables::run),
+    ];
+    let mut wanted = parts
+        .into_iter()
+        .filter(|part| options.wants("terms", part.0));
+    wanted.try_for_each(|(_, run)| run(options, verdict))
+}
+
+/// The default at both levels and with its sets, and other ways on a third of the data sets.
+fn strains(options: &Options, verdict: &mut Verdict) -> Result<()> {
+    let others = [json!({"engine": "lasso"}), json!({"threshold": 0.6})];
+    let (mut rows, mut shares) = (Vec::new(), [0.0; 2]);
+    for design in &STRAINS {
+        let mut batch = Batch::new(design, 1.0, options);
+        let each = batch.each(|data, seed| {
+            let selected = data.select(&json!({}), seed)?;
+            let [strict, loose] = LEVELS.map(|level| data.kept_at(&selected, level));
+            Ok((strict, loose, with_sets(&data, &selected)))
+        })?;
+        let (strict, loose, sets): (Vec<_>, Vec<_>, Vec<_>) = each.into_iter().collect();
+        let mut row = vec![design.name.to_owned()];
+        for (place, all) in [&strict, &loose, &sets].into_iter().enumerate() {
+            let (level, wrong) = (LEVELS[place % 2], mean(all, Kept::false_share));
+            let what = ["terms", "terms", "terms and sets"][place];
+            let text = format!("{}, level {level}: false {what} {wrong}", design.name);
+            verdict.check(wrong.value <= 2.0 * level, text);
+            shares
+                .get_mut(place)
+                .into_iter()
+                .for_each(|sum| *sum += wrong.value / STRAINS.len() as f64);
+            row.push(cell(all, Kept::false_share));
+        }
+        batch.count /= 3;
+        for flags in &others {
+            row.push(cell(&batch.stable(flags)?, Kept::false_share));
+        }
+        rows.push(row);
+    }
+    for (level, share) in LEVELS.into_iter().zip(shares) {
+        verdict.check(
+            share <= level,
+            format!("all strains, level {level}: false {share:.3}"),
+        );
+    }
+    let headings = [
+        "",
+        "0.05",
+        "0.1",
+        "0.05, with sets",
+        "`--engine lasso`",
+        "`--threshold 0.6`",
+    ];
+    print_table("True terms found / false share", &headings, &rows);
+    Ok(())
+}
+
+/// The stable terms, and for each set with a stand-in a true member, if it has one.
+fn with_sets(data: &Data, selected: &Selected) -> Kept {
+    let mut kept = data.kept(selected, |term| term.stable);
+    for set in selected.clusters.iter().filter(|set| set.stable) {
+        let members = Vec::from_iter(
+            set.members()
+                .map(|(parameter, term)| format!("{parameter} {term}")),
+        );
+        if !members.iter().any(|member| kept.terms.contains(member)) {
+            let right = members.iter().find(|&member| data.truth.contains(member));
+            kept.terms.insert(right.unwrap_or(&members[0]).clone());
+        }
+    }
+    kept
 }
 
 fn noise(options: &Options, verdict: &mut Verdict) -> Result<()> {
-    const LEVEL: f64 = 0.05;
-    let rivals = [
-        methods::low_threshold(),
-        not_robust(),
-        aic(),
-        methods::aic_boost(),
+    let designs = LITERATURE.iter().map(|of| &of.0).chain(&STRAINS);
+    let ways = [
+        ("default", json!({}), 1),
+        ("`--engine lasso`", json!({"engine": "lasso"}), 3),
+        ("`--threshold 0.6`", json!({"threshold": 0.6}), 3),
     ];
-    let results = compare(&scenarios::NOISE, rivals, options)?;
-    for (what, outcomes) in results.defaults_by_kind().chain(results.defaults()) {
-        let rate = results::mean(&outcomes, FALSE_ALARMS);
-        let error = (LEVEL * (1.0 - LEVEL) / outcomes.len() as f64).sqrt();
-        let most = LEVEL + 2.0 * error;
-        let text = format!("{what}: terms on noise {rate}, at most {most:.3}");
-        verdict.check(rate.value <= most, text);
+    for (name, flags, thinning) in ways {
+        let mut alarms = Vec::new();
+        for design in designs.clone() {
+            let mut batch = Batch::new(design, 0.0, options);
+            batch.count /= thinning;
+            let own = batch.each(|data, seed| {
+                let terms = data.select(&flags, seed)?.terms;
+                Ok(f64::from(
+                    terms.iter().any(|term| term.stable || term.stand_in),
+                ))
+            })?;
+            if thinning == 1 {
+                println!("     {}: {}", design.name, Mean::from_iter(own.clone()));
+            }
+            alarms.extend(own);
+        }
+        let (count, rate) = (alarms.len(), Mean::from_iter(alarms));
+        verdict.check(
+            rate.value <= LEVELS[0],
+            format!("{name}: any term in {rate} of {count} noise data sets"),
+        );
     }
-    results.print("Pure noise: data sets with any term", FALSE_ALARMS);
-    results.print(
-        "Pure noise: needless warnings of the family",
-        FAMILY_WARNINGS,
-    );
     Ok(())
 }
 
-fn wrong_family(options: &Options, verdict: &mut Verdict) -> Result<()> {
-    let results = compare(&scenarios::WRONG_FAMILY, [not_robust(), aic()], options)?;
-    for (what, outcomes) in results.defaults() {
-        let rate = results::mean(&outcomes, FALSE_ALARMS);
-        let text = format!("{what}: terms on noise in a wrong family {rate}, under 0.15");
-        verdict.check(rate.value < 0.15, text);
-        let rate = results::mean(&outcomes, FAMILY_WARNINGS);
-        let text = format!("{what}: warnings of a wrong family {rate}, above 0.5");
-        verdict.check(rate.value > 0.5, text);
+/// How often a kept true term's interval covers its slope, in designs of weak effects.
+fn intervals(options: &Options, verdict: &mut Verdict) -> Result<()> {
+    for (design, strength) in [
+        (&LITERATURE[3].0, 0.6),
+        (&LITERATURE[3].0, 1.0),
+        (&LITERATURE[1].0, 0.6),
+    ] {
+        let covered = Batch::new(design, strength, options).each(|data, seed| {
+            let selected = data.select(&json!({}), seed)?;
+            let stable = data.kept(&selected, |term| term.stable).terms;
+            let own = selected
+                .model
+                .coefficients
+                .iter()
+                .filter(|of| of.parameter == Parameter::Mu);
+            let covers = own
+                .filter(|of| stable.contains(&format!("mu {}", of.name)))
+                .filter_map(|of| {
+                    let slope = data.slopes[of.name[1..].parse::<usize>().ok()? - 1];
+                    let [low, high] = of.interval?;
+                    (slope != 0.0).then(|| f64::from((low.0..=high.0).contains(&slope)))
+                });
+            Ok(Vec::from_iter(covers))
+        })?;
+        let rate = Mean::from_iter(covered.concat());
+        let text = format!(
+            "{}, effects × {strength}: intervals cover in {rate}",
+            design.name
+        );
+        verdict.check(rate.value >= 0.9, text);
     }
-    results.print("Wrong family: data sets with any term", FALSE_ALARMS);
-    results.print("Wrong family: warnings of it", FAMILY_WARNINGS);
     Ok(())
-}
-
-fn effects(options: &Options, verdict: &mut Verdict) -> Result<()> {
-    let [paired, unpaired] = methods::drawn();
-    let rivals = [
-        methods::cross_validated(),
-        paired,
-        unpaired,
-        aic(),
-        methods::aic_boost(),
-    ];
-    let results = compare(&scenarios::EFFECTS, rivals, options)?;
-    for (what, outcomes) in results.defaults() {
-        let found = results::mean(&outcomes, STRONG_FOUND);
-        let text = format!("{what}: strong effects found {found}, at least 0.9");
-        verdict.check(found.value >= 0.9, text);
-        let wrong = results::mean(&outcomes, FALSE_SHARE);
-        let text = format!("{what}: stable terms that are false {wrong}, at most 0.05");
-        verdict.check(wrong.value <= 0.05, text);
-    }
-    results.print("Effects with |z| ≥ 6: found", STRONG_FOUND);
-    results.print("Effects: stable terms that are false", FALSE_SHARE);
-    Ok(())
-}
-
-fn near_duplicates(options: &Options, verdict: &mut Verdict) -> Result<()> {
-    let rivals = [methods::unclustered()];
-    let results = compare(&scenarios::NEAR_DUPLICATES, rivals, options)?;
-    for (what, outcomes) in results.defaults() {
-        let found = results::mean(&outcomes, CLUSTERS_FOUND);
-        let text = format!("{what}: true clusters in the model {found}, at least 0.95");
-        verdict.check(found.value >= 0.95, text);
-    }
-    results.print("Near-duplicates: true clusters found", CLUSTERS_FOUND);
-    Ok(())
-}
-
-/// With AIC's low price, only the bound's cap keeps false terms out.
-fn error_bound(options: &Options, verdict: &mut Verdict) -> Result<()> {
-    const MAX_FALSE: f64 = 1.0;
-    let mut methods: Vec<Method> = methods::engines().chain([aic()]).collect();
-    for method in &mut methods {
-        method.flags["max_false"] = json!(MAX_FALSE);
-        method.thinning = method.thinning.min(2);
-    }
-    let results = Results::new(&scenarios::BOUNDED, methods, options)?;
-    for (method, outcomes) in results.by_method() {
-        let (name, count) = (method.name, results::mean(&outcomes, FALSE_COUNT));
-        let text = format!("{name}: false terms under --max-false {count}, at most {MAX_FALSE}");
-        verdict.check(count.value <= MAX_FALSE, text);
-    }
-    results.print("--max-false 1: false terms", FALSE_COUNT);
-    results.print("--max-false 1: effects found", FOUND);
-    Ok(())
-}
-
-fn hard_cases(options: &Options) -> Result<()> {
-    let rivals = [
-        methods::low_threshold(),
-        methods::backward(),
-        not_robust(),
-        aic(),
-    ];
-    let results = compare(&scenarios::HARD, rivals, options)?;
-    results.print("Hard cases: effects found", FOUND);
-    results.print("Hard cases: stable terms that are false", FALSE_SHARE);
-    Ok(())
-}
-
-/// Runs the defaults, and then `rivals`.
-fn compare<const N: usize>(
-    suite: &'static Suite,
-    rivals: [Method; N],
-    options: &Options,
-) -> Result<Results> {
-    let methods = methods::engines().chain(methods::boosts()).chain(rivals);
-    Results::new(suite, methods.collect(), options)
 }

@@ -1,134 +1,132 @@
-//! One way of selecting on one data set, and how its answer compares with the truth.
+//! `select` on a design's data sets, and how its answers compare with the truth.
 
-use anyhow::Result;
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
 use serde_json::{Value, json};
-use stabsel::gamlss::{self, Formula, Model};
-use stabsel::resample::Runner;
+use stabsel::Table;
+use stabsel::resample::{Runner, Seed};
 use stabsel::selectboost::{self, Problem, Selected, TermFrequency, TermSpec};
-use stabsel::simulate::regression::{self, Shape, Simulated, TrueTerm, generate};
 
-use super::scenarios::Scenario;
+use super::designs::Design;
+use super::draw::{Data, Draw};
+use crate::calibrate::Options;
+use crate::calibrate::summary::Mean;
 
-/// An effect is strong from this |z| in the true model's fit.
-const STRONG: f64 = 6.0;
+pub(super) type Terms = BTreeSet<String>;
 
-pub(super) enum Command {
-    Select,
-    Boost,
+/// Some data sets of one design.
+#[derive(Clone, Copy)]
+pub(super) struct Batch<'a> {
+    pub(super) design: &'a Design,
+    pub(super) strength: f64,
+    pub(super) count: usize,
+    first_seed: u64,
 }
 
-/// A command with its options.
-pub(super) struct Method {
-    pub(super) name: &'static str,
-    pub(super) command: Command,
-    pub(super) engine: &'static str,
-    /// The departures from the defaults.
-    pub(super) flags: Value,
-    /// A dear method runs on only one in this many of each kind's data sets.
-    pub(super) thinning: usize,
-    /// Whether to try it on such data at all.
-    pub(super) suits: fn(&regression::Options) -> bool,
+/// What a method kept in one data set, and what it should have.
+pub(super) struct Kept {
+    pub(super) terms: Terms,
+    pub(super) truth: Terms,
 }
 
-/// What a method made of a data set.
-pub(super) struct Outcome {
-    /// Whether the final model has any term.
-    pub(super) has_terms: bool,
-    pub(super) warns_of_family: bool,
-    /// Whether each stable term is false.
-    pub(super) is_false: Vec<bool>,
-    pub(super) effects: Vec<Recovery>,
-}
-
-/// What became of a true effect.
-pub(super) struct Recovery {
-    pub(super) is_strong: bool,
-    pub(super) is_stable: bool,
-    /// Whether the final model has a candidate of its block, for the same parameter.
-    pub(super) has_its_block: bool,
-}
-
-impl Method {
-    pub(super) fn is_default(&self) -> bool {
-        self.flags == json!({})
+impl<'a> Batch<'a> {
+    pub(super) fn new(design: &'a Design, strength: f64, options: &Options) -> Self {
+        let name = design
+            .name
+            .bytes()
+            .fold(0, |sum, byte| (31 * sum + u64::from(byte)) % 2_000);
+        Self {
+            design,
+            strength,
+            count: design.count,
+            first_seed: options.first_seed() + 1_000 * name,
+        }
     }
 
-    pub(super) fn try_on(&self, scenario: &Scenario) -> Result<Outcome> {
-        let simulated = generate(&scenario.data, scenario.seed)?;
-        let selected = self.select(scenario, &simulated)?;
-        let model = || selected.terms.iter().filter(|t| t.stable || t.stand_in);
-        let stable = || model().filter(|term| term.stable);
-        let is = |term: &TermFrequency, truth: &TrueTerm| {
-            term.parameter == truth.parameter && term.term == truth.term
+    /// Applies `method` to each data set and its seed.
+    pub(super) fn each<T: Send>(
+        self,
+        method: impl Fn(Data, Seed) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let one = |number: usize| {
+            let seed = Seed(self.first_seed + number as u64);
+            let data = (self.design.make)(&mut Draw::new(seed, self.strength))?;
+            method(data, seed).with_context(|| format!("{}, seed {}", self.design.name, seed.0))
         };
-        let block = |label: &str| {
-            let number = label.trim_matches(|c: char| !c.is_ascii_digit());
-            let number: usize = number.parse().expect("a numbered candidate");
-            (number - 1) / scenario.data.block
-        };
-        let true_model = gamlss::fit(&simulated.spec, &simulated.table)?;
-        let recovery = |truth: &TrueTerm| {
-            let mut own = model().filter(|term| term.parameter == truth.parameter);
-            Ok(Recovery {
-                is_strong: z(truth, &true_model, &simulated)? >= STRONG,
-                is_stable: stable().any(|term| is(term, truth)),
-                has_its_block: own.any(|term| block(&term.term) == block(&truth.term)),
-            })
-        };
-        let truth = || simulated.truth.iter();
-        Ok(Outcome {
-            has_terms: model().next().is_some(),
-            warns_of_family: selected.warnings.iter().any(|w| w.contains("fits badly")),
-            is_false: stable().map(|t| !truth().any(|u| is(t, u))).collect(),
-            effects: truth().map(recovery).collect::<Result<_>>()?,
-        })
+        (0..self.count)
+            .into_par_iter()
+            .with_max_len(1)
+            .map(one)
+            .collect()
     }
 
-    fn select(&self, scenario: &Scenario, simulated: &Simulated) -> Result<Selected> {
-        let spec = spec(scenario, simulated)?;
-        let problem = Problem::new(&simulated.table, &spec);
-        let mut flags = self.flags.clone();
-        flags["engine"] = json!(self.engine);
-        let options: selectboost::BoostOptions = serde_json::from_value(flags)?;
-        let runner = &mut Runner::new(scenario.seed);
-        Ok(match self.command {
-            Command::Select => selectboost::select(&problem, &options.select, runner)?,
-            Command::Boost => selectboost::boost(&problem, &options, runner)?.selected,
-        })
+    /// The stable terms under `flags`.
+    pub(super) fn stable(self, flags: &Value) -> Result<Vec<Kept>> {
+        self.each(|data, seed| Ok(data.kept(&data.select(flags, seed)?, |term| term.stable)))
     }
 }
 
-/// Every column is a candidate for μ and σ. Where effects are smooth, so are the candidates for μ.
-fn spec(scenario: &Scenario, simulated: &Simulated) -> Result<TermSpec> {
-    let data = &scenario.data;
-    let smooths = || {
-        let terms: Vec<_> = (1..=data.candidates).map(|j| format!("pb(x{j})")).collect();
-        format!("~ {}", terms.join(" + ")).parse::<Formula>()
-    };
-    Ok(TermSpec {
-        base: gamlss::Spec {
-            family: scenario.wrong_family.unwrap_or(data.family),
-            group: simulated.spec.group.clone(),
-            ..Default::default()
-        },
-        response: Some("y".to_owned()),
-        mu_scope: (data.shape == Shape::Smooth).then(smooths).transpose()?,
-        ..TermSpec::default()
-    })
+impl Data {
+    pub(super) fn select(&self, flags: &Value, seed: Seed) -> Result<Selected> {
+        let mut spec = self.flags.clone();
+        spec["response"] = json!("y");
+        select(&self.table, spec, flags, seed)
+    }
+
+    pub(super) fn kept(
+        &self,
+        selected: &Selected,
+        passes: impl Fn(&TermFrequency) -> bool,
+    ) -> Kept {
+        let kept = selected.terms.iter().filter(|term| passes(term));
+        Kept {
+            terms: kept
+                .map(|term| format!("{} {}", term.parameter, term.term))
+                .collect(),
+            truth: self.truth.clone(),
+        }
+    }
+
+    pub(super) fn kept_at(&self, selected: &Selected, level: f64) -> Kept {
+        self.kept(selected, |term| term.q.is_some_and(|q| q <= level))
+    }
 }
 
-/// Wald's |z| in the true model. For a term of several columns, it is the root of the deviance that
-/// the term gains there.
-fn z(truth: &TrueTerm, true_model: &Model, simulated: &Simulated) -> Result<f64> {
-    let mut coefficients = true_model.coefficients.iter();
-    let own = coefficients.find(|c| c.parameter == truth.parameter && c.name == truth.term);
-    let wald = own.filter(|_| truth.term == truth.column);
-    if let Some(z) = wald.and_then(|own| Some(own.estimate? / own.std_error?.0)) {
-        return Ok(z.abs());
+pub(super) fn select(table: &Table, spec: Value, flags: &Value, seed: Seed) -> Result<Selected> {
+    let spec: TermSpec = serde_json::from_value(spec)?;
+    let options = serde_json::from_value(flags.clone())?;
+    Ok(selectboost::select(
+        &Problem::new(table, &spec),
+        &options,
+        &mut Runner::new(seed),
+    )?)
+}
+
+impl Kept {
+    pub(super) fn found(&self) -> f64 {
+        self.terms.intersection(&self.truth).count() as f64 / self.truth.len() as f64
     }
-    let mut spec = simulated.spec.clone();
-    let formula = format!("{} - {}", spec.formulas[&truth.parameter], truth.term);
-    spec.formulas.insert(truth.parameter, formula.parse()?);
-    let gain = gamlss::fit(&spec, &simulated.table)?.deviance - true_model.deviance;
-    Ok(gain.max(0.0).sqrt())
+
+    pub(super) fn false_count(&self) -> f64 {
+        self.terms.difference(&self.truth).count() as f64
+    }
+
+    pub(super) fn false_share(&self) -> f64 {
+        self.false_count() / self.terms.len().max(1) as f64
+    }
+}
+
+pub(super) fn mean<'a>(all: impl IntoIterator<Item = &'a Kept>, measure: fn(&Kept) -> f64) -> Mean {
+    all.into_iter().map(measure).collect()
+}
+
+/// The share of the true terms that was found, over a measure of the false ones.
+pub(super) fn cell(all: &[Kept], wrong: fn(&Kept) -> f64) -> String {
+    format!(
+        "{:.2} / {:.3}",
+        mean(all, Kept::found).value,
+        mean(all, wrong).value
+    )
 }

@@ -4,19 +4,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use gamlss::Parameter;
-use gamlss::design::{Curve, Role};
-use gamlss::fitter::Smoothing;
-use numerics::dense::symmetric_eigen;
 use numerics::simd::{axpy, dot, vectorized};
 
 use super::penalty::Penalty;
-use crate::regression::products::gram;
 use crate::regression::{Replicate, Task, Term};
-
-/// How many of its smoothest components stand for a candidate's curve, unless its df is given.
-const CANDIDATE_COMPONENTS: usize = 4;
-/// The same for a base term's curve, whose misfit the candidates would otherwise take up.
-const BASE_COMPONENTS: usize = 8;
 
 /// A column of mean square 1 is aliased if others leave less of it than this.
 const ALIASED: f64 = 1e-10;
@@ -112,34 +103,10 @@ fn beyond_marginals<'a>(
 
 fn columns_of<'a>(replicate: &'a Replicate<'a>, term: &Term) -> Vec<Column<'a>> {
     let straight = term.columns.iter().map(|&j| replicate.column(j).into());
-    let curves = term.curve.iter();
-    let bent = curves.flat_map(|curve| smoothest_components(replicate, curve, term.role));
-    straight.chain(bent.map(Cow::Owned)).collect()
-}
-
-/// A curve's penalty is a ridge, so the functions that it shrinks least are the leading principal
-/// components of its columns (Demmler and Reinsch 1975).
-fn smoothest_components(replicate: &Replicate<'_>, curve: &Curve, role: Role) -> Vec<Vec<f64>> {
-    let count = match (curve.smoothing, role) {
-        (Smoothing::Df(df), _) => df.ceil() as usize,
-        (_, Role::Base) => BASE_COMPONENTS,
-        (_, Role::Candidate) => CANDIDATE_COMPONENTS,
-    };
-    let (rows, width) = (replicate.rows(), curve.columns.len());
-    let columns: Vec<&[f64]> = curve.columns.iter().map(|&j| replicate.column(j)).collect();
-    let Some(eigen) = symmetric_eigen(gram(None, &columns).view()) else {
-        return Vec::new();
-    };
-    let component = |k: usize| {
-        let (mut sum, scale) = (vec![0.0; rows], (rows as f64 / eigen.values[k]).sqrt());
-        for (loading, column) in eigen.vectors.column(k).iter().zip(&columns) {
-            axpy(scale * loading, column, &mut sum);
-        }
-        sum
-    };
-    let is_real = |&k: &usize| eigen.values[k] > ALIASED * eigen.values[width - 1];
-    let leading = (0..width).rev().take(count).filter(is_real);
-    leading.map(component).collect()
+    let bent = term.components.clone().take(term.usual_components());
+    straight
+        .chain(bent.map(|j| replicate.column(j).to_vec().into()))
+        .collect()
 }
 
 /// Gram–Schmidt, passing over aliased columns.

@@ -4,8 +4,6 @@
 //! a point is judged by the unpenalised fit of its terms (Meinshausen 2007), less those that do not
 //! pay their price there.
 
-use std::collections::BTreeSet;
-
 use gamlss::fitter::Start;
 use resample::{Cancel, Failure};
 
@@ -98,18 +96,10 @@ impl<'a> Judge<'a, '_> {
     /// Adds the path's terms from the strongest down, passing over those that break the fit.
     fn fit_what_can_be(&self, path: &Path<'_>) -> Result<Fitted<'a>, Failure> {
         let (replicate, Current { terms, eta }) = (self.task.replicate, self.others);
-        let mut model = Fitted::new(
-            replicate,
-            terms.keys().copied(),
-            Start::Warm(eta),
-            self.cancel,
-        )?;
-        for (term, _) in path.active() {
-            let mut larger: BTreeSet<usize> = model.candidates().chain([term]).collect();
-            larger.extend(&replicate.data().terms()[term].marginals);
-            model = self.fit(larger, model.warm())?.unwrap_or(model);
-        }
-        Ok(model)
+        let others = Vec::from_iter(terms.keys().copied());
+        let start = Fitted::new(replicate, others.clone(), Start::Warm(eta), self.cancel)?;
+        let ranked = Vec::from_iter(path.active().into_iter().map(|(term, _)| term));
+        start.refit_what_can_be(&others, &ranked, self.cancel)
     }
 
     /// The terms that are left once all have gone that, by Wald's statistic, do not pay their price

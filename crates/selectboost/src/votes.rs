@@ -1,0 +1,104 @@
+//! The subsamples' findings, as items of a tally.
+//!
+//! A figure is the state of its item, on a ladder of fixed steps, so that tallies stay integers.
+
+use std::collections::BTreeMap;
+
+use learners::regression::{Finding, TermData};
+use resample::{Counts, Item};
+
+/// The z between two rungs.
+const RUNG: f64 = 0.05;
+/// A risk's rung is this times its root, since small risks need the finer steps.
+const TOP_RUNG: f64 = u8::MAX as f64;
+
+/// What is tallied of each term. These items follow the terms' own and the clusters'.
+#[derive(Clone, Copy)]
+enum Figure {
+    Z = 2,
+    /// Of a term in the model.
+    Risk,
+    /// That it is in the model, or a plausible rival of a term that is.
+    HasPlace,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Ballot {
+    terms: Item,
+}
+
+impl Ballot {
+    pub(crate) fn new(data: &TermData) -> Self {
+        let terms = data.terms().len() as Item;
+        Self { terms }
+    }
+
+    fn item(self, figure: Figure, term: usize) -> Item {
+        figure as Item * self.terms + term as Item
+    }
+
+    /// One subsample's items. A term that `is_unseated` keeps its place, but not its own vote.
+    pub(crate) fn cast(
+        self,
+        findings: &[Finding],
+        is_unseated: impl Fn(&Finding) -> bool,
+    ) -> BTreeMap<Item, u8> {
+        let mut items = BTreeMap::new();
+        let mut mark =
+            |figure, term, rung: f64| items.insert(self.item(figure, term), rung.round() as u8);
+        for finding in findings {
+            let (term, z) = (finding.term, finding.z);
+            if !is_unseated(finding) {
+                mark(Figure::Z, term, z / RUNG);
+            }
+            if finding.is_held {
+                mark(Figure::Risk, term, TOP_RUNG * finding.risk().sqrt());
+                mark(Figure::HasPlace, term, 0.0);
+            }
+            for &(rival, _) in &finding.rivals {
+                mark(Figure::HasPlace, rival, 0.0);
+            }
+        }
+        items
+    }
+
+    /// The median z of `term`.
+    pub(crate) fn z(self, counts: &Counts, term: usize) -> f64 {
+        RUNG * median(counts, self.item(Figure::Z, term))
+    }
+
+    /// The risk of `term` over the models that held it. They are averaged as roots, since the noise
+    /// of subsampling would inflate a plain mean of likelihood ratios.
+    pub(crate) fn risk(self, counts: &Counts, term: usize) -> f64 {
+        counts
+            .item(self.item(Figure::Risk, term))
+            .map_or(0.0, |item| {
+                let rungs = item
+                    .by_state()
+                    .map(|(rung, count)| f64::from(rung) * f64::from(count));
+                (rungs.sum::<f64>() / f64::from(item.total()) / TOP_RUNG).powi(2)
+            })
+    }
+
+    /// The share of the models that held `term`, or one that it could stand for.
+    pub(crate) fn share_with_place(self, counts: &Counts, term: usize) -> f64 {
+        counts.proportion(self.item(Figure::HasPlace, term))
+    }
+}
+
+/// The median rung of `item`, which is 0 in a subsample that lacks it.
+fn median(counts: &Counts, item: Item) -> f64 {
+    let (Some(item), all) = (counts.item(item), counts.succeeded()) else {
+        return 0.0;
+    };
+    let rung = |rank: u32| {
+        let mut rungs = [(0, all - item.total())].into_iter().chain(item.by_state());
+        let mut below = 0;
+        let found = rungs.find(|(_, count)| {
+            below += count;
+            below > rank
+        });
+        found.map_or(0.0, |(rung, _)| f64::from(rung))
+    };
+    (rung((all - 1) / 2) + rung(all / 2)) / 2.0
+}

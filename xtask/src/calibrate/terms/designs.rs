@@ -1,0 +1,220 @@
+//! The kinds of regression data in the study.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::draw::{Data, Draw, Matrix, product, terms};
+
+pub(super) struct Design {
+    pub(super) name: &'static str,
+    /// Cheap designs have many data sets, and dear ones few.
+    pub(super) count: usize,
+    pub(super) make: fn(&mut Draw) -> Result<Data>,
+}
+
+const fn design(name: &'static str, count: usize, make: fn(&mut Draw) -> Result<Data>) -> Design {
+    Design { name, count, make }
+}
+
+/// Designs in the manner of papers on IPSS, T-Rex and knockoffs, each with the strength at which
+/// IPSS finds about half of its terms.
+pub(super) const LITERATURE: [(Design, f64); 7] = [
+    (
+        design("200 × 1,000, 15 terms", 60, |draw| {
+            wide(draw, [200, 1000, 15], 0.5, 0.5, 2.0)
+        }),
+        3.0,
+    ),
+    (
+        design("300 × 1,000, 10 terms", 60, |draw| {
+            wide(draw, [300, 1000, 10], 0.0, 1.0, 1.0)
+        }),
+        1.0,
+    ),
+    (
+        design("100 × 2,000, 5 terms", 60, |draw| {
+            wide(draw, [100, 2000, 5], 0.5, 0.5, 2.0)
+        }),
+        1.5,
+    ),
+    (
+        design("500 × 50, 15 terms", 100, |draw| {
+            let (x, size) = (draw.autoregressive(500, 50, 0.5), 3.5 / 500_f64.sqrt());
+            let slopes = draw.sparse(50, 15, size, size);
+            draw.normal_mean(x, slopes, None)
+        }),
+        1.5,
+    ),
+    (
+        design("600 × 100, logistic, 50 terms", 40, |draw| {
+            let slopes = [1.0, 0.0, -1.0, 0.0]
+                .repeat(25)
+                .into_iter()
+                .map(|sign| sign * 10.0 / 600_f64.sqrt());
+            let x = draw.autoregressive(600, 100, 0.5);
+            draw.logistic(x, slopes.collect(), 0.0)
+        }),
+        2.0,
+    ),
+    (
+        design("450 × 600, like gene expression", 40, |draw| {
+            let (x, slopes) = (expression(draw, 450, 600), draw.sparse(600, 15, 0.5, 1.0));
+            draw.normal_mean(x, slopes, Some(1.0))
+        }),
+        2.0,
+    ),
+    (
+        design("500 × 100, mean and spread", 60, location_and_scale),
+        2.0,
+    ),
+];
+
+/// Designs that strain the control of false terms.
+pub(super) const STRAINS: [Design; 16] = [
+    design("autoregressive at 0.9", 100, |draw| {
+        wide(draw, [300, 200, 10], 0.9, 0.5, 1.0)
+    }),
+    design("effects that cancel", 60, cancelling),
+    design("pairs at 0.98", 100, |draw| {
+        draw.simulated(
+            json!({"design": "near-duplicate", "strength": 0.3}),
+            json!({}),
+        )
+    }),
+    design("80 × 5,000", 20, |draw| {
+        let shape = json!({"rows": 80, "candidates": 5000, "terms": [2], "strength": 0.8});
+        draw.simulated(shape, json!({}))
+    }),
+    design("40 rows", 100, |draw| {
+        let shape = json!({"rows": 40, "candidates": 10, "terms": [3], "strength": 0.7});
+        draw.simulated(shape, json!({}))
+    }),
+    design("rare events", 100, |draw| {
+        let (x, slopes) = (
+            draw.autoregressive(800, 30, 0.3),
+            draw.sparse(30, 4, 0.4, 1.0),
+        );
+        draw.logistic(x, slopes, -3.5)
+    }),
+    design("GA as NO", 100, |draw| mistaken(draw, "GA", "NO")),
+    design("TF as NO", 100, |draw| mistaken(draw, "TF", "NO")),
+    design("LOGNO as GA", 100, |draw| mistaken(draw, "LOGNO", "GA")),
+    design("NBI as PO", 100, |draw| mistaken(draw, "NBI", "PO")),
+    design("factors", 100, |draw| {
+        moderate(draw, json!({"shape": "factor", "factors": 10}), json!({}))
+    }),
+    design("smooths", 30, |draw| {
+        let scope = Vec::from_iter((1..=20).map(|j| format!("pb(x{j})"))).join(" + ");
+        moderate(
+            draw,
+            json!({"shape": "smooth", "terms": [3]}),
+            json!({"mu_scope": format!("~ {scope}")}),
+        )
+    }),
+    design("50 groups", 100, |draw| {
+        moderate(
+            draw,
+            json!({"groups": 50, "intraclass": 0.5, "strength": 0.4}),
+            json!({}),
+        )
+    }),
+    design("15 groups", 100, |draw| {
+        moderate(
+            draw,
+            json!({"groups": 15, "intraclass": 0.5, "strength": 0.8}),
+            json!({}),
+        )
+    }),
+    design("ν of BCCG", 60, |draw| shaped(draw, "BCCGo")),
+    design("ν of ZAGA", 60, |draw| shaped(draw, "ZAGA")),
+];
+
+/// Autoregressive columns, with effects from `least` to 1 at a signal-to-noise `ratio`.
+fn wide(
+    draw: &mut Draw,
+    [rows, columns, count]: [usize; 3],
+    rho: f64,
+    least: f64,
+    ratio: f64,
+) -> Result<Data> {
+    let (x, slopes) = (
+        draw.autoregressive(rows, columns, rho),
+        draw.sparse(columns, count, least, 1.0),
+    );
+    draw.normal_mean(x, slopes, Some(ratio))
+}
+
+/// Columns that load on a few of 20 common factors, and of which every fifth has a close relative.
+fn expression(draw: &mut Draw, rows: usize, columns: usize) -> Matrix {
+    let (factors, mut x) = (draw.autoregressive(rows, 20, 0.3), Matrix::new());
+    for j in 0..columns {
+        let column = match j % 5 {
+            4 => draw.near(&x[j - 1], 0.85),
+            _ => {
+                let common = product(&factors, &draw.sparse(20, 3, 0.2, 0.8));
+                draw.near(&common, 0.7)
+            }
+        };
+        x.push(column);
+    }
+    x
+}
+
+fn location_and_scale(draw: &mut Draw) -> Result<Data> {
+    let (x, sizes) = (
+        draw.autoregressive(500, 100, 0.5),
+        [500_f64, 1000.0].map(|n| 4.0 / n.sqrt()),
+    );
+    let mut slopes = draw.sparse(100, 8, sizes[0], sizes[0]);
+    let mut spreads = draw.sparse(100, 6, sizes[1], sizes[1]);
+    let (mean, log_spread) = (
+        draw.predictor(&x, &mut slopes),
+        draw.predictor(&x, &mut spreads),
+    );
+    let rows = draw.normals(500).into_iter().zip(mean).zip(log_spread);
+    let y = rows
+        .map(|((e, mean), log_spread)| mean + log_spread.exp() * e)
+        .collect();
+    let mut data = Data::new(x, y, slopes, json!({}))?;
+    data.truth.extend(terms("sigma", &spreads));
+    Ok(data)
+}
+
+/// Two pairs at 0.9 among 20 columns. Each member has a |z| near 7 given the other.
+fn cancelling(draw: &mut Draw) -> Result<Data> {
+    let (mut x, mut slopes) = (draw.autoregressive(500, 20, 0.0), vec![0.0; 20]);
+    for first in [0, 10] {
+        x[first + 1] = draw.near(&x[first], 0.9);
+        (slopes[first], slopes[first + 1]) = (0.72, -0.72);
+    }
+    draw.normal_mean(x, slopes, None)
+}
+
+/// 500 rows and 20 candidates, with three effects on μ and two on σ, each of a |z| near 4.5.
+fn moderate(draw: &Draw, mut shape: Value, flags: Value) -> Result<Data> {
+    if shape["strength"].is_null() {
+        shape["strength"] = json!(0.2);
+    }
+    draw.simulated(shape, flags)
+}
+
+/// Skewed columns. Only μ has effects, and only it has candidates where a mean that varies would
+/// move the fitted family's σ too.
+fn mistaken(draw: &Draw, actual: &str, fitted: &str) -> Result<Data> {
+    let mut flags = json!({"family": fitted});
+    let mut data = moderate(
+        draw,
+        json!({"family": actual, "skewed": true, "terms": [3]}),
+        flags.clone(),
+    )?;
+    if actual == "GA" && !data.truth.is_empty() {
+        flags["sigma_scope"] = json!("~ 1");
+        data.flags = flags;
+    }
+    Ok(data)
+}
+
+fn shaped(draw: &Draw, family: &str) -> Result<Data> {
+    let shape = json!({"family": family, "rows": 800, "candidates": 12, "terms": [2, 1, 2], "strength": 0.17});
+    draw.simulated(shape, json!({"nu_scope": "~ ."}))
+}
