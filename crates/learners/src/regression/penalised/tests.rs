@@ -62,7 +62,7 @@ fn with_problem(
         parameters,
         candidates: data.candidates(),
         settings: &settings,
-        criterion: &Criterion::new(&settings, 1, 1.0),
+        criterion: &Criterion::new(&settings, [1, 0, 0, 0], 1.0),
         cap: usize::MAX,
     };
     let basis = |&parameter| Rc::new(Basis::new(&task, parameter, penalty, f64::sqrt));
