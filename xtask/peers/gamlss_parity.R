@@ -5,6 +5,16 @@ suppressMessages({
   library(splines)
 })
 
+# In gamlss.dist 6.1, dPO(0, mu) and its relatives use only the first mu, which spoils ZAP
+# and ZANBI. These copies give every row its own.
+recycling <- function(density) {
+  force(density)
+  function(x, mu = 1, ...) density(rep_len(x, max(length(x), length(mu))), mu = mu, ...)
+}
+for (name in c("dPO", "dNBI", "pPO", "pNBI")) {
+  assignInNamespace(name, recycling(get(name)), "gamlss.dist")
+}
+
 # Calls a family's density ("d") or quantile function ("q").
 evaluate <- function(prefix, family, at, values, trials, ...) {
   arguments <- c(list(at), lapply(values, unlist), if (!is.null(trials)) list(bd = trials), list(...))
@@ -48,7 +58,7 @@ describe <- function(model, question, trials) {
     df = model$df.fit,
     names = I(names(best$par)),
     estimates = I(unname(best$par)),
-    std_errors = I(unname(sqrt(diag(solve(information))))),
+    std_errors = I(unname(sqrt(abs(diag(solve(information)))))),
     centiles = I(unlist(lapply(question$percents, centile)))
   )
 }

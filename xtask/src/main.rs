@@ -39,7 +39,7 @@ enum Task {
         folder: PathBuf,
         /// Runs one half only
         #[arg(long)]
-        only: Option<parity::Half>,
+        only: Option<parity::Part>,
     },
 }
 

@@ -2,6 +2,7 @@
 
 mod gamlss;
 mod graphs;
+mod inference;
 
 use std::path::Path;
 
@@ -9,20 +10,25 @@ use anyhow::Result;
 
 use crate::verdict::Verdict;
 
-/// One of the two sets of checks.
+/// One of the sets of checks.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub(crate) enum Half {
+pub(crate) enum Part {
     Graphs,
     Gamlss,
+    Inference,
 }
 
-pub(crate) fn run(folder: &Path, only: Option<Half>) -> Result<()> {
+pub(crate) fn run(folder: &Path, only: Option<Part>) -> Result<()> {
     let mut verdict = Verdict::default();
-    if only != Some(Half::Gamlss) {
+    let wants = |part| only.is_none_or(|only| only == part);
+    if wants(Part::Graphs) {
         graphs::run(folder, &mut verdict)?;
     }
-    if only != Some(Half::Graphs) {
+    if wants(Part::Gamlss) {
         gamlss::run(folder, &mut verdict)?;
+    }
+    if wants(Part::Inference) {
+        inference::check(&mut verdict)?;
     }
     verdict.close()
 }

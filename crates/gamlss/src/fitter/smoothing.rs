@@ -147,7 +147,10 @@ impl Part {
         if self.is_idle {
             terms.rest(penalty);
         } else {
-            terms.choose(&model, penalty, MOST_ROUNDS);
+            // A constraint makes the df jump, so that rounds may cycle until the pace ends it.
+            let may_cycle =
+                updates > EARLY_UPDATES && terms.curves.iter().any(|of| of.line.is_some());
+            terms.choose(&model, penalty, if may_cycle { 2 } else { MOST_ROUNDS });
         }
         if updates > EARLY_UPDATES && !self.is_idle && !was_idle {
             let moves = (self.paces.iter_mut().zip(terms.sizes(penalty)).zip(sizes))

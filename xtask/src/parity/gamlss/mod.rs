@@ -1,6 +1,5 @@
 //! Parity with R's gamlss and its neighbours.
 
-mod inference;
 mod peer;
 mod reference;
 mod simulated;
@@ -23,7 +22,6 @@ const DENSITY_SLACK: f64 = 1e-3;
 pub(super) fn run(folder: &Path, verdict: &mut Verdict) -> Result<()> {
     simulated::check(verdict)?;
     structured::check(verdict)?;
-    inference::check(verdict)?;
     reference::check(folder, verdict)
 }
 

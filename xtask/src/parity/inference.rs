@@ -11,6 +11,7 @@ use crate::verdict::Verdict;
 
 const DATA_SETS: u64 = 1000;
 const ROWS: usize = 200;
+const PERCENTS: [f64; 3] = [3.0, 50.0, 97.0];
 const MOST_REJECTED: f64 = 0.07;
 const LEAST_COVERED: f64 = 0.9;
 
@@ -74,12 +75,17 @@ pub(super) fn check(verdict: &mut Verdict) -> Result<()> {
         .try_for_each(|chart| check_coverage(chart, verdict))
 }
 
-/// The mean over the data sets of what `measure` finds.
-fn share(measure: impl Fn(&mut Draws) -> Result<f64> + Sync) -> Result<f64> {
+/// The means over the data sets of what `measure` finds.
+fn shares<const N: usize>(
+    measure: impl Fn(&mut Draws) -> Result<[f64; N]> + Sync,
+) -> Result<[f64; N]> {
     let each = (0..DATA_SETS)
         .into_par_iter()
         .map(|seed| measure(&mut Draws::new(Seed(5000 + seed))));
-    Ok(each.collect::<Result<Vec<_>>>()?.iter().sum::<f64>() / DATA_SETS as f64)
+    let all = each.collect::<Result<Vec<_>>>()?;
+    Ok(std::array::from_fn(|k| {
+        all.iter().map(|one| one[k]).sum::<f64>() / DATA_SETS as f64
+    }))
 }
 
 /// A table whose response has the parameters that `truth` gives for `x` and `g`.
@@ -109,7 +115,7 @@ fn check_level(spec: &Spec, spread: f64, verdict: &mut Verdict) -> Result<()> {
     } else {
         3.0
     };
-    let rejected = share(|draws| {
+    let [rejected] = shares(|draws| {
         let (effects, each) = (
             draws.normals(20, spread),
             if spec.group.is_some() { 1 } else { 2 },
@@ -119,14 +125,14 @@ fn check_level(spec: &Spec, spread: f64, verdict: &mut Verdict) -> Result<()> {
         })?;
         let model = gamlss::fit(spec, &table)?;
         let fixed = model.tests.len() - model.variances.len();
-        Ok(f64::from(
+        Ok([f64::from(
             model
                 .tests
                 .get(fixed.max(1) - 1)
                 .context("no test")?
                 .p_value
                 < 0.05,
-        ))
+        )])
     })?;
     let formulas = Vec::from_iter(spec.formulas.values().map(ToString::to_string));
     let title = format!("null {} {}", spec.family, formulas.join(" | "));
@@ -143,43 +149,43 @@ fn check_coverage(
 ) -> Result<()> {
     let family: Family = name.parse()?;
     let spec = Spec::new(family, mu)?.with(Parameter::Sigma, sigma)?;
-    for percent in [3.0, 50.0, 97.0] {
-        let covered = share(|draws| {
-            let effects = draws.normals(20, spread);
-            let truth = |x: f64, g: usize| {
-                let sigma = (0.5 * x - 1.8).exp();
-                let mu =
-                    family.default_links()[0].inverse(1.0 + 2.0 * x - 1.5 * x * x + effects[g]);
-                [mu, if name == "WEI" { sigma.recip() } else { sigma }, -0.5]
-            };
-            let table = sample(family, draws, truth)?;
-            let rows = table.take(&[0, 1, 2, 3, 4]);
-            let [low, high] = &gamlss::fit(&spec, &table)?
-                .intervals(&rows, &[percent])?
-                .centiles[0];
-            let [x, g] = ["x", "g"].map(|name| {
-                rows.column(name)
-                    .ok()
-                    .and_then(|of| of.numbers())
-                    .unwrap_or_default()
-            });
+    let covered = shares(|draws| {
+        let effects = draws.normals(20, spread);
+        let truth = |x: f64, g: usize| {
+            let sigma = (0.5 * x - 1.8).exp();
+            let mu = family.default_links()[0].inverse(1.0 + 2.0 * x - 1.5 * x * x + effects[g]);
+            [mu, if name == "WEI" { sigma.recip() } else { sigma }, -0.5]
+        };
+        let table = sample(family, draws, truth)?;
+        let rows = table.take(&[0, 1, 2, 3, 4]);
+        let intervals = gamlss::fit(&spec, &table)?
+            .intervals(&rows, &PERCENTS)?
+            .centiles;
+        let [x, g] = ["x", "g"].map(|name| {
+            rows.column(name)
+                .ok()
+                .and_then(|of| of.numbers())
+                .unwrap_or_default()
+        });
+        Ok([0, 1, 2].map(|k| {
             let centile = |row: usize| {
                 family
                     .at(&truth(x[row], g[row] as usize))
-                    .quantile(percent / 100.0)
+                    .quantile(PERCENTS[k] / 100.0)
             };
-            Ok((0..5)
+            let [low, high] = &intervals[k];
+            (0..5)
                 .filter(|&row| (low[row]..=high[row]).contains(&centile(row)))
                 .count() as f64
-                / 5.0)
-        })?;
-        verdict.check(
-            covered >= LEAST_COVERED,
-            format!(
-                "{name} {mu} | {sigma}: centile {percent} covered in {:.1}%",
-                100.0 * covered
-            ),
-        );
-    }
+                / 5.0
+        }))
+    })?;
+    verdict.check(
+        covered.iter().all(|&share| share >= LEAST_COVERED),
+        format!(
+            "{name} {mu} | {sigma}: centiles {PERCENTS:?} covered in {:.1?}%",
+            covered.map(|share| 100.0 * share)
+        ),
+    );
     Ok(())
 }
