@@ -37,7 +37,7 @@ enum Task {
     Parity {
         /// A folder that holds data/ and reference/
         folder: PathBuf,
-        /// Runs one half only
+        /// Runs one part only
         #[arg(long)]
         only: Option<parity::Part>,
     },

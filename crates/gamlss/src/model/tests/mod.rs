@@ -261,7 +261,7 @@ fn rich_model() -> (Table, Model) {
     let table = table(|x, z, noise| (0.3 * x.sin() + 0.1 * z + 0.2 * noise).exp());
     let spec = spec(
         "BCTo",
-        "y ~ pb(x) + poly(z, 2) * g + I(2 * x) + offset(z / 10) + (z | g) + pbc(x - mean(x), inter = 5, by = g) + poly(x, z, raw = T)",
+        "y ~ pb(x) + poly(z, 2) * g + I(2 * x) + offset(z / 10) + (z | round(3 * x)) + pbc(x - mean(x), inter = 5, by = g) + poly(x, z, raw = T)",
     );
     let spec = spec
         .with(
@@ -324,7 +324,8 @@ fn new_rows_may_be_incomplete_impossible_or_unseen() {
         prediction.deviance,
         model.held_out_deviance(&new.take(&[0])).ok()
     );
-    assert!(prediction.warnings[0].starts_with("No prediction for 2 of 3 rows"));
+    let said = |warning: &String| warning.starts_with("No prediction for 2 of 3 rows");
+    assert!(prediction.warnings.iter().any(said));
 
     let impossible = with(&new, Column::numeric("y", vec![-1.0; 3]));
     assert_eq!(model.held_out_deviance(&impossible).unwrap(), f64::INFINITY);
