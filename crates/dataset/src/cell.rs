@@ -34,7 +34,7 @@ pub(crate) fn is_missing_number(cell: &str) -> bool {
 /// Whether `cell` labels a row of totals.
 pub(crate) fn is_total(cell: &str) -> bool {
     let word = cell.trim_end_matches(':').to_lowercase();
-    ["total", "totals", "grand total", "sum"].contains(&&*word)
+    cell == "All" || ["total", "totals", "grand total", "sum", "mean"].contains(&&*word)
 }
 
 /// Whether `cell` has no place in a column of numbers.
@@ -45,20 +45,21 @@ pub(crate) fn is_word(cell: &str) -> bool {
 /// Whether too many of these labels are numbers, with or without units, for them to be categories.
 pub(crate) fn are_measurements(labels: &[String]) -> bool {
     const MOST_NUMERIC_LEVELS: usize = 12;
-    let is_measured = |label: &&String| is_quantity(label) && !is_date(label, u32::MAX);
+    let is_measured = |label: &&String| is_quantity(label) && !is_date(label, true);
     let quantities = labels.iter().filter(is_measured).count();
     quantities > MOST_NUMERIC_LEVELS && 2 * quantities > labels.len()
 }
 
 /// Whether `cell` is a date or a time of day, such as `2024-01-31`, `31.1.24`, `Jan 31, 2024` or
-/// `9:30`. A whole date may be as late as `last_year`.
-pub(crate) fn is_date(cell: &str, last_year: u32) -> bool {
+/// `9:30`. If `is_wide`, so are a date in any year and a span such as `2 days 01:30:00` or `36:15:00`.
+pub(crate) fn is_date(cell: &str, is_wide: bool) -> bool {
     let months =
         "january february march april may june july august september october november december";
     let starts = |part: String| months.split(' ').any(|month| month.starts_with(&part));
     let is_month = |part: &str| part.len() >= 3 && starts(part.to_lowercase());
     let within = |part: &str, most: u32| part.parse().is_ok_and(|x: u32| x <= most);
     let is_day = |part: &str| part.len() <= 2 && within(part, 31);
+    let last_year = if is_wide { 9999 } else { 2200 };
     let is_year = |part: &str| matches!(part.len(), 2 | 4) && within(part, last_year);
     let parts = cell.split(['-', '/', '.', ' ', ',', 'T']);
     let parts: Vec<&str> = parts.filter(|part| !part.is_empty()).take(3).collect();
@@ -67,8 +68,14 @@ pub(crate) fn is_date(cell: &str, last_year: u32) -> bool {
         [a, b, c] if (is_day(b) || is_month(b)) && is_year(c) => is_day(a) || is_month(a),
         [year, month] if year.len() == 4 && within(year, 2200) => within(month, 12),
         [month, year] if is_month(month) => is_year(year),
+        [_, "days", time] => is_wide && is_date(time, false),
         [time, ..] => time.split_once(':').is_some_and(|(hours, rest)| {
-            within(hours, 24) && rest.split(':').all(|x| x.len() == 2 && within(x, 60))
+            let most = if is_wide && rest.contains(':') {
+                9999
+            } else {
+                24
+            };
+            within(hours, most) && rest.split(':').all(|x| x.len() == 2 && within(x, 60))
         }),
         [] => false,
     }
@@ -95,6 +102,13 @@ pub(crate) fn unguarded(cell: &str) -> &str {
 }
 
 /// `cell` without the spaces around it, visible or not.
+#[inline]
 pub(crate) fn trimmed(cell: &str) -> &str {
+    if matches!(
+        cell.as_bytes(),
+        [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~']
+    ) {
+        return cell;
+    }
     cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'))
 }

@@ -61,7 +61,7 @@ pub(crate) fn day_numbers(column: &Column) -> Option<String> {
 pub(crate) fn row_of_totals(column: &Column) -> Option<String> {
     let (last, earlier) = column.factor()?.codes.split_last()?;
     let label = column.factor()?.label(earlier.len())?;
-    let is_summary = cell::is_total(label) || ["mean", "average"].contains(&&*label.to_lowercase());
+    let is_summary = cell::is_total(label) || label.eq_ignore_ascii_case("average");
     let doubt = "and was read as data; if it sums up the others, delete it";
     let warning = || format!("the last row is labelled {} {doubt}", quote(label));
     (is_summary && !earlier.contains(last)).then(warning)

@@ -14,7 +14,7 @@ const TRENDS: &str = "year yr age dose time t day week month hour period";
 
 /// Why the column is not data, if it is not.
 pub(crate) fn not_data(column: &Column, options: &ReadOptions) -> Option<LeftOut> {
-    let last_year = if options.is_current() { 9999 } else { 2200 };
+    let is_date = |level: &String| cell::is_date(level, options.is_current());
     let factor = match &column.values {
         _ if column.is_all_missing() => return Some(LeftOut::Empty),
         Values::Numeric(x) => {
@@ -22,7 +22,7 @@ pub(crate) fn not_data(column: &Column, options: &ReadOptions) -> Option<LeftOut
         }
         Values::Categorical(factor) => factor,
     };
-    if factor.levels.iter().all(|x| cell::is_date(x, last_year)) {
+    if factor.levels.iter().all(is_date) {
         return Some(LeftOut::Dates);
     }
     let counts = factor.counts();

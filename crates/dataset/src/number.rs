@@ -16,7 +16,7 @@ pub enum DecimalMark {
 impl DecimalMark {
     /// The finite number that `cell` spells with this mark.
     pub(crate) fn parse(self, cell: &str) -> Option<f64> {
-        let direct = (self == Self::Point).then(|| plain_number(cell.as_bytes()));
+        let direct = (self == Self::Point).then(|| plain_number(cell));
         direct.flatten().or_else(|| self.parse_grouped(cell))
     }
 
@@ -53,7 +53,7 @@ impl DecimalMark {
             };
             length += 1;
         }
-        plain_number(&respelt[..length])
+        plain_number(str::from_utf8(&respelt[..length]).ok()?)
     }
 }
 
@@ -67,10 +67,8 @@ fn is_digits(text: &str) -> bool {
 }
 
 /// The finite number that `cell` spells as programs do.
-pub(crate) fn plain_number(cell: &[u8]) -> Option<f64> {
-    fast_float2::parse(cell)
-        .ok()
-        .filter(|x: &f64| x.is_finite())
+pub(crate) fn plain_number(cell: &str) -> Option<f64> {
+    cell.parse().ok().filter(|x: &f64| x.is_finite())
 }
 
 /// Whether `x` is so large that neighbouring whole numbers round to it.

@@ -7,6 +7,9 @@ use crate::roles::{Kind, Role};
 use crate::wording::quote;
 use crate::{DecimalMark, Factor, ReadOptions, Values, cell, label};
 
+/// The signs before a limit of detection.
+const LIMITS: [char; 4] = ['<', '>', '≤', '≥'];
+
 /// A column as its source has it. A [`Factor`] here may have any levels, in any order.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Cells {
@@ -131,9 +134,12 @@ fn check_words(x: &Factor, is_file: bool, role: &Role, options: &ReadOptions) ->
     let [in_numbers, in_words] = [&numbers, &words].map(|x| x.iter().map(|x| x.1).sum::<usize>());
     let fractions = numbers.iter().filter(|x| x.0.contains(['.', ','])).count();
     // However many cells say that nothing was detected, the few others are measurements.
+    let are_limits = |signs: &[char]| words.iter().all(|word| word.0.starts_with(signs));
+    let outnumber = numbers.len() > words.len();
     let is_assay = options.is_current()
-        && numbers.len() > words.len()
-        && (fractions >= 3 || words.iter().all(|word| word.0.starts_with(['<', '≤'])));
+        && (outnumber && (fractions >= 3 || are_limits(&['<', '≤']))
+            || numbers.len() > 3 * words.len()
+            || fractions > 0 && are_limits(&LIMITS));
     if !(is_file && in_numbers >= in_words || is_assay || cell::are_measurements(&x.levels)) {
         return Ok(());
     }
@@ -144,7 +150,7 @@ fn check_words(x: &Factor, is_file: bool, role: &Role, options: &ReadOptions) ->
     let is_plain = |c: char| c.is_alphabetic() || " ./-_".contains(c);
     let advice = if word.ends_with('∞') || word.parse().is_ok_and(f64::is_infinite) {
         "is infinite; correct it, or write NA".to_owned()
-    } else if word.starts_with(['<', '>', '≤', '≥']) {
+    } else if word.starts_with(LIMITS) {
         format!("is a limit of detection, not a number; put a number in its place, {or}")
     } else if word.len() <= 20 && word.chars().all(is_plain) {
         let quotes = if word.contains(' ') { "\"" } else { "" };

@@ -9,8 +9,8 @@ use super::records::LINE_ENDS;
 use super::rows::Body;
 use crate::{DecimalMark, Error, cell, limits};
 
-/// The text that one thread parses at a time.
-const BLOCK_BYTES: usize = 1 << 18;
+/// The text that one thread parses at a time, unless rows are long. A batch then stays in the cache.
+const BLOCK_BYTES: usize = 1 << 16;
 /// The blocks that are parsed together.
 const BATCH: usize = 16;
 
@@ -29,9 +29,10 @@ pub(super) struct Block {
     /// Where the next row starts.
     pub(super) end: usize,
     pub(super) rows: usize,
-    /// Row by row, the cells of the columns in either mode. What is no finite number is infinite.
+    /// Row by row, the cells of the columns in either mode. A word among numbers is infinite.
     pub(super) numbers: Vec<f64>,
     pub(super) text: StringRecord,
+    pub(super) has_words: bool,
     /// Where the lines start that are not rows.
     pub(super) skipped: Vec<usize>,
 }
@@ -45,8 +46,9 @@ impl Body<'_> {
         mut start: usize,
         blocks: &mut Vec<Block>,
     ) -> Result<(), Error> {
+        let size = BLOCK_BYTES.max(32 * modes.len());
         let next = |&start: &usize| {
-            let rest = &self.text[self.text.ceil_char_boundary(start + BLOCK_BYTES)..];
+            let rest = &self.text[self.text.ceil_char_boundary(start + size)..];
             let rest = rest.trim_start_matches(|c| !LINE_ENDS.contains(&c));
             let rest = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or("");
             (start < self.text.len()).then_some(self.text.len() - rest.len())
@@ -71,11 +73,14 @@ impl Body<'_> {
         at: Range<usize>,
         block: &mut Block,
     ) -> Result<(), Error> {
-        (block.end, block.rows) = (at.start, 0);
+        (block.end, block.rows, block.has_words) = (at.start, 0, false);
         block.numbers.clear();
         block.text.clear();
         block.skipped.clear();
         while block.end < at.end && self.bare_row(modes, block).is_some() {}
+        if block.end >= at.end {
+            return Ok(());
+        }
         let mut records = self.records(block.end);
         let gaps = StringRecord::from_iter(modes.iter().map(|_| ""));
         while let Some(record) = records.advance().filter(|record| record.start < at.end) {
@@ -100,11 +105,14 @@ impl Body<'_> {
 
     #[inline]
     fn push(&self, field: &str, mode: Mode, block: &mut Block) {
-        let number = || self.number(field).unwrap_or(f64::INFINITY);
         match mode {
             Mode::Skip => {}
             Mode::Text => block.text.push_field(cell::trimmed(field)),
-            Mode::Numbers => block.numbers.push(number()),
+            Mode::Numbers => {
+                let number = self.number(field);
+                block.has_words |= number.is_none();
+                block.numbers.push(number.unwrap_or(f64::INFINITY));
+            }
         }
     }
 
@@ -127,6 +135,7 @@ impl Body<'_> {
                 && is_plain
                 && rest.get(sign).is_some_and(u8::is_ascii_digit)
                 && let Ok((x, length)) = fast_float2::parse_partial::<f64, _>(&rest[sign..])
+                && x.is_finite()
             {
                 block.numbers.push(x * [1.0, -1.0][sign]);
                 sign + length

@@ -29,10 +29,10 @@ pub(super) fn read(body: &Body, mut remarks: Remarks) -> Result<Loaded, Error> {
         _ => Mode::Numbers,
     };
     let modes: Vec<Mode> = roles.iter().enumerate().map(mode).collect();
-    let (mut columns, note) = gather(body, &modes)?;
+    let (mut columns, note, has_words) = gather(body, &modes)?;
     remarks.notes.extend(note);
     let again = |cells: &Cells| match cells {
-        Cells::Numbers(numbers) if numbers.iter().any(|x| x.is_infinite()) => Mode::Text,
+        Cells::Numbers(numbers) if has_words && numbers.contains(&f64::INFINITY) => Mode::Text,
         _ => Mode::Skip,
     };
     let modes: Vec<Mode> = columns.par_iter().map(again).collect();
@@ -49,8 +49,8 @@ pub(super) fn read(body: &Body, mut remarks: Remarks) -> Result<Loaded, Error> {
     })
 }
 
-/// The cells of each column, and a note on the lines that are not rows.
-fn gather(body: &Body, modes: &[Mode]) -> Result<(Vec<Cells>, Option<String>), Error> {
+/// The cells of each column, a note on the lines that are not rows, and whether words were met.
+fn gather(body: &Body, modes: &[Mode]) -> Result<(Vec<Cells>, Option<String>, bool), Error> {
     let in_mode = |mode| modes.iter().filter(|&&other| other == mode).count();
     let (numeric, textual) = (in_mode(Mode::Numbers), in_mode(Mode::Text));
     let (text, kept) = (body.text.as_bytes(), (numeric + textual).max(1));
@@ -58,10 +58,12 @@ fn gather(body: &Body, modes: &[Mode]) -> Result<(Vec<Cells>, Option<String>), E
     let mut coders = Vec::from_iter((0..textual).map(|_| Coder::default()));
 
     let (mut at, mut rows, mut skipped, mut first) = (body.header.end, 0, 0, None);
+    let mut has_words = false;
     while at < text.len() {
         body.batch(modes, at, &mut batch)?;
         for block in &batch {
             (at, rows, skipped) = (block.end, rows + block.rows, skipped + block.skipped.len());
+            has_words |= block.has_words;
             first = first.or(block.skipped.first().copied());
         }
         limits::check(rows, limits::ROWS, "rows")?;
@@ -101,7 +103,7 @@ fn gather(body: &Body, modes: &[Mode]) -> Result<(Vec<Cells>, Option<String>), E
         Mode::Text => Cells::Text(coders.next().unwrap_or_default().finish(), body.mark),
     };
     let note = body.note_on(skipped, first);
-    Ok((modes.iter().map(cells).collect(), note))
+    Ok((modes.iter().map(cells).collect(), note, has_words))
 }
 
 /// Reads a table that has a row for each variable. The header is one more of them, which is left

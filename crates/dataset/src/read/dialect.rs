@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use memchr::memmem;
 
-use super::records::{LINE_ENDS, Record, Records, SAMPLE_ROWS, holds_cells, usual_width};
+use super::records::{LINE_ENDS, Record, Records, holds_cells, is_sampled, usual_width};
 use crate::number::is_number;
 
 /// The separators that occur in `text`, where a space stands for any run of spaces and tabs. The
@@ -19,7 +19,8 @@ pub(super) fn separators_in(text: &str) -> impl Iterator<Item = u8> {
 /// The separator that splits the most lines into the same number of cells, or NUL for one column.
 pub(super) fn separator_of(text: &str) -> u8 {
     let lines = text.split(LINE_ENDS).filter(|line| holds_cells(line));
-    let lines = Vec::from_iter(lines.take(SAMPLE_ROWS)).join("\n");
+    let lines = lines.zip(0..).take_while(|(x, i)| is_sampled(*i, x.len()));
+    let lines = Vec::from_iter(lines.map(|(line, _)| line)).join("\n");
     let scored = |separator: u8| {
         let text = tidy(&lines, separator);
         let rows: Vec<Record> = Records::new(&text, 0, separator).collect();

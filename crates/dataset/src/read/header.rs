@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::records::{LINE_ENDS, Record, Records, SAMPLE_ROWS, is_marked, usual_width};
+use super::records::{LINE_ENDS, Record, Records, is_marked, sample, usual_width};
 use crate::number::is_number;
 use crate::wording::count;
 use crate::{Error, cell, limits};
@@ -19,7 +19,7 @@ pub(super) struct Header<'a> {
 /// The first line of `text` that is no title. If it must hold `names`, values there are an error.
 pub(super) fn find(text: &str, separator: u8, names: bool) -> Result<Header<'_>, Error> {
     let filled = || Records::new(text, 0, separator).filter(|x| x.filled().next().is_some());
-    let rows = Vec::from_iter(filled().filter(|x| !is_marked(x.text)).take(SAMPLE_ROWS));
+    let rows = sample(filled().filter(|x| !is_marked(x.text)));
     let widest = rows.iter().map(Record::width).max().unwrap_or(0);
     limits::check(widest, limits::COLUMNS, "columns")?;
     let (width, rows) = (usual_width(&rows).unwrap_or(1), &rows[..]);
@@ -33,10 +33,15 @@ pub(super) fn find(text: &str, separator: u8, names: bool) -> Result<Header<'_>,
     let (row, must_be_names) = (row.ok_or_else(|| Error::of(empty))?, names);
     let (mut record, mut names) = (rows[row].clone(), grid.names(row)?);
     if must_be_names && (grid.holds_data(row, &names) || grid.is_under_ragged_header(row)) {
-        // NumPy writes the names as a comment.
+        // NumPy writes the names as a comment, and `# of visits` looks like one.
         let above = filled().take_while(|x| x.start < record.start).last();
         let comment = above.filter(|x| is_marked(x.text)).and_then(|above| {
             let unmarked = above.text.trim_start_matches(['#', '/', ' ']);
+            let unmarked = if unmarked.starts_with("of ") {
+                above.text
+            } else {
+                unmarked
+            };
             let own = names_in(&Records::new(unmarked, 0, separator).next()?);
             (own.len() == names.len() && own.iter().all(|x| cell::is_word(x)))
                 .then_some((above, own))

@@ -7,8 +7,19 @@ use csv::{Reader, ReaderBuilder, StringRecord};
 use crate::cell;
 
 pub(super) const LINE_ENDS: [char; 2] = ['\n', '\r'];
-/// The number of rows by which the layout is judged.
-pub(super) const SAMPLE_ROWS: usize = 40;
+
+/// Whether the layout is judged by the row at `position` too, if rows have so many `bytes`.
+pub(super) fn is_sampled(position: usize, bytes: usize) -> bool {
+    position < 8 || position < 40 && position * bytes < 1 << 16
+}
+
+/// The first few of `records`.
+pub(super) fn sample<'a>(records: impl Iterator<Item = Record<'a>>) -> Vec<Record<'a>> {
+    let first = records
+        .zip(0..)
+        .take_while(|(x, i)| is_sampled(*i, x.text.len()));
+    first.map(|(record, _)| record).collect()
+}
 
 /// Whether a line starts as a comment does. Without the space, `#` may start a cell such as `#N/A`.
 pub(super) fn is_marked(line: &str) -> bool {

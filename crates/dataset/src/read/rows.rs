@@ -1,14 +1,15 @@
 //! Which records below the header are rows, and how they spell their numbers.
 
 use super::header::Header;
-use super::records::{LINE_ENDS, Record, Records, SAMPLE_ROWS, is_marked};
+use super::records::{LINE_ENDS, Record, Records, is_marked, is_padding, is_sampled, sample};
 use crate::number::{self, Evidence};
 use crate::remarks::Remarks;
-use crate::wording::count;
+use crate::wording::{count, quote};
 use crate::{DecimalMark, Error, ReadOptions, cell};
 
 /// How far into the rows the decimal mark is looked for.
 const MARK_BYTES: usize = 1 << 20;
+const MOST_FOOTERS: usize = 20;
 
 /// A table's text, and what its first rows show.
 pub(super) struct Body<'a> {
@@ -34,7 +35,7 @@ impl<'a> Body<'a> {
             )
         };
         remarks.notes.extend((titles > 0).then(note));
-        let rows = Records::new(text, header.end, header.separator).take(SAMPLE_ROWS);
+        let rows = sample(Records::new(text, header.end, header.separator)).into_iter();
         let is_plain = |row: &Record| !row.text.starts_with('#') && !is_marked(row.text);
         let rows = Vec::from_iter(rows.filter(|row| row.width() >= width && is_plain(row)));
         let is_numeric = |column: usize| {
@@ -54,7 +55,7 @@ impl<'a> Body<'a> {
         };
         body.mark = options.decimal.or_else(|| body.decimal_mark(remarks));
         if options.is_current() && !options.keep_empty_rows {
-            body.drop_totals(remarks);
+            while body.drop_footer(remarks).is_some() {}
         }
         body
     }
@@ -76,7 +77,7 @@ impl<'a> Body<'a> {
             let problem = "a quote opens here and takes in the rows below; close it or remove it";
             return Err(Error::at(record.line(), problem));
         }
-        let is_header = text == self.header.text && self.numeric.contains(&true);
+        let is_header = record.cells().eq(self.header.cells()) && self.numeric.contains(&true);
         let Some(first) = record.filled().next().filter(|_| !is_header) else {
             return Ok(false);
         };
@@ -116,7 +117,7 @@ impl<'a> Body<'a> {
     #[inline]
     pub(super) fn number(&self, field: &str) -> Option<f64> {
         let is_plain = self.mark != Some(DecimalMark::Comma);
-        if is_plain && let Some(x) = number::plain_number(field.as_bytes()) {
+        if is_plain && let Some(x) = number::plain_number(field) {
             return Some(x);
         }
         let cell = cell::trimmed(field);
@@ -137,7 +138,7 @@ impl<'a> Body<'a> {
             if self.is_row(&record).unwrap_or(false) {
                 record.cells().for_each(|cell| evidence.add(cell));
             }
-            if record.end >= end || row > SAMPLE_ROWS && evidence.first.is_some() {
+            if record.end >= end || !is_sampled(row, 0) && evidence.first.is_some() {
                 break;
             }
         }
@@ -148,15 +149,19 @@ impl<'a> Body<'a> {
         evidence.mark()
     }
 
-    /// Cuts off a last line that starts with a word for a total, as no line above it does.
-    fn drop_totals(&mut self, remarks: &mut Remarks) -> Option<()> {
-        let start = self.text.rfind(LINE_ENDS)? + 1;
+    /// Cuts off a last line that is labelled as totals or holds a lone phrase, as no line above does.
+    fn drop_footer(&mut self, remarks: &mut Remarks) -> Option<()> {
+        let start = self.text.trim_end_matches(is_padding).rfind(LINE_ENDS)? + 1;
         let last = self.records(start).next()?;
-        let label = last.filled().next().filter(|label| cell::is_total(label))?;
-        let is_new = !self.text.get(self.header.end..start)?.contains(label);
-        (is_new && last.filled().any(number::is_number)).then(|| {
+        let label = last.filled().next().filter(|x| cell::is_word(x))?;
+        let is_phrase = self.names.len() > 2 && last.filled().count() == 1 && label.contains(' ');
+        let is_totals = cell::is_total(label) && last.filled().any(number::is_number);
+        let above = self.text.get(self.header.end..start)?;
+        // After an odd number of quotes, the line is the end of a cell.
+        let is_own = || above.matches('"').count() % 2 == 0 && !above.contains(label);
+        ((is_phrase || is_totals) && remarks.notes.len() < MOST_FOOTERS && is_own()).then(|| {
             self.text = &self.text[..start];
-            let note = format!("skipped line {}, which is labelled `{label}`", last.line());
+            let note = format!("skipped line {}, a footer: {}", last.line(), quote(label));
             remarks.notes.push(note);
         })
     }

@@ -41,7 +41,7 @@ pub(super) fn text(file: &[u8], asked: Option<&str>, say: &mut Remarks) -> Resul
 
 fn unreadable(error: impl std::fmt::Display) -> Error {
     let problem = format!("the input is not a readable .xlsx workbook ({error})");
-    Error::Data(problem + "; save it as .xlsx or CSV")
+    Error::Data(problem + "; unpack it, or save it as .xlsx or CSV")
 }
 
 fn check_size(bytes: usize) -> Result<(), Error> {

@@ -123,13 +123,13 @@ fn row_names_can_be_asked_for() {
 
 #[test]
 fn doubtful_columns_get_a_warning() {
-    let text = "gene,date,x\nAa,45000,1\naa,45001,2\nAa,45007,3\nMean,NA,6\n";
+    let text = "gene,date,x\nAa,45000,1\naa,45001,2\nAa,45007,3\nAverage,NA,6\n";
     assert_eq!(
         table(text).columns()[0].factor().unwrap().levels,
-        ["aa", "Aa", "Mean"]
+        ["aa", "Aa", "Average"]
     );
     insta::assert_snapshot!(load(text).unwrap().warnings.join("\n"), @"
-    the last row is labelled `Mean` and was read as data; if it sums up the others, delete it
+    the last row is labelled `Average` and was read as data; if it sums up the others, delete it
     the levels `aa` and `Aa` of column `gene` differ only in spelling, and are kept apart
     column `date` looks like dates saved as numbers; if so, leave it out with --exclude
     ");
@@ -215,6 +215,12 @@ fn identifiers_are_left_out_and_measurements_stay() {
         |i| ["9999-12-31", "2024-01-05"][i % 2].into(),
         true
     ));
+    assert!(!is_kept(
+        "took",
+        |i| format!("{} days 01:30:00", i % 3),
+        true
+    ));
+    assert!(is_kept("mix", |i| ["50:50", "70:30"][i % 2].into(), true));
     assert!(!is_kept("time", |i| i.to_string(), false));
     assert!(is_kept("time", |i| i.to_string(), true));
     assert!(is_kept("Jahr", |i| (1901 + i).to_string(), false));

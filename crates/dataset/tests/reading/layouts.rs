@@ -18,7 +18,7 @@ fn every_skipped_line_is_counted() {
         let loaded = load(text).unwrap();
         assert_eq!(loaded.data.table().unwrap(), &table("a,b\n1.5,2\n3,4\n"));
         insta::allow_duplicates!(insta::assert_snapshot!(loaded.notes.join("\n"), @"
-        skipped line 8, which is labelled `Total`
+        skipped line 8, a footer: `Total`
         skipped 4 lines below the header (empty, a comment or the header again), from line 3
         "));
     }
@@ -26,8 +26,30 @@ fn every_skipped_line_is_counted() {
 }
 
 #[test]
+fn notes_below_a_table_are_not_rows() {
+    let rows = "g,x,y\nfar east,1,2\nwest,3,4\n";
+    for footer in [
+        "\nSource: a survey\n",
+        ",,\n* in part,,\n\"n = 2, or so\",,\n,,\n",
+        "All,4,6",
+    ] {
+        let loaded = load(format!("{rows}{footer}")).unwrap();
+        assert_eq!(loaded.data.table().unwrap(), &table(rows));
+        assert!(loaded.notes[0].contains("a footer"));
+    }
+    assert_eq!(table(format!("{rows}far east,,\n")).rows(), 3);
+    assert_eq!(table("x,y,g\n1,2,a\n3,4,\"b\nand more\"\n").rows(), 2);
+    assert_eq!(table(format!("\u{feff}{rows}").repeat(2)).rows(), 4);
+}
+
+#[test]
 fn names_may_be_a_comment_as_numpy_writes_them() {
     assert_eq!(table("# a b\n1.5 2\n3 4\n"), table("a,b\n1.5,2\n3,4\n"));
+    assert!(
+        table("# of visits,b\n1.5,2\n3,4\n")
+            .names()
+            .eq(["# of visits", "b"])
+    );
 }
 
 #[test]

@@ -25,6 +25,7 @@ fn faulty_files() {
         ("a code among numbers", "a,b\n1,2\n3,n.d.\n5,6\n"),
         ("mostly below a limit", "a\n<5\n<5\n<5\n<5\n7\n9\n"),
         ("mostly not detected", "a\nND\nND\nND\nND\n.7\n.9\n1.5\n"),
+        ("one above the limits", "a\n<.5\n<.5\n<1\n1.7\n"),
         ("two open quotes", "a,b,c\n1,\"x,2\n3,\"y,4\n5,z,6\n"),
         ("correlations", ",a,b,c\na,1,.5,0\nb,.5,1,.2\nc,0,.2,1\n"),
         ("a triangle", "a,b,c\n4,,\n.5,1,\n0,.2,2\n"),

@@ -108,7 +108,7 @@ fn merged_cells_hold_their_value_below_the_header() {
     let loaded = load(with_merged(&[sheet(rows)], &ranges)).unwrap();
     let filled = "site,low,high\nnorth,1.5,2\nnorth,3,3\nnorth,4,7\nsouth,6,9\nsouth,8,5\n";
     assert_eq!(loaded.data.table().unwrap(), &table(filled));
-    assert!(loaded.notes[1].starts_with("skipped 1 line below the header"));
+    assert!(loaded.notes[1].starts_with("skipped line 10, a footer"));
 }
 
 #[test]
