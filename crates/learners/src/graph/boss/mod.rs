@@ -20,6 +20,10 @@ use reinsertion::{Direction, reinsert};
 /// edges abound, passes go on finding such crumbs long after the graph has settled.
 const NEGLIGIBLE_EDGES_PER_NODE: f64 = 0.005;
 
+/// A subsample's graph is one vote among many, so it gets one restart for this many of the graph
+/// that is returned.
+const RESTARTS_PER_VOTE: usize = 20;
+
 /// Best-order score search: moves one variable at a time to its best place in a causal order.
 /// It returns a CPDAG.
 #[derive(Debug, Clone, Copy)]
@@ -65,9 +69,9 @@ impl GraphLearner for Boss {
     }
 }
 
-/// A restart costs about p², so small problems get a few within a millisecond or two.
+/// A restart costs about p², so on small problems a subsample gets a few within a millisecond or two.
 fn default_restarts(variables: usize) -> f64 {
-    (8000 / variables.pow(2)).min(10) as f64
+    (RESTARTS_PER_VOTE * (8000 / variables.pow(2)).min(10)) as f64
 }
 
 /// The best DAG found, from `start` if there is one.
@@ -78,10 +82,16 @@ pub(super) fn search(
     context: &mut Context,
 ) -> Result<Dag, Failure> {
     let sample = scores.sample;
-    let Context { stream, cancel, .. } = context;
+    let Context {
+        stream,
+        cancel,
+        parallel: is_lone,
+    } = context;
+    let restarts =
+        settings.number("restarts") as usize / if *is_lone { 1 } else { RESTARTS_PER_VOTE };
     let criterion = Criterion::of(sample, settings);
     let settle = |criterion, start: Option<Saved>| {
-        let families = Families::new(scores, criterion);
+        let families = Families::new(scores, criterion).with_exchanges();
         let mut order = match start {
             Some(start) => Order::resume(families, &start, cancel)?,
             None => first_order::greedy(families, cancel)?,
@@ -100,7 +110,7 @@ pub(super) fn search(
     let mut order = settle(criterion, start)?;
 
     let (mut best, mut best_score) = (order.save(), order.score());
-    for _ in 0..settings.number("restarts") as usize {
+    for _ in 0..restarts {
         order.restore(&best.perturbed(sample.constraints(), stream), cancel)?;
         climb(&mut order, cancel)?;
         if order.score() > best_score + TOLERANCE {

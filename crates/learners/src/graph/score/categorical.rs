@@ -75,6 +75,20 @@ impl Score for Categorical<'_> {
         }
     }
 
+    fn additions_or_exchanges(&mut self, changes: &mut Vec<Change>) {
+        let mut found = Vec::new();
+        self.additions(&mut found);
+        for place in 0..self.family.len() - 1 {
+            let parent = self.family.remove(place);
+            self.additions(&mut found);
+            self.family.insert(place, parent);
+        }
+        found.retain(|change| !self.family.contains(&change.parent()));
+        found.sort_by(|a, b| a.parent.cmp(&b.parent).then(b.gain.total_cmp(&a.gain)));
+        found.dedup_by_key(|change| change.parent);
+        changes.append(&mut found);
+    }
+
     fn edge_cost(&self) -> f64 {
         self.edge_cost
     }

@@ -14,6 +14,9 @@ use crate::settings::{Domain, Parameter, Settings, Sparser};
 
 const DEFAULT_PENALTY: f64 = 2.0;
 
+/// Each parent of a categorical node multiplies its parameters, so the plain BIC is strict enough.
+const CATEGORICAL_PENALTY: f64 = 1.0;
+
 /// A scan's smallest penalty, in steps from the default.
 const DENSEST_STEP: i32 = -8;
 
@@ -82,7 +85,11 @@ impl<'a> Scores<'a> {
 
 /// The parameters that choose and tune the score for this kind of data.
 pub(crate) fn parameters(whole: &Sample) -> Vec<Parameter> {
-    let penalty = Parameter::new("penalty", Domain::Positive, DEFAULT_PENALTY)
+    let default = match whole.kind() {
+        DataKind::Categorical => CATEGORICAL_PENALTY,
+        _ => DEFAULT_PENALTY,
+    };
+    let penalty = Parameter::new("penalty", Domain::Positive, default)
         .alias("penaltyDiscount")
         .sparser(Sparser::Larger);
     let score = |choices| Parameter::new("score", Domain::Choice(choices), "bic");

@@ -39,6 +39,8 @@ pub(crate) struct Families<'a> {
     /// The bytes that were still in use after the last forgetting.
     kept: usize,
     parents: Vec<usize>,
+    /// Whether a new parent may take the place of an old one.
+    exchanges: bool,
 }
 
 impl<'a> Families<'a> {
@@ -55,6 +57,15 @@ impl<'a> Families<'a> {
             changes: Vec::new(),
             kept: 0,
             parents: Vec::new(),
+            exchanges: false,
+        }
+    }
+
+    /// The same, but with exchanges of one parent for another among the [`Self::additions`].
+    pub(crate) fn with_exchanges(self) -> Self {
+        Self {
+            exchanges: true,
+            ..self
         }
     }
 
@@ -154,7 +165,12 @@ impl<'a> Families<'a> {
             let Some(change) = Change::best(self.removals(family)).or_else(grow) else {
                 return Ok(family);
             };
-            let next = self.toggle(family, change.parent());
+            let mut next = self.toggle(family, change.parent());
+            if self.score(next) <= self.score(family)
+                && let Some(replaced) = Change::best(self.removals(next))
+            {
+                next = self.toggle(next, replaced.parent());
+            }
             // A gain can be rounding error, and following those could go round in circles.
             if self.score(next) <= self.score(family) {
                 return Ok(family);
@@ -210,7 +226,10 @@ impl<'a> Families<'a> {
             .iter()
             .all(|removal| removal.gain() <= TOLERANCE)
         {
-            self.score.additions(changes);
+            match self.exchanges {
+                true => self.score.additions_or_exchanges(changes),
+                false => self.score.additions(changes),
+            }
         }
         if !constraints.is_empty() {
             let is_forbidden = |change: &mut Change| constraints.forbids(change.parent(), node);

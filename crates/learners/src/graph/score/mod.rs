@@ -67,6 +67,13 @@ trait Score {
     /// ascending.
     fn additions(&mut self, changes: &mut Vec<Change>);
 
+    /// Like [`Score::additions`], but a parent may also take the place of another, and then has
+    /// the gain of that exchange. This matters where parents multiply the parameters: a poor one
+    /// then makes a better one too dear to add.
+    fn additions_or_exchanges(&mut self, changes: &mut Vec<Change>) {
+        self.additions(changes);
+    }
+
     /// Roughly what a parent that explains nothing costs.
     fn edge_cost(&self) -> f64;
 }

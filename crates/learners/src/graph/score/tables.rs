@@ -4,13 +4,14 @@
 //! alone on the same rows, and the result is scaled up to all rows. Families with different rows
 //! are then comparable, as in the node-average likelihood of Balov (2013).
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 
 use numerics::simd;
 use numerics::special::ln_gamma;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::ROWS_PER_PARENT;
+use super::{ROWS_PER_PARENT, TOLERANCE};
 use crate::graph::Sample;
 use crate::graph::counts::{self, Cells, Panel};
 use crate::graph::sample::Categories;
@@ -20,6 +21,10 @@ const MEMORY: usize = 64 << 20;
 
 /// Roughly the bytes of a family's key and its slot in a map.
 const ENTRY: usize = 128;
+
+/// What a parent loses for being a copy of an earlier column. The data cannot tell the two apart, so
+/// without this the seed would share out their edges.
+const COPY_COST: f64 = 10.0 * TOLERANCE;
 
 /// How a table of a node's levels by its parents' combinations is judged.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -60,6 +65,7 @@ impl<'a> Tables<'a> {
                     k_ln_k: k_ln_k.collect(),
                 },
                 panels: Panel::all_of(&variables),
+                is_copy: copies(&variables),
                 variables,
                 cells: Cells::default(),
                 counts: Vec::new(),
@@ -104,6 +110,7 @@ struct Counter<'a> {
     judge: Judge,
     variables: Vec<&'a Categories>,
     panels: Vec<Panel>,
+    is_copy: Vec<bool>,
     cells: Cells,
     counts: Vec<u32>,
 }
@@ -113,7 +120,16 @@ impl Counter<'_> {
         let shape = self.tabulate(family);
         self.cells.count(&mut self.counts);
         let sums = self.judge.sums(self.counts.as_chunks::<1>().0, shape);
-        self.judge.fit(&sums, 0..1, shape)
+        self.less_copies(
+            self.judge.fit(&sums, 0..1, shape),
+            &family[..family.len() - 1],
+        )
+    }
+
+    fn less_copies(&self, mut fit: Fit, parents: &[usize]) -> Fit {
+        let copies = parents.iter().filter(|&&parent| self.is_copy[parent]);
+        fit.explained -= COPY_COST * copies.count() as f64;
+        fit
     }
 
     fn additions(&mut self, family: &[usize]) -> Vec<(usize, Fit)> {
@@ -130,6 +146,12 @@ impl Counter<'_> {
                 let lanes = place * panel.levels..(place + 1) * panel.levels;
                 additions.push((candidate, self.judge.fit(&sums, lanes, shape)));
             }
+        }
+        for (candidate, fit) in &mut additions {
+            *fit = self.less_copies(
+                self.less_copies(*fit, &[*candidate]),
+                &family[..family.len() - 1],
+            );
         }
         for candidate in 0..self.variables.len() {
             let levels = self.variables[candidate].levels();
@@ -156,6 +178,24 @@ impl Counter<'_> {
         }
         Shape { possible, levels }
     }
+}
+
+/// For each variable, whether an earlier one divides the rows in just the same way.
+fn copies(variables: &[&Categories]) -> Vec<bool> {
+    let partition = |variable: &Categories| {
+        let mut first_rows = [u32::MAX; 256];
+        let codes = variable.codes().iter().zip(0..);
+        Vec::from_iter(codes.map(|(&code, row)| {
+            let first = &mut first_rows[usize::from(code)];
+            *first = row.min(*first);
+            *first
+        }))
+    };
+    let mut seen = FxHashSet::default();
+    variables
+        .iter()
+        .map(|variable| !seen.insert(FxBuildHasher.hash_one(partition(variable))))
+        .collect()
 }
 
 /// The size of a family's table.
