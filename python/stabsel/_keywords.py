@@ -37,6 +37,7 @@ class Stars(Learn, Splitting, total=False):
     rule: Literal["agreement", "cutoff", "monotone"] | None
     cutoff: float | None
     measure: Literal["adjacency", "orientation"] | None
+    threshold: float | None
     subsamples: int | None
     fraction: float | None
     replace: bool | None

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
     import polars as pl
 
-Format = Literal["text", "json", "csv", "tetrad", "dot", "graphml", "html"]
+Format = Literal["text", "json", "csv", "tetrad", "dot", "graphml", "dagitty", "html"]
 
 # The kinds of edge that read the same from both ends.
 SYMMETRIC = {"---", "<->", "o-o"}
@@ -64,7 +64,7 @@ class Result:
         return fields
 
     def to_networkx(self) -> nx.Graph[str]:
-        """The graph, with each edge's `kind`, `weight`, `frequency` and `required`.
+        """The graph, with the columns of `edges` as each edge's attributes.
 
         An undirected graph is a `Graph`. Any other is a `DiGraph`, in which an edge of the kinds
         `---`, `<->` and `o-o` runs both ways.

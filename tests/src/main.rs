@@ -13,3 +13,4 @@ mod stars;
 mod stored;
 mod support;
 mod tables;
+mod trust;

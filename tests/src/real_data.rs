@@ -181,7 +181,7 @@ fn series_and_visits_give_no_edges() {
         2.0 * last + x
     });
     for table in [series, visits] {
-        let outcome = run(json!({ "command": "edges" }), &table);
+        let outcome = stars(&table);
         assert_eq!(edges(&outcome), 0, "{outcome}");
         assert!(warns(&outcome, "blocks of") && settings(&outcome)["blocks"].is_u64());
         assert_eq!(run(settings(&outcome), &table), outcome);
@@ -199,7 +199,7 @@ fn rows_that_are_copies_in_most_columns_are_one_group() {
         &copied,
         |x, _, place| if place < 5 { normal(stream) } else { x },
     );
-    let outcome = run(json!({ "command": "edges" }), &table);
+    let outcome = stars(&table);
     assert_eq!(settings(&outcome)["blocks"], "copies");
     assert!(warns(&outcome, "copies of 60"));
     assert!(edges(&outcome) <= 1, "{outcome}");
@@ -273,9 +273,15 @@ fn curves_are_found() {
     let table = with_column(&table, "E", |row| (row as f64 * 1e4).powi(2).sin());
     for learner in ["boss", "pc"] {
         let job = json!({ "command": "stars", "learner": learner, "nonlinear": true });
-        let graph = graph_of(&run(job, &table));
-        assert!(graph.edge(0, 1).is_some() && graph.edge(0, 2).is_some());
-        assert_eq!(graph.edge_count(), 2, "{learner}");
+        let edges = run(job, &table).graph.unwrap().edges;
+        // A cubic leaves some of the cosine, which a test on all rows can just see.
+        let stable = edges.iter().filter(|edge| edge.stable == Some(true));
+        let ends = Vec::from_iter(stable.flat_map(|edge| [&edge.from, &edge.to]));
+        assert!(
+            ends.len() == 4 && ends.iter().filter(|&&end| end == "X1").count() == 2,
+            "{learner}"
+        );
+        assert!(edges.len() <= 2 + usize::from(learner == "pc"));
     }
 }
 

@@ -114,7 +114,8 @@ fn a_log_scale_reaches_the_scan_and_the_final_run() {
     let outcome = try_run(job, &dag(100, 4, 1.0, 1).table, &hooks).unwrap();
     assert_eq!(outcome.selected.unwrap()["bound"], Value::Number(0.01));
     let seen = seen.into_inner().unwrap();
-    assert_eq!(seen.len(), 41);
+    // After the subsamples come all rows, and then shuffled copies of them.
+    assert!(seen[..40].iter().all(|&(rows, _)| rows == 50));
     assert!(
         seen.iter()
             .all(|&(_, bound)| bound == 0.01 || bound == 0.001)

@@ -97,7 +97,7 @@ pub(crate) enum Other {
 #[derive(Args)]
 #[command(next_display_order = 900)]
 pub(crate) struct Common {
-    /// text, json, csv, html, tetrad, dot or graphml [default: from --out's extension, or text]
+    /// text, json, csv, html, tetrad, dot, graphml or dagitty [default: from --out's extension, or text]
     #[arg(long, global = true)]
     pub(crate) format: Option<Format>,
     /// Which of the result's tables CSV holds

@@ -8,6 +8,9 @@ use crate::{Picture, Tone, Width, text};
 
 const LINE_HEIGHT: f64 = 14.0;
 
+/// The pattern of a fragile link.
+const DOTS: &str = "1.5 3";
+
 /// With more links than this, their notes would hide them.
 const MOST_NOTES: usize = 30;
 
@@ -50,6 +53,8 @@ pub struct Link {
     pub strength: f64,
     /// Whether it is dashed.
     pub dashed: bool,
+    /// Whether it is fragile, and so faint and dotted.
+    pub fragile: bool,
     /// A few characters written on it, if the links are few.
     pub note: String,
     /// The words shown when it is pointed at.
@@ -65,6 +70,8 @@ pub enum Mark {
     Circle,
     /// An arrowhead.
     Arrow,
+    /// A hollow arrowhead, for a direction that is in doubt.
+    DoubtfulArrow,
 }
 
 /// A node's box, about its centre.
@@ -124,7 +131,7 @@ impl Network {
             g transform=(transform) {
                 @for link in links {
                     path d=(segment(points[link.ends.0], points[link.ends.1])) stroke=(link.tone.css())
-                        stroke-width=(Px(0.4 * thickness(link.strength) / scale)) opacity="0.55" {}
+                        stroke-width=(Px(0.4 * thickness(link.strength) / scale)) opacity=(if link.fragile { 0.2 } else { 0.55 }) {}
                 }
                 @for (name, point) in self.names.iter().zip(&points) {
                     circle cx=(Px(point[0])) cy=(Px(point[1])) r=(Px(2.4 / scale)) { title { (name) } }
@@ -146,6 +153,19 @@ impl Network {
         });
         if self.nodes == Nodes::Named && self.links.iter().any(|link| link.dashed) {
             keys.push(Key::dashed(self.dashed, Tone::Grey));
+        }
+        if self.links.iter().any(|link| link.fragile) {
+            keys.push(Key {
+                label: "fragile",
+                sample: html! { path d="M0 0h20" stroke=(Tone::Grey.css()) stroke-width="1.5" stroke-dasharray=(DOTS) {} },
+            });
+        }
+        let is_doubtful = |link: &Link| link.marks.1 == Mark::DoubtfulArrow;
+        if self.nodes == Nodes::Named && self.links.iter().any(is_doubtful) {
+            keys.push(Key {
+                label: "direction in doubt",
+                sample: html! { g stroke=(Tone::Grey.css()) { (Mark::DoubtfulArrow.draw(18.0, -1.0)) } },
+            });
         }
         keys
     }
@@ -214,7 +234,7 @@ impl Link {
             {
                 title { (self.tooltip) }
                 path d={ "M" (start) " 0H" (Px(end)) } stroke-width=(Px(thickness(self.strength)))
-                    stroke-dasharray=[self.dashed.then_some("5 3")] opacity="0.8" {}
+                    stroke-dasharray=[self.dashed.then_some("5 3").or(self.fragile.then_some(DOTS))] opacity="0.8" {}
                 (self.marks.0.draw(0.0, 1.0))
                 (self.marks.1.draw(length, -1.0))
             }
@@ -235,7 +255,7 @@ impl Mark {
     fn length(self) -> f64 {
         match self {
             Self::Tail => 0.0,
-            Self::Circle | Self::Arrow => 9.0,
+            Self::Circle | Self::Arrow | Self::DoubtfulArrow => 9.0,
         }
     }
 
@@ -249,6 +269,9 @@ impl Mark {
                 }
                 Self::Arrow => {
                     path d={ "M" (Px(tip)) " 0l" (11.0 * inwards) " 5v-10z" } stroke="none" {}
+                }
+                Self::DoubtfulArrow => {
+                    path d={ "M" (Px(tip + inwards)) " 0l" (9.0 * inwards) " 4v-8z" } fill="#fff" {}
                 }
             }
         }

@@ -11,6 +11,7 @@ fn link(ends: (usize, usize), marks: (Mark, Mark)) -> Link {
         tone: Tone::Blue,
         strength: 1.0,
         dashed: false,
+        fragile: false,
         note: AWKWARD.into(),
         tooltip: AWKWARD.into(),
     }

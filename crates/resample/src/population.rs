@@ -80,6 +80,32 @@ impl Population {
         self.disjoint(self.units(), count, stream)
     }
 
+    /// The rows that are `kept`, and for each a row that could stand in for it in a column that
+    /// depends on no other. Whole groups stand in for groups of about their size, so that the column
+    /// keeps its dependence within groups.
+    pub fn shuffled(&self, kept: impl Fn(u32) -> bool, stream: &mut Stream) -> [Vec<u32>; 2] {
+        let Some(groups) = &self.groups else {
+            let rows = Vec::from_iter((0..self.rows as u32).filter(|&row| kept(row)));
+            let mut donors = rows.clone();
+            donors.shuffle(stream);
+            return [rows, donors];
+        };
+        let kept =
+            |group: &Vec<u32>| Vec::from_iter(group.iter().copied().filter(|&row| kept(row)));
+        let mut groups = Vec::from_iter(groups.iter().map(kept).filter(|group| !group.is_empty()));
+        groups.sort_by_key(Vec::len);
+        let mut others = Vec::from_iter(&groups);
+        others
+            .sort_by_cached_key(|group| group.len() as u64 * stream.random_range(1 << 30..1 << 31));
+        let mut donors = Vec::with_capacity(self.rows);
+        for (group, other) in groups.iter().zip(others) {
+            // Two columns may get the same group, whose rows must then not line up.
+            let start = stream.random_range(0..other.len());
+            donors.extend(other.iter().cycle().skip(start).take(group.len()));
+        }
+        [groups.concat(), donors]
+    }
+
     /// Draws `size` distinct units and deals them into `parts` sets of rows.
     pub(crate) fn disjoint(&self, size: usize, parts: usize, stream: &mut Stream) -> Vec<Vec<u32>> {
         let mut drawn = Vec::with_capacity(size);

@@ -22,7 +22,7 @@ pub(crate) fn learn(
     } = input.prepare(spec, None, outcome)?;
     let problem = Problem::new(learner, &data, &spec.set)?;
     let graph = problem.learn(problem.settings(), runner.lone_context())?;
-    outcome.graph = Some(GraphRecord::new(&graph, &data, None));
+    outcome.graph = Some(GraphRecord::new(&graph, &data));
     let set = problem.settings().values().clone();
     outcome.settings.task = Task::Learn(GraphSpec { set, ..spec });
     Ok(())
@@ -93,7 +93,7 @@ fn record_graph(
     data: &GraphData,
     outcome: &mut Outcome,
 ) {
-    outcome.graph = Some(GraphRecord::new(graph, data, Some(frequencies)));
+    outcome.graph = Some(GraphRecord::new(graph, data));
     let named = frequencies
         .iter()
         .map(|pair| PairFrequency::new(pair, data.names()));

@@ -170,7 +170,7 @@ fn execute(
     if let Some(model) = &mut outcome.model {
         crate::reading::store_codes(model, &job.read);
     }
-    Ok(outcome)
+    Ok(outcome.with_marks())
 }
 
 struct Watcher<'a> {

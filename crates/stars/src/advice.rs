@@ -4,8 +4,7 @@ use graph_core::Graph;
 use learners::settings::{Domain, Parameter, Sparser, Value};
 use numerics::float::round;
 
-use crate::dense::Dense;
-use crate::{Measure, PathPoint, Problem, Rule};
+use crate::{PathPoint, Problem, Rule};
 
 /// Why no point passes the cutoff, and where to look.
 pub(crate) fn no_answer(rule: Rule, path: &[PathPoint], tuned: &[&Parameter]) -> String {
@@ -94,33 +93,18 @@ pub(crate) fn past_the_peak(rule: Rule, path: &[PathPoint], selected: usize) -> 
     })
 }
 
-/// What it means that the halves agree beyond chance at no point.
-pub(crate) fn no_agreement(
-    dense: Option<Dense>,
-    graph: &Graph,
-    problem: &Problem<'_>,
-    measure: Measure,
-) -> String {
-    let on_what = match measure {
-        Measure::Adjacency => "edges",
-        Measure::Orientation => "edges' directions",
+/// What it means if a graph with edges is no more than chance, or if the halves agree on none of them.
+pub(crate) fn no_agreement(beats_chance: bool, halves_agree: bool) -> Option<String> {
+    let message = match beats_chance {
+        false => {
+            "at no grid point are there more edges than in shuffled data; this is the sparsest, and its edges may be noise"
+        }
+        true if halves_agree => return None,
+        true => {
+            "the data have more edges than noise, but their halves do not agree on which, as when effects are weak or all variables share a cause; judge each edge by its frequency"
+        }
     };
-    let opening =
-        format!("halves of the data agree on the {on_what} beyond chance at no grid point");
-    match (dense, empty(graph, problem)) {
-        (
-            Some(Dense {
-                edges, by_noise, ..
-            }),
-            _,
-        ) => format!(
-            "{opening}, though their independent rows give {edges} edges where noise gives \
-             {by_noise:.1}, as when all variables share a cause; this is the point nearest to the \
-             default, so judge its edges by their frequencies"
-        ),
-        (None, Some(warning)) => warning,
-        (None, None) => format!("{opening}; this is the sparsest, and its edges may be noise"),
-    }
+    Some(message.to_owned())
 }
 
 /// Why the graph has no edges but those that knowledge requires, if so.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use resample::{Runner, Stage};
 
+use crate::judge::Judge;
 use crate::ladder::Ladder;
 use crate::survey::{Measured, Survey};
 use crate::{Error, Rule};
@@ -11,19 +12,15 @@ use crate::{Error, Rule};
 /// The subsamples that walk ahead. They are the first of the run's own, and count towards it.
 const PILOT_SUBSAMPLES: u32 = 4;
 
-/// Sparse points whose agreement in the pilot is below this share of the best are not fitted again.
-const CONTENDER_SHARE: f64 = 0.93;
-
-/// About the share of the edges that must replicate for the pilot to be trusted with that.
-const CLEAR_KAPPA: f64 = 0.5;
+/// Agreement falls only as edges come in that do not replicate, so the walk goes on until the graph
+/// has this many times the edges of the best so far.
+const OVERSHOOT: f64 = 1.25;
 
 /// Consecutive rungs of a ladder, measured.
 struct Stretch {
     /// The first rung.
     low: usize,
     path: Vec<Measured>,
-    /// The pilot's scores at the sparser rungs that it ruled out, in order.
-    ruled_out: Vec<f64>,
 }
 
 impl Stretch {
@@ -34,23 +31,22 @@ impl Stretch {
 
 /// Measures the stretch of the ladder that holds the rule's choice.
 pub(crate) fn measure(
-    survey: &Survey<'_>,
+    judge: &mut Judge<'_>,
     ladder: &Ladder<'_>,
     runner: &mut Runner<'_>,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Measured>, Error> {
+    let survey = judge.survey;
     let all_draws = survey.plan.draws();
     let pilot_draws = (PILOT_SUBSAMPLES / survey.plan.subsamples_per_draw()).min(all_draws);
     let mut stretch = pilot(survey, ladder, 0..pilot_draws, runner)?;
 
     let rungs = &ladder.rungs[stretch.rungs()];
     let rest = survey.measure(runner, Stage::Main, pilot_draws..all_draws, rungs)?;
-    let pool = |(mut pilot, rest): (Measured, Measured)| {
-        pilot.counts.add(&rest.counts);
-        survey.summarise(pilot.settings, pilot.counts)
-    };
-    stretch.path = stretch.path.into_iter().zip(rest).map(pool).collect();
-    bracket(survey, ladder, stretch, runner, warnings)
+    for (point, rest) in stretch.path.iter_mut().zip(&rest) {
+        survey.pool(point, rest);
+    }
+    bracket(judge, ladder, stretch, runner, warnings)
 }
 
 /// Walks on a few draws until the choice is behind, and returns the stretch worth fitting on all.
@@ -76,52 +72,45 @@ fn pilot(
         path.extend(survey.measure(runner, Stage::Pilot, draws.clone(), rung)?);
     }
 
-    let mut hopeless = 0;
-    if let Some(best) = clear_choice(survey, &path) {
-        let is_enough = |&end: &usize| is_past_the_choice(survey, &path[..end]);
-        let end = (best + 1..path.len()).find(is_enough);
-        path.truncate(end.unwrap_or(path.len()));
-        // One more is kept, to bracket the choice.
-        let is_hopeless = |point: &&Measured| is_hopeless(point.agreement(), &path[best]);
-        hopeless = path
-            .iter()
-            .take_while(is_hopeless)
-            .count()
-            .saturating_sub(1);
-    }
+    let kept = contenders(survey, &path);
     Ok(Stretch {
-        low: ladder.start + hopeless,
-        ruled_out: path
-            .drain(..hopeless)
-            .map(|point| point.agreement())
-            .collect(),
-        path,
+        low: ladder.start + kept.start,
+        path: path.drain(kept).collect(),
     })
 }
 
-/// The pilot's choice, unless so few edges replicate there that it is too noisy to rule anything out.
-fn clear_choice(survey: &Survey<'_>, path: &[Measured]) -> Option<usize> {
-    let is_clear =
-        |point: &Measured| point.agreement() > CLEAR_KAPPA * survey.free_edges(point).sqrt();
-    let choice = survey.choose(path)?;
-    (survey.rule != Rule::Agreement || is_clear(&path[choice])).then_some(choice)
-}
-
-fn is_hopeless(agreement: f64, best: &Measured) -> bool {
-    agreement < CONTENDER_SHARE * best.agreement()
+/// The part of a pilot's path where the choice could lie, with a point to spare on either side.
+fn contenders(survey: &Survey<'_>, path: &[Measured]) -> Range<usize> {
+    let Some(&best) = survey.ranking(path).first() else {
+        return 0..path.len();
+    };
+    if survey.rule != Rule::Agreement {
+        let is_enough = |&end: &usize| is_past_the_choice(survey, &path[..end]);
+        return 0..(best + 1..path.len()).find(is_enough).unwrap_or(path.len());
+    }
+    let merits = survey.merits(path);
+    let could_win = |&other: &usize| {
+        merits[other] + path[other].stability.margin()
+            >= merits[best] - path[best].stability.margin()
+    };
+    let first = (0..best).find(could_win).unwrap_or(best);
+    let last = (best..path.len()).rfind(could_win).unwrap_or(best);
+    first.saturating_sub(1)
+        ..path
+            .len()
+            .min(survey.for_all_rows(path, last).max(last) + 2)
 }
 
 /// The pilot can be wrong, so this grows the stretch until the choice has a neighbour on either
-/// side and beats what the pilot ruled out, or the ladder ends. It ends early at a rung where the
-/// learner fails.
+/// side, or the ladder ends. It ends early at a rung where the learner fails.
 fn bracket(
-    survey: &Survey<'_>,
+    judge: &mut Judge<'_>,
     ladder: &Ladder<'_>,
     mut stretch: Stretch,
     runner: &mut Runner<'_>,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Measured>, Error> {
-    let mut top = ladder.rungs.len();
+    let (survey, mut top) = (judge.survey, ladder.rungs.len());
     loop {
         let failure = |(position, point): (usize, &Measured)| {
             Some((position, point.counts.check_failures().err()?))
@@ -144,15 +133,16 @@ fn bracket(
             start: low,
             end: high,
         } = stretch.rungs();
-        let choice = survey.choose(&stretch.path);
-        let needs_sparser = choice.map_or(low > 0, |choice| {
-            let could_win = |&score: &f64| !is_hopeless(score, &stretch.path[choice]);
-            (choice == 0 && low > ladder.start) || stretch.ruled_out.iter().any(could_win)
-        });
+        let choice = judge.choose(&stretch.path, runner)?;
+        let needs_sparser = match choice {
+            // A subsample can be unstable where all rows give no edge, so a cutoff looks further.
+            None if survey.rule != Rule::Agreement => low > 0,
+            None | Some(0) => low > ladder.start,
+            Some(_) => false,
+        };
         let needs_denser = choice == Some(high - low - 1) && !is_complete(survey, &stretch.path);
         let (rung, position) = if needs_sparser {
             stretch.low -= 1;
-            stretch.ruled_out.pop();
             (low - 1, 0)
         } else if needs_denser && high < top {
             (high, high - low)
@@ -175,7 +165,7 @@ fn bracket(
 
 /// Whether the path has reached the complete graph.
 fn is_complete(survey: &Survey<'_>, path: &[Measured]) -> bool {
-    let is_complete = |point| survey.free_edges(point) >= survey.problem.candidates().free as f64;
+    let is_complete = |point| survey.free_edges(point) >= survey.candidates.free as f64;
     path.last().is_some_and(is_complete)
 }
 
@@ -196,19 +186,6 @@ fn is_past_the_choice(survey: &Survey<'_>, path: &[Measured]) -> bool {
     }
     // Weak edges show only in the sum of many, so the walk goes on to about one for each node.
     let nodes = survey.problem.data.names().len() as f64;
-    if survey.free_edges(last) < nodes.min(survey.candidates.free as f64 / 4.0) {
-        return false;
-    }
-    // Agreement falls only when edges come in that do not replicate, so many must have come.
-    survey.choose(path).is_some_and(|best| {
-        let at_best = survey.free_edges(&path[best]);
-        let added = survey.free_edges(last) - at_best;
-        let steps = path.len() - 1 - best;
-        let needed = if steps >= 2 {
-            0.2 * at_best
-        } else {
-            0.5 * at_best
-        };
-        added >= needed.max(3.0)
-    })
+    let best = &path[survey.ranking(path)[0]];
+    survey.free_edges(last) >= nodes.max(OVERSHOOT * survey.free_edges(best))
 }

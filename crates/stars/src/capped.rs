@@ -2,7 +2,7 @@
 
 use graph_core::{Edge, Graph};
 use learners::graph::Sample;
-use learners::graph::sample::edge_weights;
+use learners::graph::sample::{Strength, edge_strengths};
 use learners::settings::Settings;
 use resample::{Context, Failure, Fit, Learner, View};
 
@@ -40,23 +40,18 @@ impl Learner for Capped<'_> {
     }
 }
 
-/// Orders edges by the size of their weights, or of their largest correlation if they have none.
 fn strongest_first(sample: &Sample, graph: &Graph) -> impl Iterator<Item = Edge> {
-    let strength = |(edge, weight): (Edge, Option<f64>)| {
-        if sample.constraints().requires_adjacency(edge.from, edge.to) {
-            return (edge, f64::INFINITY);
-        }
-        let rows = sample
-            .block(edge.from)
-            .map(|column| sample.correlations_of(column));
-        let correlations = rows.flat_map(|row| &row[sample.block(edge.to)]);
-        let largest = || correlations.fold(0.0, |largest, r| r.abs().max(largest));
-        (edge, weight.map_or_else(largest, f64::abs))
+    let size = |(edge, strength): (Edge, Option<Strength>)| match sample
+        .constraints()
+        .requires_adjacency(edge.from, edge.to)
+    {
+        true => (edge, f64::INFINITY),
+        false => (edge, strength.map_or(0.0, Strength::size)),
     };
     let mut edges: Vec<_> = graph
         .edges()
-        .zip(edge_weights(sample, graph))
-        .map(strength)
+        .zip(edge_strengths(sample, graph))
+        .map(size)
         .collect();
     edges.sort_by(|a, b| b.1.total_cmp(&a.1));
     edges.into_iter().map(|(edge, _)| edge)

@@ -8,10 +8,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::capped::Capped;
-use crate::{EdgeFrequency, Ensemble, Error, Problem, Voting, edge_item};
+use crate::{EdgeFrequency, Ensemble, Error, Problem, STABLE, Voting, edge_item};
 
 const DEFAULT_SUBSAMPLES: u32 = 100;
-const DEFAULT_THRESHOLD: f64 = 0.6;
 
 /// How to measure edge stability.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -68,7 +67,7 @@ pub fn edges(
     let table = problem.data.table().ok_or(Error::NoRows)?;
     let voting = options.voting;
     options.check()?;
-    let threshold = voting.threshold_or(DEFAULT_THRESHOLD)?;
+    let threshold = voting.threshold_or(STABLE)?;
     let c0_grid = options.c0_values()?;
     let plan = voting.plan(population, 0.5, DEFAULT_SUBSAMPLES)?;
     let guarantee = voting.guarantee(problem.candidates().free as usize, &plan, threshold)?;

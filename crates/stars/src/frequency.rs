@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::edge_item;
 
+/// The frequency from which an edge is stable, unless a threshold is given.
+pub const STABLE: f64 = 0.6;
+
 /// How often two nodes were adjacent.
 #[derive(Debug, Clone, PartialEq)]
 pub struct EdgeFrequency {

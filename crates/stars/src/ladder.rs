@@ -10,6 +10,7 @@ const MOST_EXTRAPOLATED: usize = 20;
 
 /// The values of the learner's main parameter, sparsest first.
 pub(crate) struct Ladder<'a> {
+    problem: &'a Problem<'a>,
     pub(crate) parameter: &'a Parameter,
     /// The parameters that move with it.
     followers: Vec<&'a Parameter>,
@@ -36,22 +37,12 @@ impl<'a> Ladder<'a> {
         if is_set(parameter) {
             return Err(Error::TunedIsSet(parameter.name.clone()));
         }
-        let followers_at =
-            |settings: &Settings| problem.learner.followers(problem.data.whole(), settings);
-        let moving = followers_at(problem.settings());
+        let moving = problem
+            .learner
+            .followers(problem.data.whole(), problem.settings());
         let mut followers: Vec<&Parameter> = problem.parameters.iter().collect();
         followers.retain(|follower| moving.contains_key(&follower.name) && !is_set(follower));
-        let rung = |&value: &f64| {
-            let mut given = problem.overrides.clone();
-            given.insert(parameter.name.clone(), Value::Number(value));
-            let mut moved = followers_at(&Settings::check(&problem.parameters, &given)?);
-            given.extend(
-                followers
-                    .iter()
-                    .filter_map(|follower| moved.remove_entry(&follower.name)),
-            );
-            Settings::check(&problem.parameters, &given)
-        };
+        let rung = |&value: &f64| rung(problem, parameter, &followers, value);
 
         // A small subsample can have edges where the whole data have none.
         let mut rungs = Vec::new();
@@ -73,6 +64,7 @@ impl<'a> Ladder<'a> {
                 _ => value >= default,
             });
         Ok(Self {
+            problem,
             parameter,
             followers,
             past_default: start + no_denser.count().max(1),
@@ -81,8 +73,38 @@ impl<'a> Ladder<'a> {
         })
     }
 
+    /// The settings halfway between two rungs, on a log scale.
+    pub(crate) fn between(&self, rungs: [&Settings; 2]) -> Result<Settings, Error> {
+        let [a, b] = rungs.map(|rung| rung.number(&self.parameter.name).sqrt());
+        rung(
+            self.problem,
+            self.parameter,
+            &self.followers,
+            round(a * b, 3),
+        )
+    }
+
     /// The parameters that change from rung to rung, the main one first.
     pub(crate) fn tuned(&self) -> Vec<&'a Parameter> {
         [&[self.parameter], &self.followers[..]].concat()
     }
+}
+
+/// The settings at which `main` has `value`, and its `followers` have followed.
+fn rung(
+    problem: &Problem<'_>,
+    main: &Parameter,
+    followers: &[&Parameter],
+    value: f64,
+) -> Result<Settings, Error> {
+    let mut given = problem.overrides.clone();
+    given.insert(main.name.clone(), Value::Number(value));
+    let alone = Settings::check(&problem.parameters, &given)?;
+    let mut moved = problem.learner.followers(problem.data.whole(), &alone);
+    given.extend(
+        followers
+            .iter()
+            .filter_map(|follower| moved.remove_entry(&follower.name)),
+    );
+    Ok(Settings::check(&problem.parameters, &given)?)
 }

@@ -22,12 +22,13 @@
 mod advice;
 mod automatic;
 mod capped;
-mod dense;
+mod chance;
 mod edge_item;
 mod edges;
 mod error;
 mod frequency;
 mod grid;
+mod judge;
 mod ladder;
 pub mod limits;
 mod problem;
@@ -37,9 +38,10 @@ mod survey;
 mod tune;
 mod voting;
 
+pub use chance::beats_chance;
 pub use edges::{EdgeCurve, EdgeOptions, EdgeStability, edges};
 pub use error::Error;
-pub use frequency::{EdgeFrequency, Ensemble};
+pub use frequency::{EdgeFrequency, Ensemble, STABLE};
 pub use grid::{Grid, parse_axis};
 pub use problem::Problem;
 pub use rule::{Rule, RuleName, RuleOptions};

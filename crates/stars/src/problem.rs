@@ -69,7 +69,6 @@ impl<'a> Problem<'a> {
         Candidates {
             all: p * (p - 1) / 2,
             free: whole.constraints().free_pairs(whole.variables()),
-            shrunk: self.learner.shrinks(),
         }
     }
 

@@ -92,25 +92,25 @@ impl Rule {
         Ok(sampling.plan(population, scheme, fraction, DEFAULT_SUBSAMPLES)?)
     }
 
-    /// The position of the chosen point on a `path` that runs from sparse to dense, unless no point
-    /// passes the cutoff. Ties go to the sparser point.
-    pub fn choose(self, path: &[Stability]) -> Option<usize> {
-        let first_best = |merit: &dyn Fn(&Stability) -> Option<f64>| {
-            let merits = path.iter().map(merit).enumerate();
-            let passing = merits.filter_map(|(position, merit)| Some((position, merit?)));
-            let best = passing.reduce(|best, next| if next.1 > best.1 { next } else { best });
-            best.map(|(position, _)| position)
-        };
-        match self {
-            Self::Agreement => first_best(&|point| point.agreement),
-            Self::Cutoff(cutoff) => {
-                first_best(&|point| Some(point.instability).filter(|&d| d < cutoff))
-            }
+    /// The positions that could be chosen on a `path` from sparse to dense, the best first. Ties go
+    /// to the sparser point. Under `Agreement`, the choice is the first that
+    /// [beats chance](crate::beats_chance).
+    pub fn ranking(self, path: &[Stability]) -> Vec<usize> {
+        let merit = |position: usize| match self {
+            Self::Agreement => path[position].agreement,
+            Self::Cutoff(cutoff) => Some(path[position].instability).filter(|&d| d < cutoff),
             Self::Monotone(cutoff) => {
-                let stable = path.iter().take_while(|point| point.instability <= cutoff);
-                stable.count().checked_sub(1)
+                let is_stable = path[..=position]
+                    .iter()
+                    .all(|point| point.instability <= cutoff);
+                is_stable.then_some(position as f64)
             }
-        }
+        };
+        let mut passing: Vec<(usize, f64)> = (0..path.len())
+            .filter_map(|k| Some((k, merit(k)?)))
+            .collect();
+        passing.sort_by(|a, b| b.1.total_cmp(&a.1));
+        passing.into_iter().map(|(position, _)| position).collect()
     }
 }
 
@@ -121,8 +121,7 @@ mod tests {
     fn path(instabilities: &[f64]) -> Vec<Stability> {
         let point = |&instability| Stability {
             instability,
-            mean_selected: 0.0,
-            agreement: None,
+            ..Stability::default()
         };
         instabilities.iter().map(point).collect()
     }
@@ -130,14 +129,14 @@ mod tests {
     #[test]
     fn the_published_rules_differ_after_a_peak() {
         let path = path(&[0.0, 0.03, 0.05, 0.2, 0.04, 0.04, 0.0]);
-        assert_eq!(Rule::Cutoff(0.05).choose(&path), Some(4));
-        assert_eq!(Rule::Monotone(0.05).choose(&path), Some(2));
+        assert_eq!(Rule::Cutoff(0.05).ranking(&path)[0], 4);
+        assert_eq!(Rule::Monotone(0.05).ranking(&path)[0], 2);
     }
 
     #[test]
     fn nothing_is_chosen_above_the_cutoff() {
-        assert_eq!(Rule::Cutoff(0.05).choose(&path(&[0.05, 0.2])), None);
-        assert_eq!(Rule::Monotone(0.05).choose(&path(&[0.06, 0.0])), None);
+        assert_eq!(Rule::Cutoff(0.05).ranking(&path(&[0.05, 0.2])), [0; 0]);
+        assert_eq!(Rule::Monotone(0.05).ranking(&path(&[0.06, 0.0])), [0; 0]);
     }
 
     #[test]

@@ -4,18 +4,9 @@ use resample::{Agreement, Counts, ItemCounts};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// κ counts once it is this many of its standard deviations on noise above 0.
-const DEVIATIONS: f64 = 2.5;
-
-/// The bounds on that. Among many candidates, a false alarm would return many items.
-const LEAST_KAPPA: [f64; 2] = [0.05, 0.7];
-
-/// The items that must replicate besides. A lone chance item is shared in a few splits at most.
-const MARGIN: f64 = 0.2;
-
-/// A penalty on weights, unlike a test's level, lets in more chance items the fewer the rows. So
-/// halves favour too strong a penalty, unless their score is multiplied by this power of the items.
-const SHRINKAGE_EXPONENT: f64 = 1.0 / 6.0;
+/// The complete graph agrees with itself by chance alone. Among two or three variables it may well
+/// be right, so chance is reckoned on at least this many candidates.
+const FEWEST_CANDIDATES: u64 = 4;
 
 /// What two fits must share to agree on an edge.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -35,21 +26,24 @@ pub struct Candidates {
     pub all: u64,
     /// Those that knowledge leaves open.
     pub free: u64,
-    /// Whether the fits shrink the weights of those that they select.
-    pub shrunk: bool,
 }
 
 /// The summary of one grid point's counts that the rules choose by.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Stability {
     /// D: the chance that two fits disagree on an item, averaged over all candidates.
     pub instability: f64,
     /// The mean number of items that a fit selected.
     pub mean_selected: f64,
-    /// κ√m, where the two fits of a disjoint pair select m items each and κ is Cohen's: the share
-    /// of them that replicate, beyond chance. It is 0 if that could be noise, and there is none
-    /// without disjoint pairs.
+    /// κ√m, where each fit of a disjoint pair selects m items, and Cohen's κ is the share of them
+    /// that the other has too, beyond random picks. If κ is the precision, this is proportional to
+    /// the geometric mean of precision and recall. There is none without disjoint pairs.
     pub agreement: Option<f64>,
+    /// √(1 − κ + 1/m): about how far other data could move the agreement. Only the items that fail
+    /// to replicate can, and one more.
+    pub doubt: f64,
+    /// The number of disjoint pairs.
+    pub splits: u64,
 }
 
 impl Stability {
@@ -68,39 +62,39 @@ impl Stability {
         let disagreeing: u128 = counts.items().map(disagreeing_pairs).sum();
         let comparisons = fits * fits * u128::from(candidates.all);
 
+        let sums = counts.agreement();
+        let (kappa, selected) = kappa(sums, candidates, measure);
         Self {
             instability: disagreeing as f64 / comparisons.max(1) as f64,
             mean_selected: counts.mean_selected(),
-            agreement: score(counts.agreement(), candidates, measure),
+            agreement: (sums.pairs > 0).then(|| kappa * selected.sqrt()),
+            doubt: (1.0 - kappa + 1.0 / selected.max(1.0)).sqrt(),
+            splits: sums.pairs,
         }
+    }
+
+    /// About how far other splits of the same data could move the agreement.
+    pub(crate) fn margin(self) -> f64 {
+        self.doubt / (self.splits.max(1) as f64).sqrt()
     }
 }
 
-/// If κ is the precision, then κ√m is proportional to the geometric mean of precision and recall,
-/// whatever the number of true items.
-fn score(sums: Agreement, candidates: Candidates, measure: Measure) -> Option<f64> {
-    let mean = |sum: u64| sum as f64 / sums.pairs as f64;
+/// κ, and the mean number of free items in a fit.
+fn kappa(sums: Agreement, candidates: Candidates, measure: Measure) -> (f64, f64) {
+    let mean = |sum: u64| sum as f64 / sums.pairs.max(1) as f64;
     let selected = mean(sums.sum) / 2.0;
     let shared = mean(match measure {
         Measure::Adjacency => sums.shared,
         Measure::Orientation => sums.shared_alike,
     });
-    // Chance gives opposite signs half the time. That credit fades towards the complete graph,
+    // Random picks have opposite signs half the time. That credit fades towards the complete graph,
     // which any data with dependence would otherwise choose.
-    // Among two or three variables it may well be right, so chance is reckoned on four pairs.
-    let free = candidates.free.max(4) as f64;
+    let free = candidates.free.max(FEWEST_CANDIDATES) as f64;
     let opposite = mean(sums.signed_product) * (1.0 - (selected / free).powi(2)) / 2.0;
-    let by_chance = (mean(sums.product) - opposite) / free;
-    let (replicated, possible) = (shared - by_chance, selected - by_chance);
-    // Splits of the same rows are not independent, so more of them leave some variance.
-    let deviation = ((0.1 + 1.0 / sums.pairs as f64) * by_chance).sqrt() / selected;
-    let least = (DEVIATIONS * deviation).clamp(LEAST_KAPPA[0], LEAST_KAPPA[1]);
-    let by_noise = MARGIN + least * possible;
-    let kappa = if replicated > by_noise {
-        replicated / possible
-    } else {
-        0.0
-    };
-    let exponent = 0.5 + f64::from(candidates.shrunk) * SHRINKAGE_EXPONENT;
-    (sums.pairs > 0).then(|| kappa * selected.powf(exponent))
+    let at_random = (mean(sums.product) - opposite) / free;
+    // With nothing to explain this is 0/0, and `max` drops the NaN.
+    (
+        ((shared - at_random) / (selected - at_random)).max(0.0),
+        selected,
+    )
 }

@@ -1,25 +1,27 @@
-//! Measuring the stability of grid points on a run's subsamples.
+//! Measuring the stability of grid points on a run's subsamples, and ranking them.
 
 use std::ops::Range;
 
-use learners::settings::Settings;
+use learners::settings::{Domain, Overrides, Parameter, Settings, Value};
 use resample::{Counts, Item, Round, RowPlan, Runner, Stage};
 
 use crate::problem::EdgeLearner;
 use crate::{Candidates, Error, Measure, Problem, Rule, Stability};
 
+/// Halves find less than all rows do, so a point that is denser than the default pays only this
+/// share of the toll.
+const TOLL_IF_DENSER: f64 = 0.25;
+
+/// Enough to break an exact tie, and to change nothing else.
+const TIE: f64 = 1e-6;
+
 /// A grid point and its counts so far.
 pub(crate) struct Measured {
     pub(crate) settings: Settings,
+    /// The number of the plan's draws that are counted, from the first.
+    pub(crate) draws: u32,
     pub(crate) counts: Counts,
     pub(crate) stability: Stability,
-}
-
-impl Measured {
-    /// The agreement score, which is 0 under the other rules.
-    pub(crate) fn agreement(&self) -> f64 {
-        self.stability.agreement.unwrap_or(0.0)
-    }
 }
 
 /// Everything that stays the same from one round of a StARS run to the next.
@@ -28,8 +30,8 @@ pub(crate) struct Survey<'a> {
     pub(crate) rule: Rule,
     pub(crate) plan: &'a RowPlan,
     pub(crate) candidates: Candidates,
+    pub(crate) required: Vec<Item>,
     measure: Measure,
-    required: Vec<Item>,
 }
 
 impl<'a> Survey<'a> {
@@ -44,8 +46,8 @@ impl<'a> Survey<'a> {
             rule,
             plan,
             candidates: problem.candidates(),
-            measure,
             required: problem.required(),
+            measure,
         }
     }
 
@@ -64,37 +66,113 @@ impl<'a> Survey<'a> {
         let round = Round {
             stage,
             plan: self.plan,
-            draws,
+            draws: draws.clone(),
             settings,
             fixed: &self.required,
         };
-        let counted = settings.iter().zip(runner.run(&learner, round)?);
-        Ok(counted
-            .map(|(settings, counts)| self.summarise(settings.clone(), counts))
+        let measured = |(settings, counts): (&Settings, Counts)| Measured {
+            settings: settings.clone(),
+            draws: draws.len() as u32,
+            stability: Stability::of(&counts, self.candidates, self.measure),
+            counts,
+        };
+        Ok(settings
+            .iter()
+            .zip(runner.run(&learner, round)?)
+            .map(measured)
             .collect())
     }
 
-    pub(crate) fn summarise(&self, settings: Settings, counts: Counts) -> Measured {
-        Measured {
-            stability: Stability::of(&counts, self.candidates, self.measure),
-            settings,
-            counts,
+    /// Adds the counts of `more` draws to a point's.
+    pub(crate) fn pool(&self, point: &mut Measured, more: &Measured) {
+        point.draws += more.draws;
+        point.counts.add(&more.counts);
+        point.stability = Stability::of(&point.counts, self.candidates, self.measure);
+    }
+
+    /// The positions that the rule could choose on a path from sparse to dense, the best first.
+    pub(crate) fn ranking(&self, path: &[Measured]) -> Vec<usize> {
+        let merit = |(point, merit): (&Measured, f64)| Stability {
+            agreement: Some(merit),
+            ..point.stability
+        };
+        self.rule.ranking(&Vec::from_iter(
+            path.iter().zip(self.merits(path)).map(merit),
+        ))
+    }
+
+    /// Each point's agreement, less a toll for its distance from the learner's default: its doubt
+    /// for each factor of e. So ties go to the default, and only clear agreement moves far from it.
+    pub(crate) fn merits(&self, path: &[Measured]) -> Vec<f64> {
+        let default = self.problem.settings().values();
+        let Some(home) = self.home(path) else {
+            return Vec::new();
+        };
+        let merit = |(position, point): (usize, &Measured)| {
+            let toll = if position < home { 1.0 } else { TOLL_IF_DENSER };
+            point.stability.agreement.unwrap_or(0.0)
+                - toll * point.stability.doubt * self.distance(&point.settings, default)
+        };
+        path.iter().enumerate().map(merit).collect()
+    }
+
+    /// The point that suits all rows as the one at `position` suits halves.
+    pub(crate) fn for_all_rows(&self, path: &[Measured], position: usize) -> usize {
+        let (Problem { learner, data, .. }, settings) = (self.problem, &path[position].settings);
+        let moved = learner.for_all_rows(data.whole(), settings);
+        if self.rule != Rule::Agreement || moved.is_empty() {
+            return position;
         }
-    }
-
-    /// The choice on a path that runs from sparse to dense.
-    pub(crate) fn choose(&self, path: &[Measured]) -> Option<usize> {
-        let stabilities: Vec<Stability> = path.iter().map(|point| point.stability).collect();
-        self.rule.choose(&stabilities)
-    }
-
-    /// Whether the rule is agreement, and the halves agree beyond chance nowhere on `path`.
-    pub(crate) fn agrees_nowhere(&self, path: &[Measured]) -> bool {
-        self.rule == Rule::Agreement && path.iter().all(|point| point.agreement() == 0.0)
+        let mut target = settings.values().clone();
+        target.extend(moved);
+        self.nearest(path, &target).unwrap_or(position)
     }
 
     /// The mean number of edges at `point` that knowledge does not require.
     pub(crate) fn free_edges(&self, point: &Measured) -> f64 {
         point.stability.mean_selected - self.required.len() as f64
+    }
+
+    /// The least difference from a point's agreement that the run's usual splits can tell.
+    pub(crate) fn window(&self, point: Stability) -> f64 {
+        point.doubt / f64::from(self.plan.draws()).sqrt()
+    }
+
+    /// Whether the halves agree at a point by more than random picks would.
+    pub(crate) fn agrees(&self, point: Stability) -> bool {
+        point.agreement > Some(self.window(point))
+    }
+
+    /// The point nearest to the learner's default.
+    pub(crate) fn home(&self, path: &[Measured]) -> Option<usize> {
+        self.nearest(path, self.problem.settings().values())
+    }
+
+    fn nearest(&self, path: &[Measured], target: &Overrides) -> Option<usize> {
+        let distance = |&position: &usize| self.distance(&path[position].settings, target);
+        (0..path.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
+    /// The largest |log ratio| among the parameters that govern sparsity. A level α counts as
+    /// −ln α, which is about proportional to a penalty. Any other parameter only breaks ties.
+    fn distance(&self, settings: &Settings, target: &Overrides) -> f64 {
+        let (mut largest, mut others) = (0.0_f64, 0.0);
+        for Parameter {
+            name,
+            domain,
+            sparser,
+            ..
+        } in &self.problem.parameters
+        {
+            match (&settings.values()[name], &target[name]) {
+                (&Value::Number(a), &Value::Number(b)) if sparser.is_some() && a.min(b) > 0.0 => {
+                    let is_level = *domain == Domain::Probability;
+                    largest =
+                        largest.max(if is_level { a.ln() / b.ln() } else { a / b }.ln().abs());
+                }
+                (a, b) => others += f64::from(a != b),
+            }
+        }
+        largest + TIE * others
     }
 }

@@ -8,9 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::automatic;
 use crate::grid::Axes;
+use crate::judge::Judge;
 use crate::ladder::Ladder;
 use crate::survey::{Measured, Survey};
-use crate::{EdgeFrequency, Error, Grid, Measure, Problem, Rule, RuleOptions, advice, dense};
+use crate::{
+    EdgeFrequency, Error, Grid, Measure, Problem, Rule, RuleOptions, STABLE, Voting, advice,
+};
 
 /// How to run StARS.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -26,9 +29,14 @@ pub struct Options {
     pub choice: RuleOptions,
     /// What two fits must share to agree on an edge.
     pub measure: Measure,
+    /// The share of the subsamples from which an edge, or its direction, is stable: by default 0.6.
+    pub threshold: Option<f64>,
     /// Departures from the rule's own subsamples.
     #[serde(flatten)]
     pub sampling: Sampling,
+    /// Whether the number of subsamples was left to the rule, which drew until its choice was settled.
+    #[schemars(skip)]
+    pub settled: bool,
 }
 
 /// One point of the grid, and how stable the graphs were there.
@@ -36,6 +44,8 @@ pub struct Options {
 pub struct PathPoint {
     /// The values of the tuned parameters.
     pub values: Overrides,
+    /// The number of subsamples that were fitted here.
+    pub subsamples: Option<u32>,
     /// The instability D.
     pub instability: f64,
     /// The mean number of edges in a subsample's graph.
@@ -72,65 +82,82 @@ pub fn tune(
 ) -> Result<Tuned, Error> {
     problem.data.table().ok_or(Error::NoRows)?;
     let rule = Rule::new(options.choice)?;
-    let independent_rows = dense::independent_rows(&population);
-    let plan = rule.plan(options.sampling, population)?;
+    let threshold = Voting {
+        threshold: options.threshold,
+        ..Voting::default()
+    }
+    .threshold_or(STABLE)?;
+    let mut sampling = options.sampling;
+    sampling.subsamples = sampling.subsamples.filter(|_| !options.settled);
+    let settles = rule == Rule::Agreement && sampling.subsamples.is_none();
+    let plan = rule.plan(sampling, population)?;
     let survey = Survey::new(problem, rule, options.measure, &plan);
+    let mut judge = Judge::new(&survey);
     let mut warnings = Vec::new();
 
     // Run the learner on every subsample at every grid point.
-    let (tuned, mut measured) = match (options.grid.is_empty(), options.log_scale) {
+    let ladder = match (options.grid.is_empty(), options.log_scale) {
         (true, true) => return Err(Error::LogScaleWithoutGrid),
-        (true, false) => {
-            let ladder = Ladder::of(problem)?;
-            let measured = automatic::measure(&survey, &ladder, runner, &mut warnings)?;
-            (ladder.tuned(), measured)
-        }
-        (false, _) => measure_grid(&survey, options, runner)?,
+        (true, false) => Some(Ladder::of(problem)?),
+        (false, _) => None,
     };
-    let path: Vec<PathPoint> = measured
-        .iter()
-        .map(|point| describe(point, &tuned))
-        .collect();
+    let (tuned, mut measured) = match &ladder {
+        Some(ladder) => (
+            ladder.tuned(),
+            automatic::measure(&mut judge, ladder, runner, &mut warnings)?,
+        ),
+        None => measure_grid(&survey, options, runner)?,
+    };
+
+    // Choose a point, and run the learner there on all rows. If nothing beats chance, the sparsest.
+    let choice = match settles {
+        true => judge.settle(&mut measured, ladder.as_ref(), runner)?,
+        false => judge.choose(&measured, runner)?,
+    };
+    let mut path = Vec::from_iter(measured.iter().map(|point| describe(point, &tuned)));
     for (measured, point) in measured.iter().zip(&path) {
         problem.check_items(&measured.counts)?;
         let failures = measured.counts.check_failures()?.into_iter();
         warnings.extend(failures.map(|failure| format!("at {point}, {failure}")));
     }
-
-    // Choose a point, and run the learner there on all rows.
-    let Some(mut selected) = survey.choose(&measured) else {
+    let Some(selected) = choice.or((rule == Rule::Agreement).then_some(0)) else {
         let reason = advice::no_answer(rule, &path, &tuned);
         return Err(Error::Unstable { reason, path });
     };
-    let agrees_nowhere = survey.agrees_nowhere(&measured);
-    let dense = match agrees_nowhere {
-        true => dense::find(problem, &measured, &independent_rows, runner)?,
-        false => None,
-    };
-    selected = dense.as_ref().map_or(selected, |dense| dense.position);
-    let Measured {
-        settings, counts, ..
-    } = measured.swap_remove(selected);
-    let graph = problem.learn(&settings, runner.lone_context())?;
-
-    if agrees_nowhere {
-        warnings.push(advice::no_agreement(
-            dense,
-            &graph,
-            problem,
-            options.measure,
-        ));
-    } else {
-        if !options.grid.is_empty() {
-            warnings.extend(advice::at_the_edge(&path, selected, &tuned));
+    for (measured, point) in measured.iter().zip(&mut path) {
+        if choice.is_none() || judge.is_chance(&measured.settings) {
+            point.score = 0.0;
         }
-        warnings.extend(advice::past_the_peak(rule, &path, selected));
-        warnings.extend(advice::empty(&graph, problem));
     }
+    let Measured {
+        settings,
+        counts,
+        stability,
+        ..
+    } = measured.swap_remove(selected);
+    let graph = judge.graph(&settings, runner)?;
+
+    if let Some(warning) = advice::empty(&graph, problem) {
+        warnings.push(warning);
+    } else if rule == Rule::Agreement {
+        warnings.extend(advice::no_agreement(
+            choice.is_some(),
+            survey.agrees(stability),
+        ));
+    }
+    if choice.is_some() && !options.grid.is_empty() {
+        warnings.extend(advice::at_the_edge(&path, selected, &tuned));
+    }
+    warnings.extend(advice::past_the_peak(rule, &path, selected));
     Ok(Tuned {
         options: Options {
             choice: rule.options(),
-            sampling: Sampling::from(&plan),
+            threshold: Some(threshold),
+            sampling: Sampling {
+                subsamples: path[selected].subsamples,
+                ..Sampling::from(&plan)
+            },
+            settled: settles,
             ..options.clone()
         },
         frequencies: EdgeFrequency::all(&counts),
@@ -180,6 +207,7 @@ fn describe(point: &Measured, tuned: &[&Parameter]) -> PathPoint {
     let stability = point.stability;
     PathPoint {
         values,
+        subsamples: Some(point.counts.succeeded() + point.counts.failed()),
         instability: stability.instability,
         mean_edges: stability.mean_selected,
         score: stability.agreement.unwrap_or(stability.instability),

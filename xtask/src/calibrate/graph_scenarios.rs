@@ -3,6 +3,7 @@
 use rand::seq::SliceRandom;
 use stabsel::resample::{Purpose, Seed};
 use stabsel::simulate::graph::{self, Error, Noise, Options, Simulated, Structure};
+use stabsel::{Column, Table};
 
 /// The number of scenarios in a set; each factor's levels divide it.
 const SCENARIOS: usize = 120;
@@ -112,18 +113,43 @@ pub(super) fn large(first_seed: u64) -> Vec<Scenario> {
         .collect()
 }
 
-/// Columns that are all independent.
-pub(super) fn noise(first_seed: u64) -> Vec<Scenario> {
+/// What becomes of a standard normal value.
+pub(super) type Margin = Option<fn(f64) -> f64>;
+
+/// The margins of noise: as simulated, with 5% ones, and counts of which 70% are zero.
+pub(super) const MARGINS: [(&str, Margin); 3] = [
+    ("continuous or categorical", None),
+    ("rare 0/1", Some(|x| f64::from(x > 1.645))),
+    ("sparse counts", Some(|x| (1.5 * (x - 0.524)).exp().floor())),
+];
+
+pub(super) fn with_margin(table: Table, margin: Margin) -> anyhow::Result<Table> {
+    let column = |column: Column| match column.numbers().zip(margin) {
+        Some((numbers, margin)) => {
+            Column::numeric(&column.name, numbers.iter().copied().map(margin).collect())
+        }
+        None => column,
+    };
+    Ok(Table::new(
+        table.into_columns().into_iter().map(column).collect(),
+    )?)
+}
+
+/// Columns that are all independent: of every kind, or a third as many tables of `normal` ones.
+pub(super) fn noise(first_seed: u64, normal: bool) -> Vec<Scenario> {
+    let kinds = if normal { &KINDS[..1] } else { &KINDS };
     let scenario = |k: usize| Scenario {
         options: Options {
             variables: [10, 20, 50, 100][k % 4],
             rows: [100, 1000][k / 4 % 2],
-            noise: KINDS[k / 8 % KINDS.len()].0,
-            categorical_share: KINDS[k / 8 % KINDS.len()].1,
+            noise: kinds[k / 8 % kinds.len()].0,
+            categorical_share: kinds[k / 8 % kinds.len()].1,
             degree: 0.0,
             ..Options::default()
         },
         seed: Seed(first_seed + 2000 + k as u64),
     };
-    (0..SCENARIOS).map(scenario).collect()
+    (0..if normal { SCENARIOS / 3 } else { SCENARIOS })
+        .map(scenario)
+        .collect()
 }

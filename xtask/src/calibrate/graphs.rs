@@ -10,7 +10,8 @@ use stabsel::learners::graph::sample::{GraphData, Transform};
 use stabsel::learners::graph::{GraphLearner, LEARNERS};
 use stabsel::learners::settings::Overrides;
 use stabsel::resample::{Population, Runner};
-use stabsel::stars::{self, EdgeOptions, Problem, RuleName};
+use stabsel::stars::{self, Problem, RuleName};
+use stabsel::{Edges, Stars};
 
 use super::Options;
 use super::graph_scenarios::{self as scenarios, Scenario};
@@ -35,10 +36,10 @@ pub(super) fn run(options: &Options, verdict: &mut Verdict) -> Result<()> {
         return Ok(());
     }
     tuning(&learners, options, verdict)?;
-    large_graphs(&learners, options)?;
+    large_graphs(&learners, options, verdict)?;
     noise(&learners, options, verdict)?;
     options
-        .sachs
+        .data
         .as_deref()
         .map_or(Ok(()), |folder| sachs(&learners, folder))
 }
@@ -120,7 +121,11 @@ fn most_variables(learner: &str) -> usize {
 }
 
 /// Only the default rule is run, since the others would fit graphs with tens of thousands of edges.
-fn large_graphs(learners: &[&dyn GraphLearner], options: &Options) -> Result<()> {
+fn large_graphs(
+    learners: &[&dyn GraphLearner],
+    options: &Options,
+    verdict: &mut Verdict,
+) -> Result<()> {
     let mut rows = Vec::new();
     for &learner in learners.iter().filter(|learner| learner.name() != "dagma") {
         let scores = score_all(
@@ -128,6 +133,15 @@ fn large_graphs(learners: &[&dyn GraphLearner], options: &Options) -> Result<()>
             &scenarios::large(options.first_seed()),
             &RULES[..1],
         )?;
+        let gain: Mean = scores
+            .iter()
+            .map(|f1| f1[AGREEMENT] - f1[UNTUNED])
+            .collect();
+        let text = format!(
+            "{} among hundreds: F1 over the untuned default's {gain}, at least −0.01",
+            learner.name()
+        );
+        verdict.check(gain.value >= -0.01, text);
         rows.push(row(learner.name(), scores.iter()));
     }
     print_f1("Mean adjacency F1 at p = 300 and 1,000", &rows);
@@ -136,51 +150,58 @@ fn large_graphs(learners: &[&dyn GraphLearner], options: &Options) -> Result<()>
 
 fn noise(learners: &[&dyn GraphLearner], options: &Options, verdict: &mut Verdict) -> Result<()> {
     let mut rows = Vec::new();
-    for &learner in learners {
-        let count = |scenario: &Scenario| {
-            let table = scenario.simulate(learner.name())?.table;
-            with_problem(learner, &table, |problem, _| {
-                let rows = || Population::of(table.rows());
-                let runner = || Runner::new(scenario.seed);
-                let bounded = EdgeOptions {
-                    voting: stars::Voting {
-                        max_false: Some(1.0),
-                        ..Default::default()
-                    },
-                    ..EdgeOptions::default()
-                };
-                let graphs = [
-                    problem.learn(problem.settings(), runner().lone_context())?,
-                    stars::tune(problem, rows(), &stars::Options::default(), &mut runner())?.graph,
-                    stars::edges(problem, rows(), &bounded, &mut runner())?.graph,
-                ];
-                Ok(graphs.map(|graph| graph.edge_count() as f64))
-            })
+    for name in learners.iter().map(|learner| learner.name()) {
+        let mut row = vec![name.to_owned()];
+        for (kind, margin) in scenarios::MARGINS {
+            let count = |scenario: &Scenario| {
+                let table = scenarios::with_margin(scenario.simulate(name)?.table, margin)?;
+                let tuned = Stars::new()
+                    .learner(name)
+                    .seed(scenario.seed.0)
+                    .fit(table)?;
+                Ok(tuned.graph().edges.len() as f64)
+            };
+            let mut scenarios = scenarios::noise(options.first_seed(), margin.is_some());
+            scenarios.retain(|scenario| scenario.options.variables <= 2 * most_variables(name));
+            let counts: Vec<f64> = scenarios.par_iter().map(count).collect::<Result<_>>()?;
+            let edges = Mean::from_iter(counts);
+            verdict.check(
+                edges.value <= 1.0,
+                format!("{name} on noise, {kind}: {edges} edges, at most 1"),
+            );
+            row.push(edges.to_string());
+        }
+        let bounded = |scenario: &Scenario| {
+            let edges = Edges::new()
+                .learner(name)
+                .max_false(1.0)
+                .seed(scenario.seed.0);
+            Ok(edges
+                .fit(scenario.simulate(name)?.table)?
+                .graph()
+                .edges
+                .len() as f64)
         };
-        let mut scenarios = scenarios::noise(options.first_seed());
-        scenarios
-            .retain(|scenario| scenario.options.variables <= 2 * most_variables(learner.name()));
-        let counts: Vec<[f64; 3]> = scenarios.par_iter().map(count).collect::<Result<_>>()?;
-        let [untuned, stars, edges] =
-            [0, 1, 2].map(|k| counts.iter().map(|counts| counts[k]).collect::<Mean>());
-        let text = format!(
-            "{} on noise: {stars} edges from stars and {edges} from edges, at most 1",
-            learner.name()
+        let mut scenarios = scenarios::noise(options.first_seed(), false);
+        scenarios.retain(|scenario| scenario.options.variables <= 2 * most_variables(name));
+        let edges = Mean::from_iter(
+            scenarios
+                .par_iter()
+                .map(bounded)
+                .collect::<Result<Vec<_>>>()?,
         );
-        verdict.check(stars.value <= 1.0 && edges.value <= 1.0, text);
-        rows.push(vec![
-            learner.name().to_owned(),
-            counts.len().to_string(),
-            untuned.to_string(),
-            stars.to_string(),
-            edges.to_string(),
-        ]);
+        verdict.check(
+            edges.value <= 1.0,
+            format!("{name} on noise: {edges} edges under a bound of 1"),
+        );
+        rows.push([row, vec![edges.to_string()]].concat());
     }
-    print_table(
-        "Mean edges on pure noise",
-        &["", "data sets", "untuned", "stars", "edges --max-false 1"],
-        &rows,
-    );
+    let headings = [
+        &[""],
+        &scenarios::MARGINS.map(|margin| margin.0)[..],
+        &["edges --max-false 1"],
+    ];
+    print_table("Mean edges on pure noise", &headings.concat(), &rows);
     Ok(())
 }
 

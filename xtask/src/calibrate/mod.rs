@@ -5,6 +5,7 @@ mod graphs;
 mod real_data;
 mod summary;
 mod terms;
+mod trust;
 
 use std::path::PathBuf;
 
@@ -14,16 +15,16 @@ use crate::verdict::Verdict;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// Runs only these parts: graphs, real-data, terms, or the name of a learner, of a part of
-    /// real-data (blemishes, linear, dependent-rows, lags, likert) or of terms (power, strains,
-    /// noise, intervals, tables)
+    /// Runs only these parts: graphs, trust, real-data, terms, or the name of a learner, of a part
+    /// of trust (networks, a table's file), of real-data (blemishes, linear, dependent-rows, lags,
+    /// likert) or of terms (power, strains, noise, intervals, tables)
     only: Vec<String>,
     /// Uses the scenarios and seeds on which rules are chosen, not those that are reported
     #[arg(long)]
     choosing: bool,
-    /// A folder with sachs.txt and sachs.truth.txt, to include that data set
+    /// A folder of real tables, with sachs.txt, sachs.truth.txt and networks/, to include those
     #[arg(long, value_name = "FOLDER")]
-    sachs: Option<PathBuf>,
+    data: Option<PathBuf>,
     /// A folder with the real tables of docs/accuracy.md, to predict them beside glmnet
     #[arg(long, value_name = "FOLDER")]
     tables: Option<PathBuf>,
@@ -44,6 +45,7 @@ impl Options {
 pub(crate) fn run(options: &Options) -> Result<()> {
     let mut verdict = Verdict::default();
     graphs::run(options, &mut verdict)?;
+    trust::run(options, &mut verdict)?;
     real_data::run(options, &mut verdict)?;
     terms::run(options, &mut verdict)?;
     verdict.close()

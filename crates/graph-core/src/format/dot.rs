@@ -21,13 +21,17 @@ pub(super) fn write(export: &Export, out: &mut fmt::Formatter) -> fmt::Result {
     for (edge, annotation) in &export.edges {
         let (from, to) = (&names[edge.from], &names[edge.to]);
         let (at_from, at_to) = edge.kind.marks();
-        let (tail, head) = (shape(at_from), shape(at_to));
+        let is_doubtful = annotation.direction_stable == Some(false);
+        let [tail, head] = [at_from, at_to].map(|mark| shape(mark, is_doubtful));
         write!(
             out,
             "  {from} {joint} {to} [dir=both, arrowtail={tail}, arrowhead={head}"
         )?;
         for (key, value) in annotation.signed_entries() {
             write!(out, ", {key}=\"{value}\"")?;
+        }
+        if annotation.stable == Some(false) {
+            write!(out, ", style=dotted")?;
         }
         if let Some(shown) = annotation.frequency.or(annotation.weight) {
             write!(out, ", label=\"{shown:.2}\"")?;
@@ -37,10 +41,12 @@ pub(super) fn write(export: &Export, out: &mut fmt::Formatter) -> fmt::Result {
     writeln!(out, "}}")
 }
 
-fn shape(mark: Mark) -> &'static str {
+/// An arrowhead that the subsamples do not support is hollow.
+fn shape(mark: Mark, is_doubtful: bool) -> &'static str {
     match mark {
         Mark::Tail => "none",
         Mark::Circle => "odot",
+        Mark::Arrow if is_doubtful => "onormal",
         Mark::Arrow => "normal",
     }
 }

@@ -27,14 +27,18 @@ pub(super) fn write(export: &Export, guard: Guard, out: &mut fmt::Formatter) -> 
         true => format!("{name}={value}"),
         false => name.to_string(),
     };
-    let header = ["from", "to", "kind"].into_iter().chain(Annotation::KEYS);
+    let header = ["from", "to", "kind"]
+        .into_iter()
+        .chain(Annotation::KEYS.map(|key| key.0));
     let mut rows = vec![StringRecord::from_iter(header)];
     rows[0].extend(facts.iter().map(heading));
     for (edge, annotation) in &export.edges {
         let [from, to] = [edge.from, edge.to].map(|node| guard(export.names[node]));
-        let [weight, frequency, _] = annotation.values().map(Option::unwrap_or_default);
-        let (kind, required) = (edge.kind.symbol(), annotation.required.to_string());
-        let mut row = StringRecord::from_iter([&*from, &to, kind, &weight, &frequency, &required]);
+        let mut values = annotation.values().map(Option::unwrap_or_default);
+        let [_, _, required, ..] = &mut values;
+        *required = annotation.required.to_string();
+        let mut row = StringRecord::from_iter([&*from, &to, edge.kind.symbol()]);
+        row.extend(values);
         row.extend(facts.iter().map(|(name, value)| match *name {
             ISOLATED if rows.len() > 1 => "",
             _ => value,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Export;
+use super::{Annotation, Export};
 use crate::GraphClass;
 
 const PROLOGUE: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
@@ -11,10 +11,7 @@ const PROLOGUE: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
   <key id="name" for="node" attr.name="name" attr.type="string"/>
   <key id="label" for="node" attr.name="label" attr.type="string"/>
   <key id="kind" for="edge" attr.name="kind" attr.type="string"/>
-  <key id="weight" for="edge" attr.name="weight" attr.type="double"/>
-  <key id="signed_weight" for="edge" attr.name="signed_weight" attr.type="double"/>
-  <key id="frequency" for="edge" attr.name="frequency" attr.type="double"/>
-  <key id="required" for="edge" attr.name="required" attr.type="boolean"/>"#;
+  <key id="signed_weight" for="edge" attr.name="signed_weight" attr.type="double"/>"#;
 
 /// Common readers refuse a mix of directed and undirected edges. So `kind` carries the marks, and in
 /// a directed graph an edge with the same mark at both ends runs both ways.
@@ -26,7 +23,14 @@ pub(super) fn write(export: &Export, out: &mut fmt::Formatter) -> fmt::Result {
         "undirected"
     };
     let data = |key: &str, value: &str| format!(r#"<data key="{key}">{}</data>"#, escaped(value));
-    writeln!(out, "{PROLOGUE}\n  <graph edgedefault=\"{default}\">")?;
+    writeln!(out, "{PROLOGUE}")?;
+    for (key, kind) in Annotation::KEYS {
+        writeln!(
+            out,
+            r#"  <key id="{key}" for="edge" attr.name="{key}" attr.type="{kind}"/>"#
+        )?;
+    }
+    writeln!(out, "  <graph edgedefault=\"{default}\">")?;
     writeln!(out, "    {}", data("class", export.graph.class().name()))?;
     for name in &export.names {
         let (id, names) = (escaped(name), data("name", name) + &data("label", name));
@@ -36,6 +40,7 @@ pub(super) fn write(export: &Export, out: &mut fmt::Formatter) -> fmt::Result {
         // Searches for paths use `weight` unasked, and refuse one that is negative or absent.
         let size = annotation
             .weight
+            .or(annotation.strength)
             .filter(|x| x.is_finite())
             .map_or(1.0, f64::abs);
         let mut all = data("kind", edge.kind.symbol()) + &data("weight", &size.to_string());

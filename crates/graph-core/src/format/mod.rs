@@ -1,5 +1,6 @@
-//! Graph files: Tetrad's text and CSV edge lists in and out, DOT and GraphML out.
+//! Graph files: Tetrad's text and CSV edge lists in and out, DOT, GraphML and dagitty out.
 
+mod dagitty;
 mod dot;
 mod edge_list;
 mod graphml;
@@ -23,6 +24,8 @@ pub enum Format {
     Dot,
     /// GraphML.
     GraphMl,
+    /// The text of dagitty, which finds adjustment sets and implied independences.
+    Dagitty,
     /// A CSV edge list, whose names go through this guard.
     Csv(Guard),
 }
@@ -36,21 +39,50 @@ pub struct Annotation {
     pub frequency: Option<f64>,
     /// Whether knowledge required it.
     pub required: bool,
+    /// Whether its frequency reaches the threshold.
+    pub stable: Option<bool>,
+    /// The share of replicates that had this very kind of edge.
+    pub direction: Option<f64>,
+    /// Whether that reaches the threshold.
+    pub direction_stable: Option<bool>,
+    /// Its regression coefficient, in the data's units.
+    pub coefficient: Option<f64>,
+    /// Its strength from 0 to 1, which an edge without a sign has too.
+    pub strength: Option<f64>,
 }
 
 impl Annotation {
-    const KEYS: [&str; 3] = ["weight", "frequency", "required"];
+    /// Each key with its type in GraphML.
+    const KEYS: [(&str, &str); 8] = [
+        ("weight", "double"),
+        ("frequency", "double"),
+        ("required", "boolean"),
+        ("stable", "boolean"),
+        ("direction", "double"),
+        ("direction_stable", "boolean"),
+        ("coefficient", "double"),
+        ("strength", "double"),
+    ];
 
     /// The text for each of [`Self::KEYS`] that has something to say.
-    fn values(self) -> [Option<String>; 3] {
+    fn values(self) -> [Option<String>; 8] {
         let number = |x: Option<f64>| x.filter(|x| x.is_finite()).map(|x| x.to_string());
-        let required = self.required.then(|| "true".to_owned());
-        [number(self.weight), number(self.frequency), required]
+        let truth = |is: Option<bool>| is.map(|is| is.to_string());
+        [
+            number(self.weight),
+            number(self.frequency),
+            truth(self.required.then_some(true)),
+            truth(self.stable),
+            number(self.direction),
+            truth(self.direction_stable),
+            number(self.coefficient),
+            number(self.strength),
+        ]
     }
 
     fn entries(self) -> impl Iterator<Item = (&'static str, String)> {
         let entries = Self::KEYS.into_iter().zip(self.values());
-        entries.filter_map(|(key, value)| Some((key, value?)))
+        entries.filter_map(|((key, _), value)| Some((key, value?)))
     }
 
     /// The entries for a format whose readers cannot take a negative `weight`.
@@ -81,6 +113,7 @@ pub fn write(
         Format::Tetrad => tetrad::write(&export, out),
         Format::Dot => dot::write(&export, out),
         Format::GraphMl => graphml::write(&export, out),
+        Format::Dagitty => dagitty::write(&export, out),
         Format::Csv(guard) => edge_list::write(&export, guard, out),
     };
     fmt::from_fn(write).to_string()

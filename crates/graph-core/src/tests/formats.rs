@@ -80,6 +80,7 @@ fn annotate(edge: Edge) -> Annotation {
         weight: (edge.from == 0).then_some(-0.25),
         frequency: Some(0.9),
         required: edge.from == 0,
+        ..Annotation::default()
     }
 }
 

@@ -35,6 +35,12 @@ pub trait GraphLearner: Send + Sync {
         Overrides::new()
     }
 
+    /// The settings that change on all rows, if these suit halves of them. A level or a BIC's
+    /// penalty already allows for the rows, so by default none does.
+    fn for_all_rows(&self, _whole: &Sample, _settings: &Settings) -> Overrides {
+        Overrides::new()
+    }
+
     /// Whether it shrinks linear weights, as an ℓ1 penalty does. Edges then enter only to make up
     /// for the shrinkage of others, in every subsample alike, so StARS checks their
     /// [support](super::score::edge_support).

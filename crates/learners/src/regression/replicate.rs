@@ -61,6 +61,15 @@ impl<'a> Replicate<'a> {
         replicate.checked()
     }
 
+    /// The response on `rows` with the columns of as many `donors`, on which it cannot depend.
+    pub fn shuffled(data: &'a TermData, rows: &[u32], donors: &[u32]) -> Result<Self, Failure> {
+        let columns = Self::new(data, View::new(donors))?.columns;
+        Ok(Self {
+            columns,
+            ..Self::new(data, View::new(rows))?
+        })
+    }
+
     /// Some of its rows, with the columns scaled as they are here.
     pub(super) fn part(&self, rows: Range<usize>) -> Result<Self, Failure> {
         let cut = |all: &Option<Vec<f64>>| all.as_ref().map(|all| all[rows.clone()].to_vec());

@@ -53,6 +53,8 @@ options! { [Stars] {
     log_scale: bool;
     /// What two fits must share to agree on an edge. By default adjacency.
     measure: crate::Measure;
+    /// The share of the subsamples from which an edge, or its direction, is stable: by default 0.6.
+    threshold: f64;
 }}
 
 options! { [Stars, Select, Boost, Tune] {

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use graph_core::{EdgeKind, Graph, GraphClass, NamedGraph};
-use learners::graph::sample::{GraphData, edge_weights};
+use graph_core::{EdgeKind, Graph, GraphClass, Mark, NamedGraph};
+use learners::graph::sample::{GraphData, Strength, edge_coefficients, edge_strengths};
 use serde::{Deserialize, Serialize};
 use stars::EdgeFrequency;
 
@@ -35,6 +35,37 @@ pub struct EdgeRecord {
     pub frequency: Option<f64>,
     /// Whether knowledge required the edge, so that its frequency is no evidence.
     pub required: bool,
+    /// Whether the frequency reaches the threshold.
+    pub stable: Option<bool>,
+    /// The share of the subsamples that had this very kind of edge.
+    pub direction: Option<f64>,
+    /// Whether that reaches the threshold.
+    pub direction_stable: Option<bool>,
+    /// For a directed edge between numeric columns, the regression coefficient in the data's units.
+    pub coefficient: Option<f64>,
+    /// From 0 to 1: the size of the weight or, at a factor, the partial Cramér's V.
+    pub strength: Option<f64>,
+}
+
+impl EdgeRecord {
+    /// Whether it has an arrowhead.
+    pub(crate) fn is_arrow(&self) -> bool {
+        self.kind.marks().1 == Mark::Arrow
+    }
+
+    /// Whether it has an arrowhead that the subsamples do not support.
+    pub(crate) fn is_doubtful(&self) -> bool {
+        self.is_arrow() && self.direction_stable == Some(false)
+    }
+
+    /// Its marks, with `?` between them if the arrow is doubtful.
+    pub(crate) fn symbol(&self) -> String {
+        let mut symbol = self.kind.symbol().to_owned();
+        if self.is_doubtful() {
+            symbol.replace_range(1..2, "?");
+        }
+        symbol
+    }
 }
 
 /// How often two nodes were adjacent.
@@ -60,38 +91,51 @@ pub struct KindShare {
 }
 
 impl GraphRecord {
-    pub(crate) fn new(
-        graph: &Graph,
-        data: &GraphData,
-        frequencies: Option<&[EdgeFrequency]>,
-    ) -> Self {
-        let names = data.names();
-        let record = |(edge, weight): (graph_core::Edge, Option<f64>)| {
-            let nodes = (edge.from.min(edge.to), edge.from.max(edge.to));
-            let frequency = |all: &[EdgeFrequency]| {
-                let found = all.binary_search_by_key(&nodes, |pair| pair.nodes);
-                found.map_or(0.0, |position| all[position].proportion)
+    pub(crate) fn new(graph: &Graph, data: &GraphData) -> Self {
+        let (names, whole) = (data.names(), data.whole());
+        let measures = edge_strengths(whole, graph)
+            .into_iter()
+            .zip(edge_coefficients(whole, graph));
+        let record =
+            |(edge, (strength, coefficient)): (graph_core::Edge, (Option<Strength>, _))| {
+                EdgeRecord {
+                    from: names[edge.from].clone(),
+                    to: names[edge.to].clone(),
+                    kind: edge.kind,
+                    weight: strength.and_then(Strength::signed),
+                    frequency: None,
+                    required: whole.constraints().requires_adjacency(edge.from, edge.to),
+                    stable: None,
+                    direction: None,
+                    direction_stable: None,
+                    coefficient,
+                    strength: strength.map(Strength::size),
+                }
             };
-            EdgeRecord {
-                from: names[edge.from].clone(),
-                to: names[edge.to].clone(),
-                kind: edge.kind,
-                weight,
-                frequency: frequencies.map(frequency),
-                required: data
-                    .whole()
-                    .constraints()
-                    .requires_adjacency(edge.from, edge.to),
-            }
-        };
         Self {
             kind: graph.class(),
             nodes: names.to_vec(),
-            edges: graph
-                .edges()
-                .zip(edge_weights(data.whole(), graph))
-                .map(record)
-                .collect(),
+            edges: graph.edges().zip(measures).map(record).collect(),
+        }
+    }
+
+    /// Says of each edge how often the subsamples had it, and whether that reaches `threshold`.
+    pub(crate) fn mark(&mut self, frequencies: &[PairFrequency], threshold: f64) {
+        let pairs: HashMap<_, _> = frequencies
+            .iter()
+            .map(|pair| ((&pair.from, &pair.to), pair))
+            .collect();
+        for edge in &mut self.edges {
+            let (pair, symbol) = match pairs.get(&(&edge.from, &edge.to)) {
+                Some(pair) => (Some(pair), edge.kind.symbol()),
+                None => (pairs.get(&(&edge.to, &edge.from)), backwards(edge.kind)),
+            };
+            let alike = pair.and_then(|pair| pair.kinds.iter().find(|share| share.kind == symbol));
+            let frequency = pair.map_or(0.0, |pair| pair.proportion);
+            let direction = alike.map_or(0.0, |share| share.proportion);
+            (edge.frequency, edge.stable) = (Some(frequency), Some(frequency >= threshold));
+            (edge.direction, edge.direction_stable) =
+                (Some(direction), Some(direction >= threshold));
         }
     }
 
@@ -120,10 +164,10 @@ impl PairFrequency {
     pub(crate) fn new(frequency: &EdgeFrequency, names: &[String]) -> Self {
         let (from, to) = frequency.nodes;
         let share = |&(edge, proportion): &(graph_core::Edge, f64)| {
-            let kind = match edge.kind {
-                EdgeKind::Directed if edge.from == to => "<--",
-                EdgeKind::PartiallyDirected if edge.from == to => "<-o",
-                kind => kind.symbol(),
+            let kind = if edge.from == to {
+                backwards(edge.kind)
+            } else {
+                edge.kind.symbol()
             };
             KindShare {
                 kind: kind.to_owned(),
@@ -136,5 +180,14 @@ impl PairFrequency {
             proportion: frequency.proportion,
             kinds: frequency.edges.iter().map(share).collect(),
         }
+    }
+}
+
+/// A kind's symbol, read from the second node to the first.
+fn backwards(kind: EdgeKind) -> &'static str {
+    match kind {
+        EdgeKind::Directed => "<--",
+        EdgeKind::PartiallyDirected => "<-o",
+        kind => kind.symbol(),
     }
 }

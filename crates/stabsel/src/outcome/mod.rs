@@ -175,20 +175,40 @@ impl Outcome {
         }
     }
 
+    /// The proportion from which an edge or a term is stable.
+    pub(crate) fn threshold(&self) -> Option<f64> {
+        match &self.settings.task {
+            Task::Stars(task) => task.options.threshold.or(Some(stars::STABLE)),
+            Task::Edges(task) => task.options.voting.threshold,
+            _ => self.selection()?.1.voting.threshold,
+        }
+    }
+
+    /// Marks the graph's edges by their frequencies. Format 1 holds those, but not the marks.
+    pub(crate) fn with_marks(mut self) -> Self {
+        let threshold = self.threshold().unwrap_or(stars::STABLE);
+        if let (Some(graph), Some(frequencies)) = (&mut self.graph, &self.frequencies) {
+            graph.mark(frequencies, threshold);
+        }
+        self
+    }
+
     /// Reads a result file.
     pub fn load(path: &Path) -> Result<Self, Error> {
-        stored::load("result", path).map_err(|error| match crate::Partial::load(path) {
-            Ok(_) => Error::in_file(
-                path,
-                "this is a shard or a checkpoint; merge or resume it to get the result",
-            ),
-            Err(_) => error,
-        })
+        stored::load("result", path)
+            .map(Self::with_marks)
+            .map_err(|error| match crate::Partial::load(path) {
+                Ok(_) => Error::in_file(
+                    path,
+                    "this is a shard or a checkpoint; merge or resume it to get the result",
+                ),
+                Err(_) => error,
+            })
     }
 
     /// Reads the contents of a result file.
     pub fn from_json(json: &str) -> Result<Self, Error> {
-        stored::parse("result", json)
+        stored::parse("result", json).map(Self::with_marks)
     }
 
     /// The contents of the result file.

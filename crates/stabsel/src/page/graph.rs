@@ -82,36 +82,41 @@ fn positions<'a>(names: impl IntoIterator<Item = &'a String>) -> HashMap<&'a Str
 
 /// From 0 to 1: the frequency, or else a measure of the partial correlation.
 fn strength(edge: &EdgeRecord) -> f64 {
-    let correlation = edge.weight.map(|weight| weight.abs().sqrt());
+    let correlation = edge
+        .weight
+        .or(edge.strength)
+        .map(|weight| weight.abs().sqrt());
     edge.frequency.or(correlation).unwrap_or(0.6)
 }
 
 /// The edges that join two of `names`.
 fn network(names: &[&String], edges: &[&EdgeRecord], nodes: Nodes) -> Network {
     let positions = positions(names.iter().copied());
-    let mark = |mark| match mark {
+    let mark = |edge: &EdgeRecord, mark| match mark {
         graph_core::Mark::Tail => Mark::Tail,
         graph_core::Mark::Circle => Mark::Circle,
+        graph_core::Mark::Arrow if edge.is_doubtful() => Mark::DoubtfulArrow,
         graph_core::Mark::Arrow => Mark::Arrow,
     };
     let link = |edge: &&EdgeRecord| {
         let ends = (*positions.get(&edge.from)?, *positions.get(&edge.to)?);
         let weight = edge.weight.map(|weight| format!("{weight:+.2}"));
         let frequency = edge.frequency.map(|frequency| format!("{frequency:.2}"));
-        let mut tooltip = format!("{} {} {}", edge.from, edge.kind.symbol(), edge.to);
-        tooltip.extend(
-            weight
-                .iter()
-                .map(|weight| format!("\npartial correlation {weight}")),
-        );
-        tooltip.extend(
-            frequency
-                .iter()
-                .map(|frequency| format!("\nfrequency {frequency}")),
-        );
+        let mut tooltip = format!("{} {} {}", edge.from, edge.symbol(), edge.to);
+        for (name, value) in [
+            ("partial correlation", edge.weight),
+            ("strength", edge.strength.filter(|_| edge.weight.is_none())),
+            ("frequency", edge.frequency),
+            ("this direction", edge.direction.filter(|_| edge.is_arrow())),
+        ] {
+            tooltip.extend(value.map(|value| format!("\n{name} {value:.2}")));
+        }
         Some(Link {
             ends,
-            marks: (mark(edge.kind.marks().0), mark(edge.kind.marks().1)),
+            marks: (
+                mark(edge, edge.kind.marks().0),
+                mark(edge, edge.kind.marks().1),
+            ),
             tone: match edge.weight {
                 Some(weight) if weight > 0.0 => Tone::Blue,
                 Some(weight) if weight < 0.0 => Tone::Orange,
@@ -119,6 +124,7 @@ fn network(names: &[&String], edges: &[&EdgeRecord], nodes: Nodes) -> Network {
             },
             strength: strength(edge),
             dashed: edge.required,
+            fragile: edge.stable == Some(false),
             note: frequency.or(weight).unwrap_or_default(),
             tooltip,
         })

@@ -80,14 +80,6 @@ impl Outcome {
             _ => self.model.as_deref(),
         }
     }
-
-    /// The proportion from which an edge or a term is stable.
-    fn threshold(&self) -> Option<f64> {
-        match &self.settings.task {
-            Task::Edges(task) => task.options.voting.threshold,
-            _ => self.selection()?.1.voting.threshold,
-        }
-    }
 }
 
 /// Terms without the backticks that only a formula needs.

@@ -58,7 +58,7 @@ pub(super) fn pictures(outcome: &Outcome) -> Option<Vec<Block>> {
     let agreement = by_agreement.then(|| {
         chart(Width::Half, "agreement", |point| point.score)
             .draw("Agreement")
-            .caption("The share of the edges that replicate in the other half of the data, beyond chance, times the root of their number. The highest is chosen.")
+            .caption("The share of the edges that replicate in the other half of the data, beyond chance, times the root of their number. The highest wins, but near ties go to the default.")
     });
     let size = chart(Width::Half, "edges", |point| point.mean_edges)
         .draw("Size of the graph")

@@ -53,6 +53,14 @@ pub(super) fn all(outcome: &Outcome) -> Vec<Block> {
 fn table(name: &str, mut records: Records, hidden: &[&str]) -> Table {
     let position = |name: &str| records.columns.iter().position(|column| column == name);
     let keys = ["proportion", "frequency", "weight"].map(position);
+    if let Some((kind, is_sure)) = position("kind").zip(position("direction_stable")) {
+        for row in records.rows.iter_mut().filter(|row| row[is_sure] == false) {
+            let symbol = row[kind].as_str().filter(|symbol| symbol.ends_with('>'));
+            row[kind] = symbol.map_or(row[kind].clone(), |symbol| {
+                format!("{} ?", arrow(symbol)).into()
+            });
+        }
+    }
     let rank =
         |row: &Vec<Value>| keys.map(|key| row.get(key?)?.as_f64().map(|x| x.abs().to_bits()));
     records
@@ -93,7 +101,8 @@ fn describe(table: &str) -> (&str, &str) {
     match table {
         "edges" => (
             "Edges",
-            "The weight is the partial correlation on all rows.",
+            "The weight is the partial correlation on all rows, and the strength its size, also at \
+             factors. The direction is the share of the subsamples with this very kind of edge.",
         ),
         "path" => ("Points of the path", ""),
         "frequencies" => (
@@ -159,6 +168,7 @@ fn column(table: &str, heading: &str, cells: &[&Value]) -> Column {
     let decimals = (fewest..4).find(is_exact).or((!has_any_scale).then_some(3));
     let text = |cell: &&Value| match (cell, cell.as_f64(), decimals) {
         (_, Some(x), _) if heading == "p_value" || heading == "q" => p_value(x),
+        (_, Some(x), _) if heading == "coefficient" => significant(x),
         (_, Some(x), Some(decimals)) => format!("{x:.decimals$}"),
         (_, Some(x), None) if table == "scores" && x.abs() >= 1.0 => format!("{x:.3}"),
         (_, Some(x), None) => significant(x),

@@ -15,6 +15,11 @@ fn chain(variables: usize) -> Outcome {
         weight: Some(0.5),
         frequency: None,
         required: false,
+        stable: None,
+        direction: None,
+        direction_stable: None,
+        coefficient: None,
+        strength: None,
     };
     let data = Fingerprint {
         rows: 10,

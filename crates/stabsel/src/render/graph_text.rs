@@ -4,7 +4,7 @@ use dataset::wording::count;
 use graph_core::GraphClass;
 use stars::{EdgeOptions, Ensemble, PathPoint, RuleName};
 
-use super::layout::{short_table, subsamples, table, values};
+use super::layout::{short_table, significant, subsamples, table, values};
 use crate::outcome::{Confidence, EdgeRecord, GraphRecord};
 use crate::{GraphSpec, Outcome, Resampled};
 
@@ -36,15 +36,19 @@ pub(super) fn stars(
         RuleName::Agreement if path.iter().all(|point| point.score == 0.0) => {
             "not tuned, since disjoint halves of the data agree nowhere beyond chance".to_owned()
         }
-        RuleName::Agreement => "where disjoint halves of the data agree best".to_owned(),
+        RuleName::Agreement => {
+            "where disjoint halves of the data agree best, with ties to the default".to_owned()
+        }
         RuleName::Cutoff => format!("the largest instability below {cutoff}"),
         RuleName::Monotone => format!("the last point before the instability exceeds {cutoff}"),
     };
     let answer = format!(
-        "StARS chose {} for {}, which gives {}.\nThat is {rule},\nover {}.",
+        "StARS chose {} for {}, which gives {}{}.\n{}The choice is {rule},\nover {}.",
         values(selected),
         task.spec.learner,
         describe(graph),
+        stable_and_fragile(graph),
+        trust(graph, outcome.threshold()?),
         subsamples(task.options.sampling, &task.spec.rows.group),
     );
     let chosen = path.iter().position(|point| point.values == *selected);
@@ -69,9 +73,10 @@ pub(super) fn edges(
         .c0
         .map(|c0| format!(", with correlated columns redrawn at c0 {c0}"));
     let answer = format!(
-        "The consensus has {} {kept}, of {} ever adjacent.\n{} ({}) ran on {}{}.",
+        "The consensus has {} {kept}, of {} ever adjacent.\n{}{} ({}) ran on {}{}.",
         count(graph.edges.len(), "edge"),
         count(outcome.frequencies.as_ref()?.len(), "pair"),
+        trust(graph, outcome.threshold().unwrap_or(stars::STABLE)),
         task.spec.learner,
         values(&task.spec.set),
         subsamples(task.options.voting.sampling, &task.spec.rows.group),
@@ -150,32 +155,81 @@ pub(super) fn confidence_table(confidence: &[Confidence]) -> String {
 /// The edges, the most frequent and then the strongest first.
 fn edge_table(graph: &GraphRecord) -> String {
     let mut edges: Vec<&EdgeRecord> = graph.edges.iter().collect();
-    let rank = |edge: &EdgeRecord| (edge.frequency, edge.weight.map(f64::abs));
+    let rank = |edge: &EdgeRecord| (edge.frequency, edge.strength.or(edge.weight.map(f64::abs)));
     edges.sort_by(|a, b| {
         rank(b)
             .partial_cmp(&rank(a))
             .unwrap_or(std::cmp::Ordering::Equal)
     });
-    let resampled = edges.iter().any(|edge| edge.frequency.is_some());
-    let row = |edge: &EdgeRecord| {
-        let mut row = vec![
-            edge.from.clone(),
-            edge.kind.symbol().to_owned(),
-            edge.to.clone(),
-        ];
-        row.push(
-            edge.weight
-                .map(|weight| format!("{weight:+.2}"))
-                .unwrap_or_default(),
-        );
-        row.extend(edge.frequency.map(|frequency| format!("{frequency:.2}")));
-        row.extend(edge.required.then(|| "required".to_owned()));
-        row
+    let share = |x: Option<f64>| x.map(|x| format!("{x:.2}"));
+    let cells = |edge: &EdgeRecord| {
+        let remark = match (edge.required, edge.stable) {
+            (true, _) => Some("required"),
+            (_, Some(false)) => Some("fragile"),
+            _ => edge.is_doubtful().then_some("direction in doubt"),
+        };
+        [
+            ("from", Some(edge.from.clone())),
+            ("", Some(edge.symbol())),
+            ("<to", Some(edge.to.clone())),
+            (
+                "weight",
+                edge.weight
+                    .map(|weight| format!("{weight:+.2}"))
+                    .or(share(edge.strength)),
+            ),
+            ("coefficient", edge.coefficient.map(significant)),
+            ("frequency", share(edge.frequency)),
+            (
+                "direction",
+                share(edge.direction.filter(|_| edge.is_arrow())),
+            ),
+            ("<", remark.map(str::to_owned)),
+        ]
     };
-    let mut headings = vec!["from", "", "<to", "weight"];
-    headings.extend(resampled.then_some("frequency"));
-    headings.push("<");
-    short_table("edges", &headings, edges.into_iter().map(row))
+    let rows: Vec<_> = edges.into_iter().map(cells).collect();
+    let used: Vec<usize> = (0..8)
+        .filter(|&k| rows.iter().any(|row| row[k].1.is_some()))
+        .collect();
+    let headings = Vec::from_iter(used.iter().map(|&k| rows[0][k].0));
+    let row = |row: &[(_, Option<String>); 8]| {
+        used.iter()
+            .map(|&k| row[k].1.clone().unwrap_or_default())
+            .collect()
+    };
+    short_table("edges", &headings, rows.iter().map(row))
+}
+
+/// The end of a headline: `: 12 stable and 3 fragile`.
+fn stable_and_fragile(graph: &GraphRecord) -> String {
+    let fragile = graph
+        .edges
+        .iter()
+        .filter(|edge| edge.stable == Some(false))
+        .count();
+    match (graph.edges.len() - fragile, fragile) {
+        (0, 0) => String::new(),
+        (_, 0) => ": all stable, none fragile".to_owned(),
+        (stable, _) => format!(": {stable} stable and {fragile} fragile"),
+    }
+}
+
+/// Lines on what stable means, and on how many of the arrows are.
+fn trust(graph: &GraphRecord, threshold: f64) -> String {
+    let mut lines = String::new();
+    let percent = (1000.0 * threshold).round() / 10.0;
+    if !graph.edges.is_empty() {
+        lines += &format!("An edge is stable if at least {percent}% of the subsamples have it.\n");
+    }
+    let arrows = graph.edges.iter().filter(|edge| edge.is_arrow());
+    let doubtful = arrows.clone().filter(|edge| edge.is_doubtful()).count();
+    if doubtful > 0 {
+        lines += &format!(
+            "Fewer than that have the direction of {doubtful} of the {}; a `?` marks those.\n",
+            count(arrows.count(), "arrow")
+        );
+    }
+    lines
 }
 
 fn describe(graph: &GraphRecord) -> String {

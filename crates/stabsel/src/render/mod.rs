@@ -36,18 +36,21 @@ pub enum Format {
     Dot,
     /// The graph in GraphML.
     GraphMl,
+    /// The graph for dagitty, which finds adjustment sets and implied independences.
+    Dagitty,
     /// The report: one self-contained page.
     Html,
 }
 
 /// Each format with its name and its files' extensions.
-const FORMATS: [(Format, &str, &[&str]); 7] = [
+const FORMATS: [(Format, &str, &[&str]); 8] = [
     (Format::Text, "text", &["txt"]),
     (Format::Json, "json", &["json"]),
     (Format::Csv, "csv", &["csv"]),
     (Format::Tetrad, "tetrad", &["tetrad"]),
     (Format::Dot, "dot", &["dot", "gv"]),
     (Format::GraphMl, "graphml", &["graphml"]),
+    (Format::Dagitty, "dagitty", &["dagitty"]),
     (Format::Html, "html", &["html", "htm"]),
 ];
 
@@ -87,6 +90,7 @@ impl Format {
             Self::Tetrad => Some(format::Format::Tetrad),
             Self::Dot => Some(format::Format::Dot),
             Self::GraphMl => Some(format::Format::GraphMl),
+            Self::Dagitty => Some(format::Format::Dagitty),
         }
     }
 
@@ -98,7 +102,7 @@ impl Format {
             ));
         }
         let tables = tables::names(task);
-        if matches!(self, Self::Tetrad | Self::Dot | Self::GraphMl) && !tables.contains(&"edges") {
+        if self != Self::Csv && self.of_graph().is_some() && !tables.contains(&"edges") {
             let command = task.command();
             return Err(Error::Usage(format!(
                 "`{command}` returns no graph; use the format text, json or csv"
@@ -164,6 +168,11 @@ fn write_graph(format: format::Format, record: &GraphRecord) -> Result<String, E
             weight: record.weight,
             frequency: record.frequency,
             required: record.required,
+            stable: record.stable,
+            direction: record.direction,
+            direction_stable: record.direction_stable,
+            coefficient: record.coefficient,
+            strength: record.strength,
         }
     }))
 }

@@ -50,7 +50,19 @@ impl Outcome {
         let (leading, items): (&[&str], Value) =
             match tables[names::find("table", name, tables.clone())?] {
                 "edges" => (
-                    &["from", "to", "kind", "weight", "frequency", "required"],
+                    &[
+                        "from",
+                        "to",
+                        "kind",
+                        "weight",
+                        "frequency",
+                        "required",
+                        "stable",
+                        "direction",
+                        "direction_stable",
+                        "coefficient",
+                        "strength",
+                    ],
                     json!(self.graph.as_ref().map(|graph| &graph.edges)),
                 ),
                 "frequencies" => (

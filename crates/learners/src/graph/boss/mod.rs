@@ -110,11 +110,13 @@ pub(super) fn search(
     let mut order = settle(criterion, start)?;
 
     let (mut best, mut best_score) = (order.save(), order.score());
-    for _ in 0..restarts {
+    let mut in_vain = 0;
+    while in_vain < restarts {
+        in_vain += 1;
         order.restore(&best.perturbed(sample.constraints(), stream), cancel)?;
         climb(&mut order, cancel)?;
         if order.score() > best_score + TOLERANCE {
-            (best, best_score) = (order.save(), order.score());
+            (best, best_score, in_vain) = (order.save(), order.score(), 0);
         }
     }
     Ok(best.into_dag())

@@ -96,8 +96,7 @@ impl GraphLearner for Dagma {
         let steps_per_decade = (MOST_STEPS / (sparsest / densest).log10()).ceil().min(8.0);
         Some(descending_scan(
             THRESHOLD,
-            sparsest,
-            densest,
+            [sparsest, 1.0, densest],
             steps_per_decade,
         ))
     }

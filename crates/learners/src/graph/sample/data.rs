@@ -7,8 +7,7 @@ use graph_core::Constraints;
 use ndarray::ArrayView2;
 use numerics::Threads;
 use numerics::dense::Cholesky;
-use rand::seq::SliceRandom;
-use resample::{Failure, Stream, View};
+use resample::{Failure, Population, Stream, View};
 
 use super::adjusters::Adjusters;
 use super::source::{Decisions, used_rows};
@@ -122,19 +121,18 @@ impl GraphData {
         &self.whole
     }
 
-    /// The sample of `rows` with each column in its own random order, so that none depends on
-    /// another. There is none if the data came as a covariance matrix.
-    pub fn shuffled(&self, rows: &[u32], stream: &mut Stream) -> Option<Sample> {
+    /// The sample of all rows with each column [shuffled](Population::shuffled) on its own, so that
+    /// none depends on another. There is none if the data came as a covariance matrix.
+    pub fn shuffled(&self, population: &Population, stream: &mut Stream) -> Option<Sample> {
         let (table, source) = (self.table()?, &self.whole.source);
-        let mut rows = rows.to_vec();
-        rows.retain(|&row| source.is_used[row as usize]);
-        let mut order = rows.clone();
-        let columns = table.columns().iter().map(|column| {
-            order.shuffle(stream);
-            column.take(&order)
-        });
+        let mut shuffle = || population.shuffled(|row| source.is_used[row as usize], stream);
+        let [rows, _] = shuffle();
+        let columns = table
+            .columns()
+            .iter()
+            .map(|column| column.take(&shuffle()[1]));
         let table = Table::new(columns.collect()).ok()?;
-        (!rows.is_empty()).then(|| all_rows(source.shuffled(table, &rows)))
+        Some(all_rows(source.shuffled(table, &rows)))
     }
 
     /// Prepares a view on the calling thread. Its redrawn columns are keyed by variable.
@@ -145,7 +143,7 @@ impl GraphData {
         let sample = Sample::of_view(&self.whole.source, table, view, Threads::One);
         if sample.positions.len() < limits::FEWEST_ROWS {
             return Err(fail(
-                "a subsample has under 4 rows; use more rows or a larger fraction",
+                "a subsample has under 4 rows; give more rows, or use `learn`, which draws none",
             ));
         }
         Ok(sample)

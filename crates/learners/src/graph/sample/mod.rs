@@ -6,6 +6,7 @@
 mod adjusters;
 mod basis;
 mod categories;
+mod coefficients;
 mod composition;
 mod data;
 mod error;
@@ -37,6 +38,7 @@ use resample::{Redrawn, View};
 
 use adjusters::Adjusters;
 pub use categories::Categories;
+pub use coefficients::edge_coefficients;
 pub use data::{GraphData, leave_out_mostly_missing};
 pub use error::Error;
 pub use lags::with_lags;
@@ -44,8 +46,8 @@ use moments::Moments;
 pub use preparation::{Preparation, Transform};
 pub use readings::Readings;
 use source::Source;
-pub use weights::edge_weights;
 pub(super) use weights::possible_parents;
+pub use weights::{Strength, edge_strengths};
 
 /// The types of the variables, which decide the score and the test.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -120,7 +120,7 @@ impl Source {
     }
 
     /// The same readings for a `table` whose columns are those of these `rows`, each in an order of
-    /// its own. Its rows are independent.
+    /// its own.
     pub(super) fn shuffled(&self, table: Table, rows: &[u32]) -> Self {
         let adjust = self.preparation.adjust.iter();
         Self {
@@ -134,7 +134,6 @@ impl Source {
             composition: self.composition.as_ref().map(|parts| parts.take(rows)),
             preparation: Preparation {
                 adjust: adjust.map(|column| column.take(rows)).collect(),
-                design_effect: 1.0,
                 ..self.preparation
             },
         }

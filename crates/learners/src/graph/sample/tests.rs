@@ -303,14 +303,14 @@ fn weights_are_partial_correlations_given_possible_parents() {
         ),
     ] {
         let graph = Graph::from_edges(class, 3, [(0, kind, 1), (0, kind, 2), (1, kind, 2)]);
-        for (weight, expected) in edge_weights(data.whole(), &graph).iter().zip(expected) {
-            assert!((weight.unwrap() - expected).abs() < 1e-9);
+        for (weight, expected) in edge_strengths(data.whole(), &graph).iter().zip(expected) {
+            assert!((weight.unwrap().signed().unwrap() - expected).abs() < 1e-9);
         }
     }
 }
 
 #[test]
-fn a_variable_with_three_levels_has_no_weight() {
+fn a_variable_with_three_levels_has_a_strength_without_a_sign() {
     let x = Column::numeric("x", vec![5.0, 4.0, 6.0, 1.0, 2.0, 0.0]);
     let columns = vec![
         x,
@@ -319,8 +319,22 @@ fn a_variable_with_three_levels_has_no_weight() {
     ];
     let data = check(columns, Transform::None).unwrap();
     let edges = [1, 2].map(|to| (0, EdgeKind::Directed, to));
-    let weights = edge_weights(data.whole(), &Graph::from_edges(GraphClass::Dag, 3, edges));
-    assert!(weights[0].unwrap() < -0.9 && weights[1].is_none());
+    let weights = edge_strengths(data.whole(), &Graph::from_edges(GraphClass::Dag, 3, edges));
+    assert!(weights[0].unwrap().signed().unwrap() < -0.9 && weights[1].unwrap().signed().is_none());
+    // The levels' means are all 3, so they explain nothing.
+    assert!(weights[1].unwrap().size() < 1e-6);
+
+    // Cramér's V of the table [[2, 0, 1], [0, 2, 1]], whose χ² is 4.
+    let columns = vec![
+        factor("a", 2, [0, 0, 0, 1, 1, 1]),
+        factor("b", 3, [0, 0, 2, 1, 1, 2]),
+    ];
+    let data = check(columns, Transform::None).unwrap();
+    let graph = Graph::from_edges(GraphClass::Dag, 2, [(1, EdgeKind::Directed, 0)]);
+    assert!(
+        (edge_strengths(data.whole(), &graph)[0].unwrap().size() - (4.0_f64 / 6.0).sqrt()).abs()
+            < 1e-6
+    );
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The sign and strength of a graph's edges.
 
 use graph_core::{Edge, Graph, Mark};
-use ndarray::Array2;
+use ndarray::{Array2, Axis};
 use numerics::dense::Cholesky;
 use rayon::prelude::*;
 
@@ -13,16 +13,42 @@ const RIDGE: f64 = 1e-12;
 /// With less than this share of its variance left, a column has no partial correlation.
 const DETERMINED: f64 = 1e-9;
 
-/// Each edge's signed partial correlation, in the order of [`Graph::edges`].
+/// How closely an edge's ends are tied, given the variables around them.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Strength {
+    /// The partial correlation of two single columns.
+    Signed(f64),
+    /// The root mean square of the partial canonical correlations, where an end has several columns.
+    /// Between two factors, and with nothing given, that is Cramér's V.
+    Unsigned(f64),
+}
+
+impl Strength {
+    /// The partial correlation, if there is one.
+    pub fn signed(self) -> Option<f64> {
+        match self {
+            Self::Signed(weight) => Some(weight),
+            Self::Unsigned(_) => None,
+        }
+    }
+
+    /// From 0 to 1.
+    pub fn size(self) -> f64 {
+        let (Self::Signed(size) | Self::Unsigned(size)) = self;
+        size.abs()
+    }
+}
+
+/// Each edge's strength, in the order of [`Graph::edges`].
 ///
 /// An edge with one arrowhead is conditioned on the other possible parents of its head; any other
 /// edge, on those of both its ends. A possible parent is a neighbour that is not pointed at. In a
 /// DAG the sign is then that of the regression coefficient, and in an undirected graph that of the
 /// partial correlation given all other variables.
 ///
-/// There is no weight if an end is constant, has more than two levels or follows exactly from what
-/// is conditioned on, or if there are too few rows for so many conditions.
-pub fn edge_weights(sample: &Sample, graph: &Graph) -> Vec<Option<f64>> {
+/// There is none if an end is constant, if a single column follows exactly from what is conditioned
+/// on, or if there are too few rows for so many conditions.
+pub fn edge_strengths(sample: &Sample, graph: &Graph) -> Vec<Option<Strength>> {
     let edges: Vec<Edge> = graph.edges().collect();
     let possible_parents = possible_parents(graph);
     let weight = |edge: &Edge| {
@@ -34,7 +60,7 @@ pub fn edge_weights(sample: &Sample, graph: &Graph) -> Vec<Option<f64>> {
         given.retain(|&node| node != edge.from && node != edge.to);
         given.sort_unstable();
         given.dedup();
-        partial_correlation(sample, [edge.from, edge.to], &given)
+        strength(sample, [edge.from, edge.to], &given)
     };
     edges.par_iter().map(weight).collect()
 }
@@ -55,12 +81,11 @@ pub(in crate::graph) fn possible_parents(graph: &Graph) -> Vec<Vec<usize>> {
     parents
 }
 
-fn partial_correlation(sample: &Sample, ends: [usize; 2], given: &[usize]) -> Option<f64> {
-    let has_sign = |end: usize| sample.block(end).len() == 1 && !sample.is_constant(end);
+fn strength(sample: &Sample, ends: [usize; 2], given: &[usize]) -> Option<Strength> {
     let variables = given.iter().chain(&ends);
     let columns: Vec<usize> = variables.flat_map(|&node| sample.block(node)).collect();
     let size = columns.len();
-    if !ends.into_iter().all(has_sign) || size >= sample.rows() {
+    if ends.into_iter().any(|end| sample.is_constant(end)) || size >= sample.rows() {
         return None;
     }
     let correlation = sample.correlation();
@@ -68,8 +93,21 @@ fn partial_correlation(sample: &Sample, ends: [usize; 2], given: &[usize]) -> Op
     let among = Array2::from_shape_fn((size, size), entry);
     let factor = Cholesky::with_ridge(among.view(), RIDGE).ok()?;
 
-    // The factor's last two rows hold the ends' residuals in an orthonormal basis.
-    let (lower, a, b) = (factor.lower(), size - 2, size - 1);
-    let spread = lower[[b, a]].hypot(lower[[b, b]]);
-    (lower[[a, a]].min(spread).powi(2) > DETERMINED).then(|| lower[[b, a]] / spread)
+    // The factor's last rows hold the ends' residuals in an orthonormal basis.
+    let [first, second] = ends.map(|end| sample.block(end).len());
+    let (lower, a, b) = (factor.lower(), size - second - first, size - second);
+    if first * second == 1 {
+        let spread = lower[[b, a]].hypot(lower[[b, b]]);
+        let is_left = lower[[a, a]].min(spread).powi(2) > DETERMINED;
+        return is_left.then(|| Strength::Signed(lower[[b, a]] / spread));
+    }
+    let residuals = lower.split_at(Axis(0), b).1.split_at(Axis(1), a).1;
+    let spread = Cholesky::with_ridge(residuals.dot(&residuals.t()).view(), DETERMINED).ok()?;
+    let explained = |column: usize| {
+        let mut shared = residuals.column(column).to_vec();
+        spread.solve_lower(&mut shared);
+        numerics::simd::dot(&shared, &shared)
+    };
+    let mean = (0..first).map(explained).sum::<f64>() / first.min(second) as f64;
+    Some(Strength::Unsigned(mean.min(1.0).sqrt()))
 }

@@ -66,7 +66,7 @@ mod tests {
     use resample::{Purpose, Seed};
 
     use super::*;
-    use crate::graph::sample::{GraphData, Transform, edge_weights};
+    use crate::graph::sample::{GraphData, Strength, Transform, edge_strengths};
 
     /// In a complete graph every regression is on all other columns, as every weight is.
     #[test]
@@ -82,12 +82,12 @@ mod tests {
         let pairs = (0..nodes).flat_map(|b| (0..b).map(move |a| (a, EdgeKind::Undirected, b)));
         let graph = Graph::from_edges(GraphClass::Undirected, nodes, pairs);
 
-        let expected = |weight: Option<f64>| match weight.unwrap() {
+        let expected = |weight: Option<Strength>| match weight.unwrap().signed().unwrap() {
             r if -(rows as f64) * (1.0 - r * r).ln() <= 1.0 => Support::Lacking,
             r if r > 0.0 => Support::Positive,
             _ => Support::Negative,
         };
-        let weights = edge_weights(data.whole(), &graph);
+        let weights = edge_strengths(data.whole(), &graph);
         let expected: Vec<Support> = weights.into_iter().map(expected).collect();
         assert_eq!(edge_support(data.whole(), &graph), expected);
     }

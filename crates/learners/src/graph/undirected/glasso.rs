@@ -13,9 +13,9 @@ use super::components::Chain;
 use super::estimate::Estimate;
 use super::lasso::{Lasso, Problem, Term};
 use super::penalty::Exceptions;
-use super::{LAMBDA, lambda_parameter, lambda_scan, undirected_graph};
+use super::{LAMBDA, lambda_for_all_rows, lambda_parameter, lambda_scan, undirected_graph};
 use crate::graph::{GraphLearner, Sample, Scan};
-use crate::settings::{Parameter, Settings};
+use crate::settings::{Overrides, Parameter, Settings};
 
 /// A component is solved once a sweep changes no entry of W by more than this share of λ.
 const TOLERANCE: f64 = 1e-3;
@@ -37,6 +37,10 @@ impl GraphLearner for Glasso {
 
     fn scan(&self, whole: &Sample, _: &Settings) -> Option<Scan> {
         Some(lambda_scan(whole))
+    }
+
+    fn for_all_rows(&self, whole: &Sample, settings: &Settings) -> Overrides {
+        lambda_for_all_rows(whole, settings)
     }
 
     fn shrinks(&self) -> bool {

@@ -6,9 +6,11 @@ use resample::{Context, Failure};
 
 use super::lasso::{Lasso, Problem, Term};
 use super::penalty::Exceptions;
-use super::{LAMBDA, distinct, lambda_parameter, lambda_scan, undirected_graph};
+use super::{
+    LAMBDA, distinct, lambda_for_all_rows, lambda_parameter, lambda_scan, undirected_graph,
+};
 use crate::graph::{GraphLearner, Sample, Scan};
-use crate::settings::{Domain, Parameter, Settings};
+use crate::settings::{Domain, Overrides, Parameter, Settings};
 
 const RULE: &str = "rule";
 const TOLERANCE: f64 = 1e-4;
@@ -39,6 +41,10 @@ impl GraphLearner for Mb {
 
     fn scan(&self, whole: &Sample, _: &Settings) -> Option<Scan> {
         Some(lambda_scan(whole))
+    }
+
+    fn for_all_rows(&self, whole: &Sample, settings: &Settings) -> Overrides {
+        lambda_for_all_rows(whole, settings)
     }
 
     fn shrinks(&self) -> bool {
