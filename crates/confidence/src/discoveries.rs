@@ -23,8 +23,8 @@ impl Claim {
 ///
 /// Claims are ordered by their risk plus their q-value within their family (Benjamini and Hochberg
 /// 1995). Among the first R, a family of m with r claims up to p holds (m + 1 − r)·p/(1 − p) false
-/// ones (Blanchard and Roquain 2009). To those come the risks, and the chance that each other family
-/// had of giving one. No q is below its own p, nor below the risk of a toss-up.
+/// ones (Blanchard and Roquain 2009), and to those come the risks. No q is below its own p, nor below
+/// the risk of a toss-up.
 pub fn q_values(claims: &[Claim]) -> Vec<f64> {
     let count = claims
         .iter()
@@ -83,13 +83,15 @@ struct Family {
 }
 
 impl Family {
-    /// The false claims that it is expected to give, when the families are tested at `level`.
+    /// The false claims that it is expected to give, when the families are tested at `level`. It
+    /// had the chance of any p that this level allows, whether or not it has such a claim.
     fn nulls(&self, level: f64) -> f64 {
-        match (self.size, self.accepted) {
-            (0.0, _) => 0.0,
-            (_, 0.0) => level,
-            _ => (self.size + 1.0 - self.accepted) * self.p / (1.0 - self.p),
+        if self.size == 0.0 {
+            return 0.0;
         }
+        let accepted = self.accepted.max(1.0);
+        let p = self.p.max(level * accepted / self.size);
+        (self.size + 1.0 - accepted) * p / (1.0 - p)
     }
 }
 
@@ -154,6 +156,13 @@ mod tests {
     fn a_lone_claim_pays_for_every_family() {
         let q = q_values(&claims(&[&[0.001, 1.0, 1.0], &[1.0; 50]]));
         assert_near(&q, &[2.0 * 3.0 * 0.001]);
+    }
+
+    #[test]
+    fn a_family_of_strong_claims_had_its_chance_of_a_false_one() {
+        let family = |third| [&[third, 1e-9, 1e-9][..], &[1.0; 97]].concat();
+        let q = q_values(&claims(&[&family(0.0003), &family(1.0)]));
+        assert_near(&q, &[(98.0 * 0.0003 + 99.0 * 0.0002) / 5.0]);
     }
 
     #[test]

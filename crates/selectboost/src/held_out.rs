@@ -2,24 +2,23 @@
 
 use numerics::simd::sum;
 use rayon::prelude::*;
-use resample::{Context, Failure, Learner, Purpose, RowPlan, Runner, Scheme, View};
+use resample::{Cancel, Purpose, Round, RowPlan, Runner, Seed};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::decision::Decision;
 use crate::rule::Rule;
 use crate::run::Run;
-use crate::sets::Thinning;
-use crate::verdict::Verdict;
 
-const FOLDS: usize = 10;
+const FOLDS: usize = 5;
+/// The fewest draws that make a vote.
+const DRAWS: u32 = 3;
 /// The false discovery rates that are tried beside the run's own rule, the loosest first.
 const LOOSER: [f64; 2] = [0.5, 0.2];
 /// One of them is clearly better from this many standard errors.
 const CLEARLY: f64 = 2.0;
 
-/// The deviance per row in folds that the selection, and then the fit, did not see. Each fold's
-/// terms come from one search, without the vote.
+/// The deviance per row in folds that the selection, and then the fit, did not see. Each fold's terms
+/// come from a vote of only three subsamples, without draws.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct HeldOut {
     /// The number of folds.
@@ -55,7 +54,7 @@ pub struct Looser {
 }
 
 impl HeldOut {
-    /// There is none without candidates, or if a fold's fits fail.
+    /// There is none without candidates, or if a fold leaves too few rows for the fits.
     pub(crate) fn of(run: &Run<'_>, runner: &Runner<'_>) -> Result<Option<Self>, Error> {
         let (data, population) = (&run.study.data, run.plan.population());
         if data.candidates().is_empty() {
@@ -63,18 +62,12 @@ impl HeldOut {
         }
         let stream = &mut runner.seed().stream(Purpose::Folds, 1, 0);
         let folds = population.folds(FOLDS.min(population.units()), stream);
-        let lone = runner.lone_context();
-        let context = Context {
-            parallel: false,
-            ..lone
-        };
-        let seed = runner.seed();
+        let (seed, cancel) = (runner.seed(), runner.lone_context().cancel);
         let each = folds
             .par_iter()
-            .map(|fold| deviances(run, fold, seed, &mut context.clone()));
-        let by_fold: Vec<Vec<f64>> = match each.collect() {
-            Err(Failure::Fit(_)) => return Ok(None),
-            finished => finished?,
+            .map(|fold| deviances(run, fold, seed, &cancel));
+        let Ok(by_fold) = each.collect::<Result<Vec<_>, _>>() else {
+            return Ok(cancel.check().map(|()| None)?);
         };
 
         let mass = data
@@ -116,43 +109,20 @@ fn looser(rule: Rule) -> impl Iterator<Item = f64> {
 }
 
 /// The deviance in `fold` of the base model, of the run's rule, and of each looser level.
-fn deviances(
-    run: &Run<'_>,
-    fold: &[u32],
-    seed: resample::Seed,
-    context: &mut Context,
-) -> Result<Vec<f64>, Failure> {
-    let (data, selector) = (&run.study.data, &run.learner.selector);
-    let mut training = run.rows.clone();
+fn deviances(run: &Run<'_>, fold: &[u32], seed: Seed, cancel: &Cancel) -> Result<Vec<f64>, Error> {
+    let (data, mut training) = (&run.study.data, run.rows.clone());
     training.retain(|row| fold.binary_search(row).is_err());
-    // The prices are those of a subsample, so the search gets no more rows than one has.
-    let plan = run.study.population(&training).ok().and_then(|population| {
-        let share = run.plan.size() as f64 / population.units() as f64;
-        RowPlan::new(population, Scheme::Subsample, share, 2).ok()
-    });
-    let searched = plan.map_or_else(
-        || training.clone(),
-        |plan| plan.within(&training).draw(seed, 0).swap_remove(0),
-    );
-    let replicate = selector.prepare(View::new(&searched))?;
-    let (selection, findings) = selector.fit_and_test(&replicate, run.lambda, context)?;
+    let (population, whole) = (run.study.population(&training)?, &run.plan);
+    let subsamples = DRAWS * whole.subsamples_per_draw();
+    let plan =
+        RowPlan::new(population, whole.scheme(), whole.fraction(), subsamples)?.within(&training);
+    let runner = &mut Runner::new(seed).watched(&(), cancel.clone());
+    let counts = runner.run(&run.voter(), Round::main(&plan, &[None]))?;
 
-    let verdict = Verdict::of_findings(data, &findings);
-    let held = Vec::from_iter(findings.iter().filter(|of| of.is_held).map(|of| of.term));
-    let inquiry = selector.inquire(&replicate, &held, &context.cancel)?;
-    let mut thinning = Thinning::new(data, inquiry, &verdict, held);
-    let mut at = |level| {
-        let sets = thinning.sets(level)?;
-        Ok(Decision::by_q(data, (&verdict, &sets), level, |_| 1.0).chosen(data))
-    };
-    let mut models = looser(run.rule)
-        .map(&mut at)
-        .collect::<Result<Vec<_>, Failure>>()?;
-    let own = match run.rule {
-        Rule::Fdr(level) => at(level)?,
-        Rule::ExpectedFalse(most) => Decision::by_expected_false(data, &verdict, most).stable,
-        Rule::Proportion(_) => selection.items().iter().map(|of| of.0 as usize).collect(),
-    };
-    models.splice(..0, [Vec::new(), own]);
-    data.held_out_deviances(&models, &training, fold, &context.cancel)
+    let rules = Vec::from_iter(looser(run.rule).map(Rule::Fdr).chain([run.rule]));
+    let decisions = run.decide_by(&rules, &counts[0], &training, cancel)?;
+    let mut models = Vec::from_iter(decisions.iter().map(|decision| decision.chosen(data)));
+    models.rotate_right(1);
+    models.insert(0, Vec::new());
+    Ok(data.held_out_deviances(&models, &training, fold, cancel)?)
 }

@@ -13,6 +13,9 @@ use crate::verdict::Verdict;
 
 /// The chance beyond each end.
 const TAIL: f64 = 0.025;
+/// A term must also outdo its rivals, and gains from true neighbours that were missed. In simulations,
+/// a cut at Bonferroni's level over this allows for both.
+const STRICTER: f64 = 10.0;
 
 /// Widens the intervals of the coefficients of `chosen` in `model`.
 pub(crate) fn widen(model: &mut Model, run: &Run<'_>, verdict: &Verdict, chosen: &[usize]) {
@@ -31,18 +34,16 @@ pub(crate) fn widen(model: &mut Model, run: &Run<'_>, verdict: &Verdict, chosen:
         let is_own = |(_, (parameter, label)): &&(usize, (_, String))| {
             *parameter == coefficient.parameter && is_column_of(&coefficient.name, label)
         };
-        let Some(&(term, (parameter, _))) =
-            names.iter().filter(is_own).max_by_key(|of| of.1.1.len())
+        let Some(&(term, (parameter, _))) = names
+            .iter()
+            .filter(is_own)
+            .max_by_key(|of| of.1.1.len())
+            .filter(|of| chosen.contains(&of.0))
         else {
             continue;
         };
-        let count = |terms: &[usize]| {
-            terms
-                .iter()
-                .filter(|&&of| data.terms()[of].parameter == parameter)
-                .count() as f64
-        };
-        let cut = -normal_quantile(level * count(chosen) / count(data.candidates()) / 2.0);
+        let candidates = data.candidate_counts()[parameter.index()] as f64;
+        let cut = -normal_quantile(level / STRICTER / candidates / 2.0);
         // A stand-in passed with its set, whose evidence is the estimate's own.
         let z = (verdict.q[term] <= level).then_some(verdict.z[term]);
         widen_one(coefficient, cut, z);

@@ -2,7 +2,7 @@
 
 use confidence::{Guarantee, stability_score};
 use learners::regression::{Engines, Selector};
-use resample::{Cancel, Counts, Item, Learner, Round, RowPlan, Runner, Stage, View};
+use resample::{Cancel, Counts, Failure, Item, Learner, Round, RowPlan, Runner, Stage, View};
 
 use crate::clusters::Clustered;
 use crate::decision::Decision;
@@ -48,9 +48,11 @@ impl<'a> Run<'a> {
 
         let cap = guarantee.map(|guarantee| guarantee.q);
         let fraction = plan.size() as f64 / plan.population().units() as f64;
-        let selector = Selector::new(data, &engines, fraction, cap).map_err(Error::Usage)?;
-        let clusters = matches!(rule, Rule::Proportion(_))
-            .then(|| study.clusters(options.voting.perturbation.correlation, options.cluster));
+        let mut selector = Selector::new(data, &engines, fraction, cap).map_err(Error::Usage)?;
+        let clusters = matches!(rule, Rule::Proportion(_)).then(|| {
+            selector.make_strict();
+            study.clusters(options.voting.perturbation.correlation, options.cluster)
+        });
         Ok(Self {
             study,
             rows,
@@ -81,12 +83,6 @@ impl<'a> Run<'a> {
         stage: Stage,
         runner: &mut Runner<'_>,
     ) -> Result<Vec<Counts>, Error> {
-        let voter = Voter {
-            data: &self.study.data,
-            learner: &self.learner,
-            lambda: self.lambda,
-            perturbation: self.options.voting.perturbation,
-        };
         let settings = match c0 {
             [] => vec![None],
             _ => c0.iter().copied().map(Some).collect(),
@@ -98,41 +94,69 @@ impl<'a> Run<'a> {
         // One thread finds the clusters, while the others start on the replicates.
         let (_, counts) = rayon::join(
             || self.learner.clusters().count(),
-            || runner.run(&voter, round),
+            || runner.run(&self.voter(), round),
         );
         Ok(counts?)
     }
 
-    /// Applies the rule. Sets are sought in the best model of all rows, among the candidates that had
-    /// a place in half of the subsamples' models.
-    pub(crate) fn decide(&self, counts: &Counts, cancel: &Cancel) -> Result<Decision, Error> {
-        let data = &self.study.data;
-        let verdict = || Verdict::of_votes(data, counts);
-        Ok(match self.rule {
-            Rule::Fdr(level) => {
-                let (selector, verdict) = (&self.learner.selector, verdict());
-                let share = |term| Ballot::new(data).share_with_place(counts, term);
-                let mut shortlist = data.candidates().to_vec();
-                shortlist.retain(|&term| share(term) >= 0.5);
-                let replicate = selector.prepare(View::new(&self.rows))?;
-                let mut terms = selector.best_among(&replicate, &shortlist, cancel)?;
-                terms.extend(
-                    data.candidates()
-                        .iter()
-                        .filter(|&&term| verdict.q[term] <= level),
-                );
-                let inquiry = selector.inquire(&replicate, &terms, cancel)?;
-                let sets = Thinning::new(data, inquiry, &verdict, shortlist).sets(level)?;
-                Decision::by_q(data, (&verdict, &sets), level, share)
-            }
-            Rule::ExpectedFalse(most) => Decision::by_expected_false(data, &verdict(), most),
-            Rule::Proportion(threshold) => Decision::by_proportion(
-                (data, &self.learner),
-                counts,
-                threshold,
-                self.guarantee.is_some(),
-            ),
-        })
+    pub(crate) fn voter(&self) -> Voter<'_> {
+        Voter {
+            data: &self.study.data,
+            learner: &self.learner,
+            lambda: self.lambda,
+            perturbation: self.options.voting.perturbation,
+        }
+    }
+
+    /// Applies its rule to the counts from its rows.
+    pub(crate) fn decide(&self, counts: &Counts, cancel: &Cancel) -> Result<Decision, Failure> {
+        Ok(self
+            .decide_by(&[self.rule], counts, &self.rows, cancel)?
+            .swap_remove(0))
+    }
+
+    /// Applies each of `rules`, whose levels must fall, to counts from `rows`. Sets are sought in the
+    /// best model of those rows, among the candidates that had a place in half of the subsamples.
+    pub(crate) fn decide_by(
+        &self,
+        rules: &[Rule],
+        counts: &Counts,
+        rows: &[u32],
+        cancel: &Cancel,
+    ) -> Result<Vec<Decision>, Failure> {
+        let (data, selector) = (&self.study.data, &self.learner.selector);
+        let verdict = Verdict::of_votes(data, counts);
+        let share = |term| Ballot::new(data).share_with_place(counts, term);
+        let (replicate, mut thinning) = (selector.prepare(View::new(rows))?, None);
+        let mut decisions = Vec::new();
+        for &rule in rules {
+            decisions.push(match rule {
+                Rule::Fdr(level) => {
+                    let thinning = match &mut thinning {
+                        Some(thinning) => thinning,
+                        none => {
+                            let mut shortlist = data.candidates().to_vec();
+                            shortlist.retain(|&term| share(term) >= 0.5);
+                            let mut terms = selector.best_among(&replicate, &shortlist, cancel)?;
+                            terms.extend(
+                                data.candidates()
+                                    .iter()
+                                    .filter(|&&term| verdict.q[term] <= level),
+                            );
+                            let inquiry = selector.inquire(&replicate, &terms, cancel)?;
+                            none.insert(Thinning::new(data, inquiry, &verdict, shortlist))
+                        }
+                    };
+                    Decision::by_q(data, (&verdict, &thinning.sets(level)?), level, share)
+                }
+                Rule::ExpectedFalse(most) => Decision::by_expected_false(data, &verdict, most),
+                Rule::Proportion(threshold) => {
+                    let is_bounded = self.guarantee.is_some();
+                    Decision::by_proportion((data, &self.learner), counts, threshold, is_bounded)
+                }
+            });
+        }
+        Ok(decisions)
     }
 
     pub(crate) fn is_frequent(&self, counts: &Counts, item: Item) -> bool {

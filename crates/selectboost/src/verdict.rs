@@ -1,7 +1,7 @@
 //! From the subsamples' votes to a q-value for each candidate.
 
 use confidence::{Claim, expected_false, q_values};
-use learners::regression::{Finding, TermData};
+use learners::regression::TermData;
 use numerics::special::normal_tail;
 use resample::Counts;
 
@@ -21,15 +21,6 @@ impl Verdict {
         Self::new(data, |term| {
             (ballot.z(counts, term), ballot.risk(counts, term))
         })
-    }
-
-    /// The verdict of one fit.
-    pub(crate) fn of_findings(data: &TermData, findings: &[Finding]) -> Self {
-        let mut all = vec![(0.0, 0.0); data.terms().len()];
-        findings
-            .iter()
-            .for_each(|of| all[of.term] = (of.z, of.risk()));
-        Self::new(data, |term| all[term])
     }
 
     /// `evidence` gives a candidate's z and its risk.

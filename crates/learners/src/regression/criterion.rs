@@ -34,7 +34,7 @@ pub struct Criterion {
     prices: Vec<OnceLock<f64>>,
     /// Bonferroni's level.
     level: f64,
-    /// The number of each parameter's candidates, under automatic prices.
+    /// The number of each parameter's candidates, if later terms get relief.
     candidates: Option<[usize; 4]>,
     fraction: f64,
     curve_weight: f64,
@@ -87,6 +87,10 @@ impl Criterion {
             rows_per_term: all.ln().max(1.0),
             robust,
         }
+    }
+
+    pub(super) fn withhold_relief(&mut self) {
+        self.candidates = None;
     }
 
     /// The share of the rows that it was made for.

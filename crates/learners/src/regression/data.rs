@@ -174,7 +174,7 @@ impl TermData {
     }
 
     /// The number of each parameter's candidates.
-    pub(super) fn candidate_counts(&self) -> [usize; 4] {
+    pub fn candidate_counts(&self) -> [usize; 4] {
         let own = |of| {
             self.candidates
                 .iter()

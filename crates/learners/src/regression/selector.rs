@@ -69,6 +69,13 @@ impl<'a> Selector<'a> {
         })
     }
 
+    /// Makes every term pay the whole price, for a rule that takes the selections as they are.
+    pub fn make_strict(&mut self) {
+        self.parts
+            .iter_mut()
+            .for_each(|part| part.criterion.withhold_relief());
+    }
+
     /// What the engines select in a subsample, and the findings given those terms. The terms are
     /// first pruned at the automatic price, since tests given an overfitted model are too lenient.
     pub fn fit_and_test(

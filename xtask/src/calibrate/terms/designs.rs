@@ -17,25 +17,25 @@ const fn design(name: &'static str, count: usize, make: fn(&mut Draw) -> Result<
 }
 
 /// Designs in the manner of papers on IPSS, T-Rex and knockoffs, each with the strength at which
-/// IPSS finds about half of its terms.
+/// IPSS finds about half of its terms, if there is one.
 pub(super) const LITERATURE: [(Design, f64); 7] = [
     (
         design("200 × 1,000, 15 terms", 60, |draw| {
             wide(draw, [200, 1000, 15], 0.5, 0.5, 2.0)
         }),
-        3.0,
+        1.4,
     ),
     (
         design("300 × 1,000, 10 terms", 60, |draw| {
             wide(draw, [300, 1000, 10], 0.0, 1.0, 1.0)
         }),
-        1.0,
+        0.75,
     ),
     (
         design("100 × 2,000, 5 terms", 60, |draw| {
             wide(draw, [100, 2000, 5], 0.5, 0.5, 2.0)
         }),
-        1.5,
+        1.8,
     ),
     (
         design("500 × 50, 15 terms", 100, |draw| {
@@ -61,7 +61,7 @@ pub(super) const LITERATURE: [(Design, f64); 7] = [
             let (x, slopes) = (expression(draw, 450, 600), draw.sparse(600, 15, 0.5, 1.0));
             draw.normal_mean(x, slopes, Some(1.0))
         }),
-        2.0,
+        1.0,
     ),
     (
         design("500 × 100, mean and spread", 60, location_and_scale),

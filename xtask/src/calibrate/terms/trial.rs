@@ -41,7 +41,7 @@ impl<'a> Batch<'a> {
             design,
             strength,
             count: design.count,
-            first_seed: options.first_seed() + 1_000 * name,
+            first_seed: options.first_seed() + 1_200 * name,
         }
     }
 
