@@ -20,8 +20,10 @@ use trial::{Batch, Kept, cell, mean};
 
 const LEVELS: [f64; 2] = [0.05, 0.1];
 
+type Part = fn(&Options, &mut Verdict) -> Result<()>;
+
 pub(super) fn run(options: &Options, verdict: &mut Verdict) -> Result<()> {
-    let parts: [(_, fn(&Options, &mut Verdict) -> Result<()>); 5] = [
+    let parts: [(&str, Part); 5] = [
         ("power", power::run),
         ("strains", strains),
         ("noise", noise),
