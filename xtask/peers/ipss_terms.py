@@ -16,7 +16,7 @@ def main() -> None:
     data = np.genfromtxt(sys.argv[1], delimiter=",", names=True)
     response, *candidates = data.dtype.names or ()
     x = np.column_stack([data[name] for name in candidates])
-    np.random.seed(1)  # noqa: NPY002
+    np.random.seed(1)
     start = time.perf_counter()
     result = ipss(x, data[response], selector="l1")
     seconds = time.perf_counter() - start
