@@ -1,15 +1,20 @@
-# Answers the questions in a JSON file with R's gamlss, as JSON on standard output.
-# The fields are those of `Question` and `Answer` in xtask/src/parity/gamlss/peer.rs.
+# Answers the questions in a JSON file with R's gamlss, as JSON on standard
+# output. The fields are those of `Question` and `Answer` in the file
+# peer.rs under xtask/src/parity/gamlss.
 suppressMessages({
   library(gamlss)
   library(splines)
 })
 
-# In gamlss.dist 6.1, dPO(0, mu) and its relatives use only the first mu, which spoils ZAP
-# and ZANBI. These copies give every row its own.
+rows <- NULL
+
+# In gamlss.dist 6.1, dPO(0, mu) and its relatives use only the first mu, which
+# spoils ZAP and ZANBI. These copies give every row its own.
 recycling <- function(density) {
   force(density)
-  function(x, mu = 1, ...) density(rep_len(x, max(length(x), length(mu))), mu = mu, ...)
+  function(x, mu = 1, ...) {
+    density(rep_len(x, max(length(x), length(mu))), mu = mu, ...)
+  }
 }
 for (name in c("dPO", "dNBI", "pPO", "pNBI")) {
   assignInNamespace(name, recycling(get(name)), "gamlss.dist")
@@ -17,11 +22,13 @@ for (name in c("dPO", "dNBI", "pPO", "pNBI")) {
 
 # Calls a family's density ("d") or quantile function ("q").
 evaluate <- function(prefix, family, at, values, trials, ...) {
-  arguments <- c(list(at), lapply(values, unlist), if (!is.null(trials)) list(bd = trials), list(...))
+  bd <- if (!is.null(trials)) list(bd = trials)
+  arguments <- c(list(at), lapply(values, unlist), bd, list(...))
   do.call(paste0(prefix, family), arguments)
 }
 
-# gen.likelihood evaluates the call again, so the call must name its data as a global variable.
+# gen.likelihood evaluates the call again, so the call must name its data as a
+# global variable.
 fit <- function(question) {
   formulas <- lapply(question$formulas, as.formula, env = globalenv())
   names(formulas) <- sub("^mu\\.", "", paste0(names(formulas), ".formula"))
@@ -34,24 +41,30 @@ fit <- function(question) {
   ), if (!is.null(question$weights)) list(weights = as.name(question$weights))))
 }
 
-# gamlss's cycles can stop short of the optimum, so optim finishes the search on gamlss's own
-# likelihood. The standard errors are computed as in vcov, but with a finer step.
+# gamlss's cycles can stop short of the optimum, so optim finishes the search on
+# gamlss's own likelihood. The standard errors are computed as in vcov, but
+# with a finer step.
 describe <- function(model, question, trials) {
   start <- lapply(model$parameters, function(name) coef(model, name))
   owner <- rep(model$parameters, lengths(start))
   likelihood <- gen.likelihood(model)
-  best <- optim(unlist(start), likelihood, method = "BFGS", control = list(reltol = 1e-12))
-  information <- optimHess(best$par, likelihood, control = list(ndeps = rep(1e-4, length(owner))))
+  best <- optim(
+    unlist(start), likelihood,
+    method = "BFGS", control = list(reltol = 1e-12)
+  )
+  steps <- list(ndeps = rep(1e-4, length(owner)))
+  information <- optimHess(best$par, likelihood, control = steps)
 
   first <- seq_len(question$centile_rows)
   value <- function(name) {
     field <- function(suffix) model[[paste(name, suffix, sep = ".")]]
     eta <- drop(field("x") %*% best$par[owner == name]) + field("offset")
-    make.link.gamlss(question$links[[name]])$linkinv(eta[first])
+    gamlss.dist::make.link.gamlss(question$links[[name]])$linkinv(eta[first])
   }
   values <- sapply(model$parameters, value, simplify = FALSE)
   centile <- function(percent) {
-    evaluate("q", question$family, rep(percent / 100, length(first)), values, trials[first])
+    at <- rep(percent / 100, length(first))
+    evaluate("q", question$family, at, values, trials[first])
   }
   list(
     deviance = min(deviance(model), 2 * best$value),
@@ -66,10 +79,17 @@ describe <- function(model, question, trials) {
 answer <- function(question) {
   rows <<- read.csv(question$data, stringsAsFactors = TRUE)
   response <- eval(as.formula(question$formulas$mu)[[2]], rows)
-  trials <- if (is.matrix(response)) rowSums(response) else if (question$family == "BI") rep(1, nrow(rows))
+  trials <- if (is.matrix(response)) {
+    rowSums(response)
+  } else if (question$family == "BI") {
+    rep(1, nrow(rows))
+  }
   y <- if (is.matrix(response)) response[, 1] else response
   weights <- if (is.null(question$weights)) 1 else rows[[question$weights]]
-  log_density <- evaluate("d", question$family, y, question$fitted, trials, log = TRUE)
+  log_density <- evaluate(
+    "d", question$family, y, question$fitted, trials,
+    log = TRUE
+  )
   list(
     deviance_at_ours = -2 * sum(weights * log_density),
     fit = if (question$refit) describe(fit(question), question, trials)

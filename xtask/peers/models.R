@@ -1,16 +1,21 @@
-# Fits random terms, censored responses and smoothers with the package that is known for each.
+# Fits random terms, censored responses and smoothers with the package that is
+# known for each.
 #
 # Usage: models.R answer QUESTIONS.json
 #        models.R time PEER FAMILY MU SIGMA DATA.csv
 #
-# The answers are those of xtask/src/parity/gamlss/structured.rs; mu is on the scale of its link.
+# The answers are those of xtask/src/parity/gamlss/structured.rs; mu is on
+# the scale of its link.
 
 suppressMessages({
   library(gamlss)
   library(survival)
 })
 
-# Each peer fits a question's model to the global `rows`, and returns a function that describes it.
+rows <- NULL
+
+# Each peer fits a question's model to the global `rows`, and returns a function
+# that describes it.
 peers <- list(
   gamlss = function(question) {
     sigma <- as.formula(if (nzchar(question$sigma)) question$sigma else "~ 1")
@@ -19,9 +24,18 @@ peers <- list(
       family = question$family, data = quote(rows), n.cyc = 100, trace = FALSE
     ))
     function() {
-      spread <- function(name) unlist(lapply(model[[paste0(name, ".coefSmo")]], `[[`, "sigb"))
-      spreads <- if (grepl("random", question$mu)) c(spread("mu"), spread("sigma"))
-      list(deviance = deviance(model), df = model$df.fit, mu = model$mu.lp, std_devs = I(c(numeric(), spreads)))
+      spread <- function(name) {
+        unlist(lapply(model[[paste0(name, ".coefSmo")]], `[[`, "sigb"))
+      }
+      spreads <- if (grepl("random", question$mu)) {
+        c(spread("mu"), spread("sigma"))
+      }
+      list(
+        deviance = deviance(model),
+        df = model$df.fit,
+        mu = model$mu.lp,
+        std_devs = I(c(numeric(), spreads))
+      )
     }
   },
   lme4 = function(question) {
@@ -36,8 +50,12 @@ peers <- list(
     }
   },
   survreg = function(question) {
-    laws <- c(WEI = "weibull", LOGNO = "lognormal", EXP = "exponential", NO = "gaussian", LO = "logistic")
-    model <- survreg(as.formula(question$mu), rows, dist = laws[[question$family]])
+    laws <- c(
+      WEI = "weibull", LOGNO = "lognormal", EXP = "exponential",
+      NO = "gaussian", LO = "logistic"
+    )
+    law <- laws[[question$family]]
+    model <- survreg(as.formula(question$mu), rows, dist = law)
     function() {
       list(
         deviance = -2 * model$loglik[2],
@@ -48,20 +66,28 @@ peers <- list(
     }
   },
   mgcv = function(question) {
-    # A smooth by a factor needs its main effect spelt out; one by a number holds its own.
+    # A smooth by a factor needs its main effect spelt out; one by a number
+    # holds its own.
     translate <- function(text) {
-      text <- gsub("pb\\((\\w+), by = factor\\((\\w+)\\)\\)", "\\2 + pb(\\1, by = \\2)", text)
-      text <- gsub("pb\\(([^)]*)\\)", sprintf("s(\\1, bs = 'ps', k = %d)", mgcv_basis), text)
+      by_factor <- "pb\\((\\w+), by = factor\\((\\w+)\\)\\)"
+      text <- gsub(by_factor, "\\2 + pb(\\1, by = \\2)", text)
+      spline <- sprintf("s(\\1, bs = 'ps', k = %d)", mgcv_basis)
+      text <- gsub("pb\\(([^)]*)\\)", spline, text)
       as.formula(gsub("random\\((\\w+)\\)", "s(\\1, bs = 're')", text))
     }
     model <- if (nzchar(question$sigma)) {
-      mgcv::gam(list(translate(question$mu), translate(question$sigma)), data = rows, family = mgcv::gaulss(b = 0))
+      formulas <- list(translate(question$mu), translate(question$sigma))
+      mgcv::gam(formulas, data = rows, family = mgcv::gaulss(b = 0))
     } else {
       mgcv::gam(translate(question$mu), data = rows, method = "REML")
     }
     function() {
       scale <- if (nzchar(question$sigma)) 0 else 1
-      list(deviance = -2 * c(logLik(model)), df = sum(model$edf) + scale, mu = as.matrix(fitted(model))[, 1])
+      list(
+        deviance = -2 * c(logLik(model)),
+        df = sum(model$edf) + scale,
+        mu = as.matrix(fitted(model))[, 1]
+      )
     }
   }
 )
@@ -90,9 +116,14 @@ best_of_three <- function(question) {
   loadNamespace(package)
   times <- c()
   while (length(times) < 3 && sum(times) <= 10) {
-    times <- c(times, system.time(describe <- peers[[question$peer]](question))[["elapsed"]])
+    took <- system.time(describe <- peers[[question$peer]](question))
+    times <- c(times, took[["elapsed"]])
   }
-  list(peer = paste("R", package, packageVersion(package)), seconds = min(times), mu = unname(c(describe()$mu)))
+  list(
+    peer = paste("R", package, packageVersion(package)),
+    seconds = min(times),
+    mu = unname(c(describe()$mu))
+  )
 }
 
 arguments <- commandArgs(trailingOnly = TRUE)
@@ -100,7 +131,8 @@ invisible(capture.output(
   result <- if (arguments[1] == "answer") {
     lapply(jsonlite::read_json(arguments[2]), answer)
   } else {
-    best_of_three(setNames(as.list(arguments[-1]), c("peer", "family", "mu", "sigma", "data")))
+    fields <- c("peer", "family", "mu", "sigma", "data")
+    best_of_three(setNames(as.list(arguments[-1]), fields))
   }
 ))
 cat(jsonlite::toJSON(result, auto_unbox = TRUE, digits = NA), "\n")
