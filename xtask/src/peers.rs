@@ -43,6 +43,11 @@ pub(crate) const PYTHON: Environment = Environment {
     ],
 };
 
+pub(crate) const LATENTCOR: Environment = Environment {
+    folder: "latentcor",
+    packages: &["latentcor==0.2.5"],
+};
+
 /// `xges` and `adelie` need NumPy 1.
 pub(crate) const XGES: Environment = Environment {
     folder: "xges",

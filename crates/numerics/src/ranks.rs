@@ -6,7 +6,7 @@ use crate::special::normal_quantile;
 /// their mean rank. It keeps its buffers from column to column.
 #[derive(Debug, Default)]
 pub struct NormalScores {
-    order: Vec<(f64, usize)>,
+    order: Vec<(i64, usize)>,
     /// The score of each half rank among the current m cells; NaN until it is needed.
     scores: Vec<f64>,
 }
@@ -14,10 +14,15 @@ pub struct NormalScores {
 impl NormalScores {
     /// Missing cells stay missing.
     pub fn apply(&mut self, column: &mut [f64]) {
-        let cells = column.iter().copied().zip(0..);
+        // Integers in the same order sort faster. Adding zero turns −0 into 0.
+        let key = |x: f64| {
+            let bits = (x + 0.0).to_bits().cast_signed();
+            bits ^ ((bits >> 63) & i64::MAX)
+        };
+        let cells = column.iter().zip(0..).filter(|(x, _)| !x.is_nan());
         self.order.clear();
-        self.order.extend(cells.filter(|(x, _)| !x.is_nan()));
-        self.order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        self.order.extend(cells.map(|(&x, row)| (key(x), row)));
+        self.order.sort_unstable_by_key(|cell| cell.0);
         let half_ranks = 2 * (self.order.len() + 1);
         if self.scores.len() != half_ranks {
             self.scores = vec![f64::NAN; half_ranks];
@@ -36,8 +41,8 @@ impl NormalScores {
         }
     }
 
-    /// The runs of equal cells in the last column, from the least up, each cell as (value, row).
-    pub fn ties(&self) -> impl Iterator<Item = &[(f64, usize)]> + Clone {
+    /// The runs of equal cells in the last column, from the least up, each cell as (key, row).
+    pub fn ties(&self) -> impl Iterator<Item = &[(i64, usize)]> + Clone {
         self.order.chunk_by(|a, b| a.0 == b.0)
     }
 }

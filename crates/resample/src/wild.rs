@@ -80,7 +80,8 @@ impl Bulk {
     fn of(values: &[f64]) -> Option<Self> {
         let sampled = values.iter().step_by(values.len() / VALUES_SAMPLED + 1);
         let mut values: Vec<f64> = sampled.copied().filter(|x| !x.is_nan()).collect();
-        let median = quantile(&mut values, 0.5)?;
+        let middle = values.len().checked_sub(1)? / 2;
+        let median = *values.select_nth_unstable_by(middle, f64::total_cmp).1;
         values.iter_mut().for_each(|x| *x = (*x - median).abs());
         values.retain(|&distance| distance > 0.0);
         let spread = quantile(&mut values, BULK)?;
@@ -93,7 +94,8 @@ impl Bulk {
     }
 }
 
+/// A quantile of positive numbers, which are in the order of their bits.
 fn quantile(values: &mut [f64], share: f64) -> Option<f64> {
     let place = (values.len().checked_sub(1)? as f64 * share) as usize;
-    Some(*values.select_nth_unstable_by(place, f64::total_cmp).1)
+    Some(*values.select_nth_unstable_by_key(place, |x| x.to_bits()).1)
 }

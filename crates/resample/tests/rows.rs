@@ -111,6 +111,9 @@ fn copies_are_one_group_though_some_columns_differ() {
     let population = found.population(ROWS, None).unwrap();
     assert_eq!(population.groups().unwrap()[1], [1, 201, 401]);
 
+    let side_by_side = Vec::from_iter((0..ROWS as u32).map(|row| row / 3));
+    assert_eq!(auto(&data.take(&side_by_side), None), Blocks::Copies);
+
     let labels = (0..ROWS).map(|row| Some(if row < 200 { "a" } else { "b" }));
     let strata = Column::categorical("site", Factor::from_labels(labels));
     assert_eq!(found.population(ROWS, Some(&strata)).unwrap().units(), 400);

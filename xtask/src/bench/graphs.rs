@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
+use stabsel::dataset::{Table, Values};
 use stabsel::graph_core;
 use stabsel::resample::Seed;
 use stabsel::simulate::graph::{self, Options, Simulated};
 
 use super::harness::{Accuracy, Bench, Ours, Theirs};
-use crate::peers::{PYTHON, XGES};
+use crate::peers::{LATENTCOR, PYTHON, XGES};
 
 /// One fit: the learner, the number of variables and the target.
 const FITS: [(&str, usize, f64); 9] = [
@@ -40,7 +41,7 @@ pub(super) fn run(bench: &mut Bench) -> Result<()> {
         stars_on_huges_grid(bench, learner, 200)?;
         stars_on_huges_grid(bench, learner, 1000)?;
     }
-    Ok(())
+    latent_correlations(bench)
 }
 
 /// Linear Gaussian data with 1,000 rows and mean degree 4.
@@ -133,6 +134,48 @@ fn stars_on_huges_grid(bench: &mut Bench, learner: &str, variables: usize) -> Re
         &data,
     )?;
     judge(bench, &row, 3.0, &[Race::new(&simulated, ours, theirs)?]);
+    Ok(())
+}
+
+/// Half of each column is zero. Our time includes a graph; the peer's matrix is judged by the graph
+/// that the same learner finds in it.
+fn latent_correlations(bench: &mut Bench) -> Result<()> {
+    let row = "latent correlations, 500 × 200";
+    if !bench.wants(row) {
+        return Ok(());
+    }
+    let simulated = graph::ggm(
+        &Options {
+            rows: 500,
+            ..usual(200)
+        },
+        bench.seed,
+    )?;
+    let mut columns = simulated.table.columns().to_vec();
+    for column in &mut columns {
+        if let Values::Numeric(numbers) = &mut column.values {
+            numbers.iter_mut().for_each(|x| *x = x.max(0.0).exp_m1());
+        }
+    }
+    let (data, matrix) = (
+        bench.write(&Table::new(columns)?)?,
+        bench.scratch("latent.txt"),
+    );
+    let mut script = LATENTCOR.script("latent.py")?;
+    let theirs = Theirs::<serde_json::Value>::from(script.arg(&data).arg(&matrix))?;
+    let learn = |path| bench.time(&["learn", "--learner", "mb"], path);
+    let f1 = |run: &Ours| {
+        let graph = run.outcome.graph.as_ref().context("no graph")?.to_named()?;
+        anyhow::Ok(graph.compare(&simulated.named_truth())?.adjacencies.f1)
+    };
+    let (ours, on_theirs) = (learn(&data)?, learn(&matrix)?);
+    bench.compare(
+        row,
+        10.0,
+        &ours,
+        &theirs,
+        Accuracy::f1(f1(&ours)?, f1(&on_theirs)?),
+    );
     Ok(())
 }
 

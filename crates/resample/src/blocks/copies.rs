@@ -51,7 +51,7 @@ pub(super) fn groups(table: &Table) -> Option<(Vec<u32>, usize)> {
     // Rows that agree in most columns agree in two neighbouring ones, and mostly in many such pairs.
     let pairs: Vec<_> = witnesses.windows(2).collect();
     let mut original: Vec<usize> = (0..rows).collect();
-    let mut first_with = FxHashMap::default();
+    let mut first_with = FxHashMap::with_capacity_and_hasher(rows, Default::default());
     for pair in spaced(&pairs, LOOKUPS) {
         first_with.clear();
         for (row, original) in original.iter_mut().enumerate() {

@@ -71,12 +71,12 @@ impl Blocks {
     }
 }
 
-/// Runs or copies, whichever hide more dependence.
+/// Copies, unless runs hide clearly more dependence than copies that lie side by side would show.
 fn automatic(table: &Table, response: Option<usize>) -> Dependence {
-    let found = [runs(table, response), Dependence::of_copies(table)];
-    let found = found.into_iter().flatten();
-    let worst = found.max_by(|a, b| a.design_effect.total_cmp(&b.design_effect));
-    worst.unwrap_or(Dependence::NONE)
+    match (Dependence::of_copies(table), runs(table, response)) {
+        (Some(copies), Some(runs)) if runs.design_effect < 2.0 * copies.design_effect => copies,
+        (copies, runs) => runs.or(copies).unwrap_or(Dependence::NONE),
+    }
 }
 
 fn runs(table: &Table, response: Option<usize>) -> Option<Dependence> {

@@ -1,6 +1,9 @@
 //! Signs that the data call for an option which only the user can choose.
 
+use std::ops::Range;
+
 use dataset::Column;
+use numerics::simd;
 
 use super::{DataKind, Sample, Transform};
 
@@ -67,24 +70,28 @@ fn varies_widely(numbers: &[f64]) -> bool {
 /// One variable that is tied to most others, as a batch or a site is.
 fn common_cause(whole: &Sample) -> Option<String> {
     let (rows, others) = (whole.rows() as f64, whole.variables() - 1);
-    // For each variable: the share of the others that it explains beyond chance, and how many it
-    // is tied to. The sum of squared correlations stands in for a block's R².
-    let ties = |variable: usize| {
-        let (own, mut explained, mut tied) = (whole.block(variable), 0.0, 0);
-        for other in (0..whole.variables()).filter(|&other| other != variable) {
-            let entries = own
-                .clone()
-                .flat_map(|x| &whole.correlations_of(x)[whole.block(other)]);
-            let squares: f64 = entries.map(|r| r * r).sum();
-            let by_chance = (own.len() * whole.block(other).len()) as f64 / rows;
-            explained += squares - by_chance;
-            tied += usize::from(squares > TIED * by_chance);
-        }
-        (variable, explained, tied)
+    // The sum of squared correlations stands in for a block's R².
+    let squares = |variable: usize, columns: Range<usize>| {
+        let own = whole.block(variable);
+        let by_chance = (own.len() * columns.len()) as f64 / rows;
+        let entries = own.map(|column| &whole.correlations_of(column)[columns.clone()]);
+        (entries.map(|r| simd::dot(r, r)).sum::<f64>(), by_chance)
     };
-    let mut all: Vec<_> = (0..whole.variables()).map(ties).collect();
+    let explained = |variable: usize| {
+        let (all, by_chance) = squares(variable, 0..whole.columns());
+        (
+            variable,
+            all - by_chance - squares(variable, whole.block(variable)).0,
+        )
+    };
+    let mut all: Vec<_> = (0..whole.variables()).map(explained).collect();
     all.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let (variable, explained, tied) = all[0];
+    let (variable, explained) = all[0];
+    let with_others = (0..whole.variables()).filter(|&other| other != variable);
+    let with_others = with_others.map(|other| squares(variable, whole.block(other)));
+    let tied = with_others
+        .filter(|(squares, by_chance)| *squares > TIED * by_chance)
+        .count();
     // A numeric column is more often a hub of the graph, so it must stand out further.
     let stands_out = match whole.categories(variable) {
         Some(_) => 2 * tied > others && explained > STANDS_OUT * all[others / 2].1,

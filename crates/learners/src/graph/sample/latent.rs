@@ -58,7 +58,7 @@ fn density(z: f64) -> f64 {
 }
 
 /// Each run of ties, with its share of the cells and its interval.
-fn tied_runs(ranks: &NormalScores) -> impl Iterator<Item = (&[(f64, usize)], f64, [f64; 2])> {
+fn tied_runs(ranks: &NormalScores) -> impl Iterator<Item = (&[(i64, usize)], f64, [f64; 2])> {
     let observed = ranks.ties().map(<[_]>::len).sum::<usize>() as f64;
     let mut below = 0;
     ranks.ties().filter_map(move |ties| {

@@ -115,6 +115,13 @@ impl Shape {
             Vec::from_iter(spaced.copied().filter(|x| !x.is_nan()))
         };
         let mut scores = tested(&values);
+        if is_plainly_normal(&scores) {
+            return Some(Self {
+                is_normal: true,
+                values: scores.len(),
+                information: 1.0,
+            });
+        }
         ranks.apply(&mut scores);
         let (distinct, information) = (ranks.ties().count(), latent::information(ranks));
         if distinct < 2 || scores.len() < FEWEST_ROWS {
@@ -135,6 +142,19 @@ impl Shape {
     fn is_coarse(&self) -> bool {
         self.information < COARSE
     }
+}
+
+/// Whether ties are rare and skewness and kurtosis unremarkable, which spares most columns a sort.
+fn is_plainly_normal(values: &[f64]) -> bool {
+    let n = values.len() as f64;
+    let ties = values.windows(2).filter(|two| two[0] == two[1]).count();
+    let mut centred = values.to_vec();
+    normalise(&mut centred);
+    let squares: Vec<f64> = centred.iter().map(|x| x * x).collect();
+    let skewness = n.sqrt() * simd::dot(&squares, &centred);
+    let kurtosis = n * simd::dot(&squares, &squares) - 3.0;
+    let jarque_bera = n * (skewness.powi(2) / 6.0 + kurtosis.powi(2) / 24.0);
+    (ties as f64) < (1.0 - COARSE) * n && jarque_bera < MISFIT
 }
 
 /// The p-value of the correlation between values and their normal scores, by Royston's (1993)

@@ -148,6 +148,16 @@ impl Sample {
         }
     }
 
+    /// The rows that limit how many columns a regression may have. Dependent rows that are worth
+    /// very few still leave room for a handful.
+    pub(super) fn room(&self) -> usize {
+        const HANDFUL: usize = 20;
+        match self.source.preparation.design_effect > 1.0 {
+            true => self.rows().max(self.positions.len().min(HANDFUL)),
+            false => self.rows(),
+        }
+    }
+
     /// The types of the variables.
     pub fn kind(&self) -> DataKind {
         self.source.kind

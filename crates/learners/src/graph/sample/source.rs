@@ -162,6 +162,12 @@ pub(super) fn used_rows(is_used: &[bool]) -> Vec<u32> {
 }
 
 fn holes(column: &Column, is_used: &[bool]) -> usize {
+    if column
+        .numbers()
+        .is_some_and(|x| !numerics::simd::may_hold_nan(x))
+    {
+        return 0;
+    }
     let is_hole = |&row: &usize| column.is_missing(row) && is_used[row];
     (0..is_used.len()).filter(is_hole).count()
 }

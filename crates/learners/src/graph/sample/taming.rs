@@ -12,7 +12,7 @@ use resample::wild;
 use super::adjusters::Adjusters;
 
 /// Ranks bound a wild cell well enough, unless more than this share of the column is wild.
-const LEFT_TO_RANKS: f64 = 0.005;
+const LEFT_TO_RANKS: f64 = 0.01;
 
 /// The wild values of a table.
 pub(super) struct Wild {

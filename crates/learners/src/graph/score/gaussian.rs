@@ -94,7 +94,7 @@ impl Score for Gaussian<'_> {
     }
 
     fn additions(&mut self, changes: &mut Vec<Change>) {
-        let most_columns = (self.rows as usize / ROWS_PER_PARENT).max(1);
+        let most_columns = (self.sample.room() / ROWS_PER_PARENT).max(1);
         let Some(room @ 1..) = most_columns.checked_sub(self.split) else {
             return;
         };
