@@ -330,6 +330,7 @@ fn options_that_do_not_fit_the_data_say_what_to_do() {
     for (mut job, advice) in [
         (json!({ "transform": "clr" }), "is negative in data row"),
         (json!({ "transform": "clr", "nonlinear": true }), "drop one"),
+        (json!({ "transform": "clr", "lags": 1 }), "drop one"),
         (json!({ "lags": 10, "group": "site" }), "use fewer lags"),
         (json!({ "blocks": 5, "group": "site" }), "give one of them"),
         (json!({ "blocks": 20 }), "use shorter ones"),

@@ -43,9 +43,10 @@ pub(crate) const PYTHON: Environment = Environment {
     ],
 };
 
+/// `latentcor` ships interpolators that a newer SciPy cannot use.
 pub(crate) const LATENTCOR: Environment = Environment {
     folder: "latentcor",
-    packages: &["latentcor==0.2.5"],
+    packages: &["latentcor==0.2.5", "scipy<1.10", "numpy<1.24"],
 };
 
 /// `xges` and `adelie` need NumPy 1.

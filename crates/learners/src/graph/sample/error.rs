@@ -46,9 +46,9 @@ pub enum Error {
     /// There are hardly any parts of a whole.
     #[error("clr needs at least 3 numeric columns, and the data have {0}; use another transform")]
     TooFewParts(usize),
-    /// Curves were asked for among parts of a whole.
-    #[error("`--nonlinear` cannot be combined with `--transform clr`; drop one of the two")]
-    NonlinearComposition,
+    /// Curves or lags were asked for among parts of a whole.
+    #[error("`{0}` cannot be combined with `--transform clr`; drop one of the two")]
+    NotWithClr(&'static str),
     /// Adjusting uses up the rows.
     #[error(
         "adjusting takes {adjusters} coefficients, and there are only {rows} rows; adjust for fewer columns or levels"

@@ -53,7 +53,11 @@ impl Source {
         let holes = holes.sum();
 
         match (transform, preparation.nonlinear) {
-            (Transform::Clr, true) => return Err(Error::NonlinearComposition),
+            (Transform::Clr, true) => return Err(Error::NotWithClr("--nonlinear")),
+            // Each lag would have a size of its own.
+            (Transform::Clr, _) if preparation.lagged > 0 => {
+                return Err(Error::NotWithClr("--lags"));
+            }
             (Transform::Clr, false) => {
                 let parts = Composition::of(&table, &mut is_used)?;
                 preparation.adjust.push(parts.depth());
