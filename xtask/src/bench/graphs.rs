@@ -162,6 +162,7 @@ fn latent_correlations(bench: &mut Bench) -> Result<()> {
         bench.scratch("latent.txt"),
     );
     let mut script = LATENTCOR.script("latent.py")?;
+    script.env("JOBLIB_MULTIPROCESSING", "0");
     let theirs = Theirs::<serde_json::Value>::from(script.arg(&data).arg(&matrix))?;
     let learn = |path| bench.time(&["learn", "--learner", "mb"], path);
     let f1 = |run: &Ours| {
