@@ -1,5 +1,6 @@
 //! A test of each whole term against its absence.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use ndarray::{Array1, Array2, Axis};
@@ -25,7 +26,7 @@ pub struct TermTest {
     /// On the scale of χ²: Wald's, or for a random term the restricted likelihood ratio.
     #[serde(with = "numerics::float")]
     pub statistic: f64,
-    /// The chance of as large a statistic if the term has no effect.
+    /// The chance of as large a statistic if the term has no effect, or NaN if no test would hold.
     #[serde(with = "numerics::float")]
     pub p_value: f64,
 }
@@ -64,7 +65,15 @@ pub(super) fn tests(design: &InPlace, fit: &Fit, uncertainty: &Uncertainty) -> V
                 .and_then(|(curves, _)| smooths.split_off(..curves));
             let verdict = match curves {
                 None => evidence.of_columns(columns),
-                Some(curves) => evidence.of_smooth(term, columns, curves),
+                Some(curves) => {
+                    let verdict = evidence.of_smooth(term, columns, curves);
+                    let is_unprotected =
+                        uncertainty.robust.is_some() && predictor.random.is_empty();
+                    match is_unprotected && is_constant_within_groups(design, term) {
+                        true => verdict.map(|[df, ..]| [df, f64::NAN, f64::NAN]),
+                        false => verdict,
+                    }
+                }
             };
             record(&term.label, verdict.unwrap_or(UNTESTABLE));
         }
@@ -86,6 +95,21 @@ pub(super) fn tests(design: &InPlace, fit: &Fit, uncertainty: &Uncertainty) -> V
         }
     }
     tests
+}
+
+/// Such a smooth bends to the groups' own effects, which leaves nothing for robust errors to see.
+fn is_constant_within_groups(design: &InPlace, term: &Term) -> bool {
+    let Some(groups) = &design.groups else {
+        return false;
+    };
+    term.all_columns().all(|column| {
+        let mut values = HashMap::new();
+        let mut cells = groups.iter().zip(design.columns[column].iter());
+        cells.all(|(group, &x)| (*values.entry(group).or_insert(x) - x).abs() < 1e-9)
+    }) && groups
+        .iter()
+        .max()
+        .is_some_and(|&last| last as usize + 1 < groups.len())
 }
 
 struct Evidence<'a> {

@@ -76,6 +76,14 @@ pub(super) fn about(
             "With only {groups} groups, cluster-robust standard errors are likely too small."
         ));
     }
+    let untested = model.tests.iter().filter(|test| test.p_value.is_nan());
+    warnings.extend(untested.map(|test| {
+        format!(
+            "`{}` in {} has no test, and may follow the groups' own effects, because its column is \
+             constant within groups; add `random()` of the groups.",
+            test.term, test.parameter
+        )
+    }));
     // Random effects take a share of each residual with them, which is no fault of the family.
     let terms = model
         .variances

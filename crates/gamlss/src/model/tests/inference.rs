@@ -36,6 +36,30 @@ fn smooths_of_noise_are_rarely_significant() {
 }
 
 #[test]
+fn a_smooth_that_could_absorb_the_groups_gets_no_p_value() {
+    let (x, effect, noise) = (normals(1), normals(2), normals(3));
+    let table = columns(
+        400,
+        &[
+            ("id", &|row| (row / 20) as f64),
+            ("between", &|row| x[row / 20]),
+            ("within", &|row| x[100 + row]),
+            ("y", &|row| effect[row / 20] + noise[row]),
+        ],
+    );
+    let mut spec = spec("NO", "y ~ pb(between) + pb(within)");
+    spec.group = Some("id".into());
+    let model = fit(&spec, &table).unwrap();
+    assert!(model.tests[0].p_value.is_nan() && model.tests[1].p_value.is_finite());
+    assert!(
+        model
+            .warnings
+            .concat()
+            .contains("`pb(between)` in mu has no test")
+    );
+}
+
+#[test]
 fn a_normal_centile_has_the_interval_of_the_delta_method() {
     let table = table(|x, _, noise| x + 2.0 * noise);
     let (model, (x, ..)) = (fitted("NO", "y ~ x", &table), least_squares(&table));
