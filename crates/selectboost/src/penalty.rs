@@ -50,7 +50,9 @@ pub(crate) fn choose(
     for position in rule.ranking(&Vec::from_iter(path)) {
         let lambda = &lambdas[position];
         if rule != Rule::Agreement
-            || beats_chance(count(&whole, lambda)?, |k| in_shuffle(k, lambda))?
+            || beats_chance(count(&whole, lambda)?, plan.population(), |k| {
+                in_shuffle(k, lambda)
+            })?
         {
             return Ok(*lambda);
         }

@@ -177,7 +177,7 @@ impl<'a> Judge<'a> {
             }
         };
         let graph = self.graph(settings, runner)?;
-        let verdict = beats_chance(free_edges(&graph), in_shuffle)?;
+        let verdict = beats_chance(free_edges(&graph), plan.population(), in_shuffle)?;
         self.tried.push((settings.clone(), graph, verdict));
         Ok(verdict)
     }

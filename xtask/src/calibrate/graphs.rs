@@ -48,7 +48,7 @@ fn tuning(learners: &[&dyn GraphLearner], options: &Options, verdict: &mut Verdi
     let (mut regrets, mut by_learner, mut all) = (Vec::new(), Vec::new(), Vec::new());
     for &learner in learners {
         let name = learner.name();
-        let mut scenarios = scenarios::varied(options.choosing, options.first_seed());
+        let mut scenarios = scenarios::varied(options.choosing, options.graph_seed());
         scenarios.retain(|scenario| scenario.options.variables <= most_variables(name));
         let scores = score_all(learner, &scenarios, &RULES)?;
         let gap = |a: usize, b: usize| scores.iter().map(|f1| f1[a] - f1[b]).collect::<Mean>();
@@ -130,7 +130,7 @@ fn large_graphs(
     for &learner in learners.iter().filter(|learner| learner.name() != "dagma") {
         let scores = score_all(
             learner,
-            &scenarios::large(options.first_seed()),
+            &scenarios::large(options.graph_seed()),
             &RULES[..1],
         )?;
         let gain: Mean = scores
@@ -161,7 +161,7 @@ fn noise(learners: &[&dyn GraphLearner], options: &Options, verdict: &mut Verdic
                     .fit(table)?;
                 Ok(tuned.graph().edges.len() as f64)
             };
-            let mut scenarios = scenarios::noise(options.first_seed(), margin.is_some());
+            let mut scenarios = scenarios::noise(options.graph_seed(), margin.is_some());
             scenarios.retain(|scenario| scenario.options.variables <= 2 * most_variables(name));
             let counts: Vec<f64> = scenarios.par_iter().map(count).collect::<Result<_>>()?;
             let edges = Mean::from_iter(counts);
@@ -182,7 +182,7 @@ fn noise(learners: &[&dyn GraphLearner], options: &Options, verdict: &mut Verdic
                 .edges
                 .len() as f64)
         };
-        let mut scenarios = scenarios::noise(options.first_seed(), false);
+        let mut scenarios = scenarios::noise(options.graph_seed(), false);
         scenarios.retain(|scenario| scenario.options.variables <= 2 * most_variables(name));
         let edges = Mean::from_iter(
             scenarios

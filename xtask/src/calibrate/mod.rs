@@ -36,6 +36,11 @@ impl Options {
         self.only.is_empty() || self.only.iter().any(|name| name == part || name == method)
     }
 
+    /// The first seed of the studies of StARS's rule.
+    fn graph_seed(&self) -> u64 {
+        2 * self.first_seed()
+    }
+
     /// The two sets of scenarios share no seed.
     fn first_seed(&self) -> u64 {
         if self.choosing { 0 } else { 3_000_000 }

@@ -46,14 +46,14 @@ pub(super) fn run(options: &Options, verdict: &mut Verdict) -> Result<()> {
         return Ok(());
     };
     if options.wants("trust", "networks") {
-        networks(&folder.join("networks"), options.first_seed(), verdict)?;
+        networks(&folder.join("networks"), options.graph_seed(), verdict)?;
     }
     let mut overlaps = Vec::new();
     for name in TABLES
         .into_iter()
         .filter(|name| options.wants("trust", name))
     {
-        let overlap = overlap(&folder.join(name), options.first_seed())?.value;
+        let overlap = overlap(&folder.join(name), options.graph_seed())?.value;
         verdict.check(
             overlap >= 0.85,
             format!("{name}: graphs overlap by {overlap:.3}, at least 0.85"),
@@ -74,10 +74,8 @@ pub(super) fn run(options: &Options, verdict: &mut Verdict) -> Result<()> {
 fn networks(folder: &Path, seed: u64, verdict: &mut Verdict) -> Result<()> {
     let (mut rows, mut edges, mut arrows, mut distances) =
         (Vec::new(), Vec::new(), Vec::new(), [0.0; 2]);
-    for line in dataset::read_text(&folder.join("tabu.csv"))?
-        .lines()
-        .skip(1)
-    {
+    let scores = dataset::read_text(folder.join("tabu.csv"))?;
+    for line in scores.lines().skip(1) {
         let [name, size, tabu_f1, _, tabu_shd] = Vec::from_iter(line.split(','))[..] else {
             anyhow::bail!("tabu.csv has the line `{line}`");
         };
