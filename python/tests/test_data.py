@@ -107,7 +107,7 @@ def test_a_model_from_a_file_applies_to_any_frame(tmp_path: Path) -> None:
     model = stabsel.fit(path, mu="real ~ site + treated + I(treated * count)")
     unused = {"lists": [[1]] * 60, "until": [date(9999, 12, 31)] * 60}
     for frame in (pd.DataFrame(columns | unused), pl.DataFrame(columns | unused)):
-        np.testing.assert_array_equal(model.predict(frame), model.predict(path))
+        pd.testing.assert_frame_equal(model.predict(frame), model.predict(path))
     for name in ("count", "site"):
         for frame in (pd.DataFrame, pl.DataFrame):
             assert model.predict(frame(columns | {name: [None] * 60}))["mu"].isna().all()
