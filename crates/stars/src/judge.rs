@@ -116,8 +116,9 @@ impl<'a> Judge<'a> {
         Ok(Some(high))
     }
 
-    /// The winner and its rivals, ascending, each with how nearly it wins. A rival has graphs of
-    /// another size, and trails by less than the usual number of splits could tell, plus `slack`.
+    /// The points that trail the winner by less than the usual number of splits could tell, plus
+    /// `slack`, ascending, each with how nearly it wins. If all their graphs are alike in size, there
+    /// is only the winner.
     fn contenders(
         &self,
         path: &[Measured],
@@ -125,15 +126,21 @@ impl<'a> Judge<'a> {
         slack: fn(Stability) -> f64,
     ) -> Vec<(usize, f64)> {
         let (merits, best) = (self.survey.merits(path), path[winner].stability);
-        let window = self.survey.window(best);
         let contender = |(other, point): (usize, &Measured)| {
-            let is_rival = (point.stability.mean_selected - best.mean_selected).abs()
-                > ALIKE * best.mean_selected
-                && !self.is_chance(&path[self.survey.for_all_rows(path, other)].settings);
-            let nearness = merits[other] - merits[winner] + window + slack(point.stability);
-            (other == winner || (is_rival && nearness > 0.0)).then_some((other, nearness))
+            let is_chance = self.is_chance(&path[self.survey.for_all_rows(path, other)].settings);
+            let nearness =
+                merits[other] - merits[winner] + self.survey.window(best) + slack(point.stability);
+            (nearness > 0.0 && !is_chance).then_some((other, nearness))
         };
-        path.iter().enumerate().filter_map(contender).collect()
+        let mut close: Vec<_> = path.iter().enumerate().filter_map(contender).collect();
+        let gap = |other: usize| (path[other].stability.mean_selected - best.mean_selected).abs();
+        if close
+            .iter()
+            .all(|&(other, _)| gap(other) <= ALIKE * best.mean_selected)
+        {
+            close.retain(|&(other, _)| other == winner);
+        }
+        close
     }
 
     /// Whether the graph at these settings was put to the test, and is no more than chance.
