@@ -23,8 +23,14 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     };
     let json = serde_json::to_string(&model).expect("a model is plain data");
     let model: Model = serde_json::from_str(&json).expect("a model reads back");
-    model.predict(&table(3), &[50.0]).expect("a model predicts its own rows");
-    let _ = (model.effects(), model.intervals(&table(4), &[50.0]), model.calibrated(&table(4)));
+    model
+        .predict(&table(3), &[50.0])
+        .expect("a model predicts its own rows");
+    let _ = (
+        model.effects(),
+        model.intervals(&table(4), &[50.0]),
+        model.calibrated(&table(4)),
+    );
 });
 
 /// Numbers `y`, `x` and `z`, events `e`, and a factor `g` with this many levels.
