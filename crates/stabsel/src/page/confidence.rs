@@ -12,7 +12,9 @@ const MOST_CURVES: usize = 100;
 const MOST_RANKED: usize = 25;
 
 pub(super) fn pictures(outcome: &Outcome) -> Option<Vec<Block>> {
-    let (points, threshold) = (outcome.curves.as_deref()?, outcome.threshold()?);
+    // Under a rule of q-values there is no threshold, and the curves are summed up at the usual one.
+    let threshold = outcome.threshold().unwrap_or(stars::STABLE);
+    let points = outcome.curves.as_deref()?;
     let base: Vec<Subject> = (outcome.terms.iter().flatten())
         .filter(|term| term.base)
         .map(|term| Subject::Term {
