@@ -39,9 +39,10 @@ def test_parameters_limit_the_candidates() -> None:
     assert selector.get_feature_names_out().tolist() == ["the mean"]
 
 
-def test_two_classes_in_groups() -> None:
+@pytest.mark.parametrize("family", [None, "bi"])
+def test_two_classes_in_groups(family: str | None) -> None:
     classes, groups = np.where(TARGET > 0, "high", "low"), np.arange(400) // 4
-    selector = StabilitySelector(subsamples=20).fit(FEATURES, classes, groups=groups)
+    selector = StabilitySelector(family=family, subsamples=20).fit(FEATURES, classes, groups=groups)
     assert selector.get_feature_names_out().tolist() == ["the mean"]
     assert selector.result_.settings["family"] == "BI"
     assert selector.result_.settings["group"] == "group"
