@@ -39,8 +39,8 @@ pub use error::Error;
 pub use family::{Family, Link, Parameter};
 pub use formula::Formula;
 pub use model::{
-    Axis, Centile, CentileCheck, Coefficient, Effect, Ends, FamilyScore, Intervals, LevelEffect,
-    Model, Prediction, RangeCheck, Residuals, Smooth, TermTest, Variance, WormPoint, fit,
-    fit_until,
+    Axis, Bins, Centile, CentileCheck, Coefficient, Covariate, Effect, Ends, FamilyScore,
+    Intervals, LevelEffect, Model, Observed, Prediction, RangeCheck, Residuals, Smooth, TermTest,
+    Variance, WormPoint, fit, fit_until,
 };
 pub use spec::Spec;

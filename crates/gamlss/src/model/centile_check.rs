@@ -3,7 +3,7 @@
 use numerics::special::normal_quantile;
 use serde::{Deserialize, Serialize};
 
-use super::TermTest;
+use super::{TermTest, WormPoint};
 use crate::basis::Basis;
 use crate::design::{Frame, InPlace, Term};
 
@@ -11,6 +11,9 @@ const MOST_RANGES: usize = 6;
 const FEWEST_ROWS: usize = 100;
 /// The cuts between ranges are quantiles of about this many evenly spaced rows.
 const SAMPLED_ROWS: usize = 600;
+/// A range's worm has a point for each bin of the residuals that has any, which spares a sort.
+const WORM_BINS: usize = 48;
+const WORM_BIN: f64 = 0.25;
 
 /// The quantile residuals, by ranges of one column.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -40,6 +43,9 @@ pub struct RangeCheck {
     pub skewness: f64,
     /// Near 3.
     pub kurtosis: f64,
+    /// The worm plot of its rows.
+    #[serde(default)]
+    pub worm: Vec<WormPoint>,
 }
 
 /// Weighted sums over the rows of a range.
@@ -51,6 +57,10 @@ struct Sums {
     powers: [f64; 5],
     /// Of the rows that are over just this many of the centiles.
     between: [f64; 8],
+    /// Of the squared weights.
+    squares: f64,
+    /// Of 1 and of the residuals, in each of the worm's bins.
+    bins: Vec<[f64; 2]>,
 }
 
 impl CentileCheck {
@@ -71,13 +81,21 @@ impl CentileCheck {
         let cuts = cuts(&x);
         let limits = Self::CENTILES.map(|percent| normal_quantile(percent / 100.0));
 
-        let mut sums = vec![Sums::default(); cuts.len() + 1];
+        let empty = Sums {
+            bins: vec![[0.0; 2]; WORM_BINS],
+            ..Sums::default()
+        };
+        let mut sums = vec![empty; cuts.len() + 1];
         for (row, (&x, &z)) in x.iter().zip(scores).enumerate() {
             let own = &mut sums[cuts.iter().filter(|&&cut| x >= cut).count()];
             let weight = design.weights.as_ref().map_or(1.0, |weights| weights[row]);
             let [from, to] = own.ends.unwrap_or([x; 2]);
             (own.ends, own.rows) = (Some([from.min(x), to.max(x)]), own.rows + 1);
             own.between[limits.iter().filter(|&&limit| z > limit).count()] += weight;
+            let bin = (z / WORM_BIN + WORM_BINS as f64 / 2.0) as usize;
+            let [mass, sum] = &mut own.bins[bin.min(WORM_BINS - 1)];
+            (*mass, *sum) = (*mass + weight, *sum + weight * z);
+            own.squares += weight * weight;
             own.powers.iter_mut().fold(weight, |power, sum| {
                 *sum += power;
                 power * z
@@ -101,8 +119,8 @@ fn main_column(term: &Term) -> Option<(bool, &str)> {
     }
 }
 
-fn cuts(x: &[f64]) -> Vec<f64> {
-    let count = (x.len() / FEWEST_ROWS).clamp(1, MOST_RANGES);
+/// Enough of `x` to tell its quantiles, in ascending order.
+pub(super) fn sorted_sample(x: &[f64]) -> Vec<f64> {
     // An odd stride does not keep in step with a table of pairs or of round blocks.
     let mut sample: Vec<f64> = x
         .iter()
@@ -110,6 +128,12 @@ fn cuts(x: &[f64]) -> Vec<f64> {
         .step_by((x.len() / SAMPLED_ROWS) | 1)
         .collect();
     sample.sort_unstable_by(f64::total_cmp);
+    sample
+}
+
+fn cuts(x: &[f64]) -> Vec<f64> {
+    let count = (x.len() / FEWEST_ROWS).clamp(1, MOST_RANGES);
+    let sample = sorted_sample(x);
     (1..count)
         .map(|cut| sample[cut * sample.len() / count])
         .collect()
@@ -144,6 +168,24 @@ impl Sums {
                 fourth - mean * (4.0 * third - mean * (6.0 * second - 3.0 * mean * mean)),
                 2.0,
             ),
+            worm: self.worm(),
         })
+    }
+
+    /// Each bin's mean residual, at the middle of its ranks.
+    fn worm(&self) -> Vec<WormPoint> {
+        let (total, mut below) = (self.powers[0], 0.0);
+        let point = |&[mass, sum]: &[f64; 2]| {
+            below += mass;
+            let rank = ((below - mass / 2.0) / total).clamp(f64::EPSILON, 1.0 - f64::EPSILON);
+            WormPoint::new(
+                sum / mass,
+                normal_quantile(rank),
+                total * total / self.squares,
+            )
+        };
+        let filled = self.bins.iter().filter(|bin| bin[0] > 0.0);
+        let points = filled.map(point);
+        points.filter(|point| point.band.is_finite()).collect()
     }
 }

@@ -41,13 +41,24 @@ pub struct Effect {
     pub margins: Vec<f64>,
 }
 
-/// The points at which an [`Effect`] is given.
-#[derive(Debug, Clone, PartialEq)]
+/// Values of a column, such as the points at which an [`Effect`] is given.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Axis {
-    /// An even grid over the training range.
+    /// For an effect, an even grid over the training range.
     Numbers(Vec<f64>),
     /// The levels of a factor.
     Levels(Vec<String>),
+}
+
+impl Axis {
+    /// The number of values.
+    pub fn points(&self) -> usize {
+        match self {
+            Self::Numbers(numbers) => numbers.len(),
+            Self::Levels(levels) => levels.len(),
+        }
+    }
 }
 
 /// What an [`Effect`] needs from the training rows.

@@ -9,8 +9,8 @@ use super::parameters::Parameters;
 use super::random::FittedRandom;
 use super::search::{self, Optimum};
 use super::{
-    CentileCheck, FittedPredictor, FittedTerm, Model, Residuals, Smooth, accumulate, effects,
-    ranges, significance, warnings,
+    CentileCheck, FittedPredictor, FittedTerm, Model, Observed, Residuals, Smooth, accumulate,
+    effects, ranges, significance, warnings,
 };
 use crate::Error;
 use crate::design::{self, Coding, Frame, InPlace};
@@ -67,12 +67,14 @@ impl Model {
             residuals,
             missing_codes: Default::default(),
             centile_check,
+            observed: None,
             families: Vec::new(),
             warnings: design.warnings.iter().cloned().chain(note).collect(),
             response: design.response_coding.clone(),
             predictors: Vec::new(),
             ranges: ranges::learn(design, frame),
             spread: Spread::new(&uncertainty),
+            covariates: Vec::new(),
         };
         let mut undetermined = Vec::new();
         let (mut first, mut random) = (0, uncertainty.random.iter());
@@ -110,6 +112,8 @@ impl Model {
             model.predictors.push(fitted);
             first = block.end;
         }
+        model.covariates = model.learn_covariates(frame);
+        model.observed = Observed::new(&model, design, frame);
         let found = warnings::about(&model, design, fit.failure, &undetermined, &faults);
         model.warnings.extend(found);
         Ok(model)

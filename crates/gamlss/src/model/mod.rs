@@ -3,11 +3,13 @@
 mod calibrate;
 mod centile_check;
 mod choose;
+mod covariates;
 mod curves_by;
 mod effects;
 mod fit;
 mod inference;
 mod intervals;
+mod observed;
 mod parameters;
 mod predict;
 mod random;
@@ -25,9 +27,11 @@ use serde::{Deserialize, Serialize};
 
 pub use centile_check::{CentileCheck, RangeCheck};
 pub use choose::FamilyScore;
+pub use covariates::Covariate;
 pub use effects::{Axis, Effect};
 pub use inference::Coefficient;
 pub use intervals::{Ends, Intervals};
+pub use observed::{Bins, Observed};
 pub use predict::{Centile, Prediction};
 pub use random::{LevelEffect, Variance};
 pub use residuals::{Residuals, WormPoint};
@@ -120,6 +124,9 @@ pub struct Model {
     /// The same, by ranges of the main predictor.
     #[serde(default)]
     pub centile_check: Option<CentileCheck>,
+    /// The rows, counted on a grid over the centile chart.
+    #[serde(default)]
+    pub observed: Option<Observed>,
     /// If the family was [chosen](Spec::choose_family): all that were tried, the best first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub families: Vec<FamilyScore>,
@@ -131,6 +138,8 @@ pub struct Model {
     ranges: Vec<ranges::ColumnRange>,
     #[serde(default)]
     spread: Option<intervals::Spread>,
+    #[serde(default)]
+    covariates: Vec<Covariate>,
 }
 
 /// How smooth one curve came out.

@@ -43,6 +43,19 @@ pub struct WormPoint {
     pub band: f64,
 }
 
+impl WormPoint {
+    /// For a residual `score` whose rank among `rows` has the normal quantile `expected`.
+    pub(super) fn new(score: f64, expected: f64, rows: f64) -> Self {
+        let density = (-0.5 * expected * expected).exp() / std::f64::consts::TAU.sqrt();
+        let deviation = (normal_cdf(expected) * normal_tail(expected) / rows).sqrt() / density;
+        Self {
+            expected,
+            deviation: score - expected,
+            band: super::NORMAL_95 * deviation,
+        }
+    }
+}
+
 impl Residuals {
     /// Summarises finite residuals, and describes in words how they depart from normality, if
     /// they do so both surely and by enough to matter.
@@ -76,7 +89,8 @@ impl Residuals {
         (summary, faults)
     }
 
-    fn faults(&self, rows: f64) -> Vec<String> {
+    /// The moments that depart from the normal's both surely and by enough to matter, in words.
+    pub fn faults(&self, rows: f64) -> Vec<String> {
         // Each moment's name, value, normal value, n × sampling variance, and tolerance.
         let moments = [
             ("mean", self.mean, 0.0, 1.0, 0.1),
@@ -129,13 +143,7 @@ fn worm(scores: &[f64], expected: &[f64], rows: f64) -> Vec<WormPoint> {
                 .last()
                 .is_none_or(|point| expected >= point.expected + spacing)
         {
-            let density = (-0.5 * expected * expected).exp() / std::f64::consts::TAU.sqrt();
-            let deviation = (normal_cdf(expected) * normal_tail(expected) / rows).sqrt() / density;
-            points.push(WormPoint {
-                expected,
-                deviation: score - expected,
-                band: super::NORMAL_95 * deviation,
-            });
+            points.push(WormPoint::new(score, expected, rows));
         }
     }
     points

@@ -9,6 +9,7 @@ use rand_distr::StandardNormal;
 use super::*;
 use crate::design::tests::text;
 
+mod drawing;
 mod faults;
 mod formulas;
 mod incomplete;
