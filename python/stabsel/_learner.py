@@ -20,8 +20,6 @@ class Learner:
     """
 
     def __init__(self, settings: Mapping[str, Any]) -> None:
-        if settings.get("transform") == "rank" or settings.get("nonlinear"):
-            raise UsageError("a function gets the data as they are; transform them in it")
         if not all(isinstance(settings.get(name, {}), Mapping) for name in ("set", "grid")):
             raise UsageError("`set` and `grid` each take a dictionary of names and values")
         self._function = settings["learner"]
@@ -48,7 +46,7 @@ class Learner:
         return held
 
     def arcs(self, cells: bytearray, variables: int, settings: str) -> list[tuple[int, int]]:
-        """The positions, off the diagonal, at which the function's matrix is not zero."""
+        """The positions at which the function's matrix is not zero."""
         values = json.loads(settings).items()
         parameters = {name: self._given[name].get(value, value) for name, value in values}
         data = np.frombuffer(cells).reshape(variables, -1).T
@@ -60,9 +58,7 @@ class Learner:
             )
         if np.isnan(matrix).any():
             raise UsageError(f"`{self.name}` returned NaN; raise stabsel.FitError if a fit fails")
-        return [
-            (cause, effect) for cause, effect in np.argwhere(matrix).tolist() if cause != effect
-        ]
+        return [(cause, effect) for cause, effect in np.argwhere(matrix).tolist()]
 
 
 def _axis(values: Any) -> list[Any]:

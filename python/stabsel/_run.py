@@ -56,7 +56,7 @@ def merge(
 
 def predict(outcome: _native.Outcome, data: Data, options: Mapping[str, Any]) -> _native.Outcome:
     def work(options: dict[str, Any], hooks: Hooks) -> tuple[_native.Outcome, list[str]]:
-        job = _native.Job(to_json(options | {"command": "predict"}), outcome)
+        job = _native.Job(to_json(options), outcome)
         return _native.run(job, source_of(data), hooks)
 
     return _attend(options, work)

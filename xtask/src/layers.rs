@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use crate::packages::{packages, short};
 
 /// What each crate may use, besides whatever those may use.
-const LAYERS: [(&str, &[&str]); 14] = [
+const LAYERS: [(&str, &[&str]); 15] = [
     ("graph-core", &[]),
     ("numerics", &[]),
     ("confidence", &[]),
@@ -22,6 +22,7 @@ const LAYERS: [(&str, &[&str]); 14] = [
     ("stabsel", &["selectboost", "simulate", "report"]),
     ("cli", &["stabsel"]),
     ("python", &["cli"]),
+    ("r", &["stabsel"]),
 ];
 
 /// The libraries that only `numerics` may name.

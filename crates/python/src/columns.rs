@@ -7,11 +7,8 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyByteArray, PyBytes, PyList, PyTuple};
 use serde_json::Value;
-use stabsel::Records;
-use stabsel::dataset::{self, Column, Factor, Loaded, ReadOptions, Values};
-
-/// The columns of results that hold users' names, which are text even if they spell a number.
-const NAMES: [&str; 5] = ["from", "to", "name", "term", "terms"];
+use stabsel::dataset::{self, Factor, Loaded, ReadOptions};
+use stabsel::{Records, binding};
 
 /// A job's data, before they are read.
 pub(crate) enum Source {
@@ -80,18 +77,6 @@ impl Labels {
     }
 }
 
-/// A column's numbers, or the positions of its categories among the levels; NaN is missing.
-pub(crate) fn numbers(column: Column) -> Vec<f64> {
-    let position = |&code: &u32| match code {
-        Factor::MISSING => f64::NAN,
-        code => code.into(),
-    };
-    match column.values {
-        Values::Numeric(numbers) => numbers,
-        Values::Categorical(factor) => factor.codes.iter().map(position).collect(),
-    }
-}
-
 /// Memory for `numpy.frombuffer`.
 pub(crate) fn buffer<'py>(py: Python<'py>, numbers: &[f64]) -> PyResult<Bound<'py, PyByteArray>> {
     PyByteArray::new_with(py, size_of_val(numbers), |bytes| {
@@ -113,23 +98,12 @@ pub(crate) fn by_column<'py>(
     py: Python<'py>,
     records: &Records,
 ) -> PyResult<Vec<(String, Cells<'py>)>> {
-    let column = |(position, name): (usize, &String)| {
-        let cells = || records.rows.iter().map(|row| &row[position]);
-        let floats: Option<Vec<f64>> = cells().map(float).collect();
-        let cells = match floats.filter(|_| !NAMES.contains(&name.as_str())) {
-            Some(floats) => Cells::Floats(buffer(py, &floats)?),
-            None => Cells::Json(cells().cloned().collect::<Value>().to_string()),
+    let column = |(name, cells)| {
+        let cells = match cells {
+            binding::Cells::Floats(floats) => Cells::Floats(buffer(py, &floats)?),
+            binding::Cells::Others(cells) => Cells::Json(Value::Array(cells).to_string()),
         };
-        Ok((name.clone(), cells))
+        Ok((name, cells))
     };
-    records.columns.iter().enumerate().map(column).collect()
-}
-
-/// The cell, unless it is a count, a boolean or text. JSON spells an infinity as text.
-fn float(cell: &Value) -> Option<f64> {
-    match cell {
-        Value::Null => Some(f64::NAN),
-        Value::String(text) => text.parse().ok().filter(|x: &f64| !x.is_finite()),
-        _ => cell.as_f64().filter(|_| cell.is_f64()),
-    }
+    records.by_column().map(column).collect()
 }

@@ -17,11 +17,12 @@ impl Job {
     #[new]
     #[pyo3(signature = (settings, fitted=None))]
     fn new(settings: &str, fitted: Option<&Outcome>) -> PyResult<Self> {
-        let mut settings: Value = serde_json::from_str(settings).map_err(usage)?;
-        if let Some(outcome) = fitted {
-            settings["model"] = json!(outcome.0.fitted_model().map_err(raise)?);
-        }
-        stabsel::Job::from_json(&settings).map(Self).map_err(raise)
+        let settings: Value = serde_json::from_str(settings).map_err(usage)?;
+        let job = match fitted {
+            Some(outcome) => outcome.0.predicting(settings),
+            None => stabsel::Job::from_json(&settings),
+        };
+        job.map(Self).map_err(raise)
     }
 
     /// The columns of groups and strata.

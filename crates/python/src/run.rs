@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
+use stabsel::binding::Link;
 use stabsel::dataset::Loaded;
 use stabsel::learners::graph::GraphLearner;
 use stabsel::{Error, Hooks};
@@ -12,7 +13,7 @@ use crate::error::{raise, usage};
 use crate::job::Job;
 use crate::learner::Learner;
 use crate::outcome::{Outcome, Partial};
-use crate::worker::{Link, attended};
+use crate::worker::{Raised, attended};
 
 /// The fields of `_run.Hooks`: what travels beside a job.
 #[derive(FromPyObject)]
@@ -84,10 +85,13 @@ fn execute<T: Send + 'static>(
     action: impl FnOnce(&stabsel::Job, Loaded, &Hooks<'_>) -> Result<T, Error> + Send + 'static,
 ) -> PyResult<Noted<T>> {
     let (py, source) = (source.py(), Source::new(source)?);
-    let work = move |link: &Link| {
+    let work = move |link: &Link<_>, raised: &Raised| {
         let mut data = source.read(&job.read_options())?;
         let notes = std::mem::take(&mut data.notes);
-        let learner = beside.learner.as_ref().map(|own| own.linked(link));
+        let learner = beside.learner.as_ref();
+        let learner = learner
+            .map(|own| own.of(&job, &link.cancel, raised))
+            .transpose()?;
         let hooks = Hooks {
             progress: Some(&|progress| link.report(progress)),
             cancel: link.cancel.clone(),

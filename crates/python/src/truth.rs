@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
+use stabsel::binding::numbers;
 use stabsel::graph_core::{NamedGraph, format};
 use stabsel::{Column, Error, Seed, Simulation};
 
-use crate::columns::{Cells, buffer, by_column, numbers};
+use crate::columns::{Cells, buffer, by_column};
 use crate::error::{raise, usage};
 use crate::outcome::Outcome;
 use crate::worker::attended;
@@ -30,7 +31,7 @@ pub(crate) fn simulate(
 ) -> PyResult<Simulated<'_>> {
     let seed = seed.map(Seed).unwrap_or_default();
     let options = serde_json::from_str(&options).map_err(usage)?;
-    let draw = move |_: &_| Simulation::draw(&kind, &options, seed);
+    let draw = move |_: &_, _: &_| Simulation::draw(&kind, &options, seed);
     let Simulation {
         table,
         truth,

@@ -17,6 +17,12 @@ pub(crate) fn place(radii: &[f64], links: &[(usize, usize)], gap: f64) -> Vec<Po
     simulate(radii, links, gap, 0)
 }
 
+/// Where the nodes of a graph with these `links` go, for a caller who draws it.
+pub fn positions(nodes: usize, links: &[(usize, usize)]) -> Vec<[f64; 2]> {
+    let place = if nodes <= 80 { place_clearly } else { place };
+    place(&vec![20.0; nodes], links, 60.0)
+}
+
 /// Like [`place`], but slower and for reading: nodes are moved off the links that pass them, and
 /// since a simulation can settle in a tangle, the best of several starts is kept.
 pub(crate) fn place_clearly(radii: &[f64], links: &[(usize, usize)], gap: f64) -> Vec<Point> {

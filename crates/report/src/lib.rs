@@ -38,6 +38,7 @@ mod text;
 
 pub use chart::{Chart, Layer, Shape};
 pub use heat_map::HeatMap;
+pub use layout::positions;
 pub use network::{Link, Mark, Network, Nodes};
 pub use page::{Block, Column, Page, Section, Table};
 pub use picture::{Picture, Tone, Width};

@@ -15,7 +15,7 @@
 //! ```
 //!
 //! Underneath, a [`Job`] says what to compute, [`run`] computes it, and the [`Outcome`] is the
-//! result file. The command line and the Python package do nothing else. The crates that hold the
+//! result file. The command line and the Python and R packages do nothing else. The crates that hold the
 //! methods are re-exported for those who want the parts.
 
 #[cfg(doctest)]
@@ -23,6 +23,7 @@
 struct Manual;
 
 mod api;
+pub mod binding;
 mod checkpoint;
 mod compare;
 mod demo;

@@ -234,16 +234,25 @@ fn compare(left: Vec<f64>, right: &[f64], holds: impl Fn(f64, f64) -> bool) -> V
     Value::Truths(combine(left, right, |a, b| f64::from(holds(a, b))))
 }
 
-fn refusal(function: &str, call: &Expr) -> Error {
-    if let Some((_, why)) = UNSUPPORTED.iter().find(|entry| entry.0.contains(&function)) {
-        return Error::term(call, why);
-    }
-    let known = OTHERS
+fn supported() -> impl Iterator<Item = &'static str> + Clone {
+    OTHERS
         .into_iter()
         .chain(OUTERMOST)
         .chain(categories::FUNCTIONS)
         .chain(freeze::SUMMARIES)
-        .chain(ELEMENTWISE.map(|entry| entry.0));
+        .chain(ELEMENTWISE.map(|entry| entry.0))
+}
+
+/// The functions that a formula evaluates, or refuses with a reason.
+pub fn functions() -> impl Iterator<Item = &'static str> {
+    supported().chain(UNSUPPORTED.iter().flat_map(|entry| entry.0).copied())
+}
+
+fn refusal(function: &str, call: &Expr) -> Error {
+    if let Some((_, why)) = UNSUPPORTED.iter().find(|entry| entry.0.contains(&function)) {
+        return Error::term(call, why);
+    }
+    let known = supported();
     match names::find("function", function, known.clone()) {
         Err(unknown) => unknown.into(),
         Ok(_) if function == "cbind" => Error::term(call, "it can only be a binomial response"),

@@ -29,6 +29,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use coding::Coding;
+pub use evaluate::functions;
 pub(crate) use frame::Frame;
 pub use frame::Missing;
 pub(crate) use levels::in_use as levels_in_use;

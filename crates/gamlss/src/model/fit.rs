@@ -14,7 +14,7 @@ use super::{
 };
 use crate::Error;
 use crate::design::{self, Coding, Frame, InPlace};
-use crate::family::{Likelihood, Link};
+use crate::family::{Likelihood, Link, Response};
 use crate::fitter::{self, Fit, ParameterFit};
 
 impl Model {
@@ -39,7 +39,7 @@ impl Model {
         drop(fitter);
         let eta = linear_predictors(design, &columns, &fit);
         let (deviance, df) = (likelihood.deviance(&eta), fit.df());
-        let scores = quantile_residuals(design, &links, eta);
+        let scores = quantile_residuals(&design.spec, design.response(), &links, eta);
         let tests = significance::tests(design, &fit, &uncertainty);
         let centile_check = CentileCheck::new(design, frame, &tests, &scores);
         let (residuals, faults) = Residuals::summarise(scores, design.weights.as_deref());
@@ -138,12 +138,16 @@ fn linear_predictors(design: &InPlace, columns: &[fitter::Predictor], fit: &Fit)
 /// Where the distribution has a mass, or the row is censored, a residual lies at a uniform place
 /// within that probability. The places are multiples of the golden ratio, which spread more evenly
 /// than random ones and need no seed.
-fn quantile_residuals(design: &InPlace, links: &[Link], eta: Vec<Vec<f64>>) -> Vec<f64> {
+pub(super) fn quantile_residuals(
+    spec: &crate::Spec,
+    response: Response,
+    links: &[Link],
+    eta: Vec<Vec<f64>>,
+) -> Vec<f64> {
     const GOLDEN: f64 = 0.618_033_988_749_894_9;
     const FEWEST_SHARED: usize = 4096;
     const FARTHEST: f64 = 40.0;
-    let response = design.response();
-    let parameters = Parameters::new(&design.spec, links, eta, response.trials);
+    let parameters = Parameters::new(spec, links, eta, response.trials);
     let score = |(row, &y): (usize, &f64)| {
         let multiple = (row + 1) as f64 * GOLDEN;
         let place = multiple - f64::from(multiple as u32);
@@ -159,7 +163,7 @@ fn quantile_residuals(design: &InPlace, links: &[Link], eta: Vec<Vec<f64>>) -> V
             score.clamp(-FARTHEST, FARTHEST)
         }
     };
-    let rows = design.response.par_iter().enumerate();
+    let rows = response.y.par_iter().enumerate();
     rows.with_min_len(FEWEST_SHARED).map(score).collect()
 }
 

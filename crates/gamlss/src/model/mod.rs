@@ -1,8 +1,10 @@
 //! A fitted model: its estimates, its diagnostics, and all that predicting needs.
 
+mod by_row;
 mod calibrate;
 mod centile_check;
 mod choose;
+mod covariance;
 mod covariates;
 mod curves_by;
 mod effects;

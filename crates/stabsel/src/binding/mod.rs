@@ -1,0 +1,41 @@
+//! What the packages for Python and R share: work in the background, a function of theirs as a
+//! graph learner, and tables by column.
+
+mod columns;
+mod learner;
+mod worker;
+
+pub use columns::{Cells, numbers};
+pub use learner::{Arcs, Function};
+pub use worker::{Link, Worker};
+
+use serde_json::{Value, json};
+
+use crate::outcome::GraphRecord;
+use crate::{Error, Job, Outcome};
+
+impl Outcome {
+    /// The job of `predict` for this result's model, with `options` as in [`Job::from_json`].
+    pub fn predicting(&self, mut options: Value) -> Result<Job, Error> {
+        options["command"] = "predict".into();
+        options["model"] = json!(self.fitted_model()?);
+        Job::from_json(&options)
+    }
+}
+
+impl Job {
+    /// The rows as the job would see them, in which its codes for a missing cell are blanked.
+    pub fn rows_of(&self, mut data: dataset::Loaded) -> Result<dataset::Table, Error> {
+        self.settled_by(&mut data)?;
+        Ok(data.data.into_table()?)
+    }
+}
+
+impl GraphRecord {
+    /// A place in the plane for each node.
+    pub fn positions(&self) -> Result<Vec<[f64; 2]>, Error> {
+        let graph = self.to_named()?.graph;
+        let links = Vec::from_iter(graph.edges().map(|edge| (edge.from, edge.to)));
+        Ok(report::positions(self.nodes.len(), &links))
+    }
+}
