@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use stabsel::binding::Link;
 use stabsel::dataset::Loaded;
-use stabsel::learners::graph::GraphLearner;
 use stabsel::{Error, Hooks};
 
 use crate::columns::Source;
@@ -92,14 +91,9 @@ fn execute<T: Send + 'static>(
         let learner = learner
             .map(|own| own.of(&job, &link.cancel, raised))
             .transpose()?;
-        let hooks = Hooks {
-            progress: Some(&|progress| link.report(progress)),
-            cancel: link.cancel.clone(),
-            checkpoint: beside.checkpoint.as_deref(),
-            learner: learner.as_ref().map(|own| own as &dyn GraphLearner),
-            engine: None,
-        };
-        Ok((action(&job, data, &hooks)?, notes))
+        let run = |hooks: &Hooks<'_>| action(&job, data, hooks);
+        let done = link.hooked(beside.checkpoint.as_deref(), learner.as_ref(), run)?;
+        Ok((done, notes))
     };
     attended(py, beside.threads, beside.progress, work)
 }

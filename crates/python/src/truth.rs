@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use stabsel::binding::numbers;
-use stabsel::graph_core::{NamedGraph, format};
+use stabsel::graph_core::NamedGraph;
 use stabsel::{Column, Error, Seed, Simulation};
 
 use crate::columns::{Cells, buffer, by_column};
@@ -32,25 +32,17 @@ pub(crate) fn simulate(
     let seed = seed.map(Seed).unwrap_or_default();
     let options = serde_json::from_str(&options).map_err(usage)?;
     let draw = move |_: &_, _: &_| Simulation::draw(&kind, &options, seed);
-    let Simulation {
-        table,
-        truth,
-        graph,
-    } = attended(py, None, None, draw)?;
-    let write = |NamedGraph { names, graph, .. }| {
-        format::write(format::Format::Tetrad, &names, &graph, |_| {
-            Default::default()
-        })
-    };
+    let simulation = attended(py, None, None, draw)?;
+    let graph = simulation.graph_text();
     let export = |column: Column| {
         let levels = column.factor().map(|factor| factor.levels.clone());
         Ok((column.name.clone(), levels, buffer(py, &numbers(column))?))
     };
-    let data = table.into_columns().into_iter().map(export);
+    let data = simulation.table.into_columns().into_iter().map(export);
     Ok(Simulated {
         data: data.collect::<PyResult<_>>()?,
-        truth: by_column(py, &truth)?,
-        graph: graph.map(write),
+        truth: by_column(py, &simulation.truth)?,
+        graph,
     })
 }
 

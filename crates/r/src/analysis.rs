@@ -7,7 +7,6 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use stabsel::binding::{Function, Link};
 use stabsel::dataset::Loaded;
-use stabsel::learners::graph::GraphLearner;
 use stabsel::learners::settings::Settings;
 use stabsel::{Error, Hooks, Job, Outcome, Partial, Seed, Table};
 
@@ -56,14 +55,8 @@ impl Analysis {
             let notes = std::mem::take(&mut data.notes);
             let call = |table, settings: &Settings| ask(link, table, settings);
             let learner = function.map(|own| own.learner(job, call)).transpose()?;
-            let hooks = Hooks {
-                progress: Some(&|progress| link.report(progress)),
-                cancel: link.cancel.clone(),
-                checkpoint: checkpoint.as_deref(),
-                learner: learner.as_ref().map(|own| own as &dyn GraphLearner),
-                engine: None,
-            };
-            action(data, &hooks, notes)
+            let run = |hooks: &Hooks<'_>| action(data, hooks, notes);
+            link.hooked(checkpoint.as_deref(), learner.as_ref(), run)
         };
         match of {
             Of::Job { options, shard } => {

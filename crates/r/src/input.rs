@@ -16,7 +16,7 @@ pub(crate) enum Source {
 }
 
 impl Source {
-    /// A path, or the list that `columns_of` makes in R.
+    /// A path, or the list that `source_of` makes in R.
     pub(crate) fn new(source: Sexp) -> savvy::Result<Self> {
         if source.is_string() {
             return Ok(Self::File(StringSexp::try_from(source)?.iter().collect()));

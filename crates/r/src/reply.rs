@@ -70,6 +70,7 @@ impl Reply {
         Self::list(entries.chain(path.map(|path| ("path", Self::from(&path)))))
     }
 
+    /// Vectors are made from slices, because savvy's `try_from_iter` fails on an empty iterator.
     pub(crate) fn into_r(self) -> savvy::Result<Sexp> {
         match self {
             Self::Json(Value::Null) => Ok(NullSexp.into()),
@@ -83,11 +84,12 @@ impl Reply {
                 let cells = numbers
                     .iter()
                     .map(|&x| if x.is_nan() { missing } else { x });
-                OwnedRealSexp::try_from_iter(cells)?.into()
+                OwnedRealSexp::try_from_slice(Vec::from_iter(cells))?.into()
             }
             Self::Factor(Factor { levels, codes }) => {
                 let code = |&code: &u32| i32::try_from(code).map_or(i32::na(), |code| code + 1);
-                let mut factor = OwnedIntegerSexp::try_from_iter(codes.iter().map(code))?;
+                let mut factor =
+                    OwnedIntegerSexp::try_from_slice(Vec::from_iter(codes.iter().map(code)))?;
                 let levels = OwnedStringSexp::try_from_slice(levels)?;
                 factor.set_attrib("levels", Sexp(levels.inner()))?;
                 factor.set_class(["factor"])?;
@@ -114,7 +116,7 @@ fn vector(items: Vec<Value>) -> savvy::Result<Sexp> {
         let texts = items
             .iter()
             .map(|item| item.as_str().unwrap_or(<&str>::na()));
-        OwnedStringSexp::try_from_iter(texts)?.into()
+        OwnedStringSexp::try_from_slice(Vec::from_iter(texts))?.into()
     } else if are(Value::is_boolean) {
         let mut truths = OwnedLogicalSexp::new(items.len())?;
         for (place, item) in items.iter().enumerate() {
@@ -129,7 +131,7 @@ fn vector(items: Vec<Value>) -> savvy::Result<Sexp> {
         .all(|item| item.is_null() || count(item).is_some())
     {
         let counts = items.iter().map(|item| count(item).unwrap_or(i32::na()));
-        OwnedIntegerSexp::try_from_iter(counts)?.into()
+        OwnedIntegerSexp::try_from_slice(Vec::from_iter(counts))?.into()
     } else if are(Value::is_number) {
         let number = |item: &Value| item.as_f64().unwrap_or(f64::NAN);
         Reply::Numbers(items.iter().map(number).collect()).into_r()

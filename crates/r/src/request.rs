@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use stabsel::binding::Link;
 use stabsel::confidence::{C0Grid, Estimate, Frequency, Summary};
-use stabsel::graph_core::{NamedGraph, format};
+use stabsel::graph_core::NamedGraph;
 use stabsel::{Error, Format, Integration, Outcome, Partial, Records, Seed, Simulation};
 
 use crate::Event;
@@ -162,15 +162,10 @@ impl Request {
 }
 
 fn simulated(simulation: Simulation) -> Reply {
-    let write = |NamedGraph { names, graph, .. }| {
-        format::write(format::Format::Tetrad, &names, &graph, |_| {
-            Default::default()
-        })
-    };
     Reply::list([
-        ("data", simulation.table.into()),
+        ("graph", json!(simulation.graph_text()).into()),
         ("truth", (&simulation.truth).into()),
-        ("graph", json!(simulation.graph.map(write)).into()),
+        ("data", simulation.table.into()),
     ])
 }
 

@@ -5,9 +5,18 @@ use serde_json::Value;
 
 use crate::Records;
 
-/// The columns of results that hold users' names, which are text even if they spell a number.
-const NAMES: [&str; 8] = [
-    "from", "to", "name", "term", "terms", "column", "by", "level",
+/// The columns of results that hold names, which are text even if they are empty or spell a number.
+const NAMES: [&str; 10] = [
+    "from",
+    "to",
+    "kind",
+    "parameter",
+    "name",
+    "term",
+    "terms",
+    "column",
+    "by",
+    "level",
 ];
 
 /// One column of a result's table.

@@ -9,10 +9,11 @@ pub use columns::{Cells, numbers};
 pub use learner::{Arcs, Function};
 pub use worker::{Link, Worker};
 
+use graph_core::{NamedGraph, format};
 use serde_json::{Value, json};
 
 use crate::outcome::GraphRecord;
-use crate::{Error, Job, Outcome};
+use crate::{Error, Job, Outcome, Simulation};
 
 impl Outcome {
     /// The job of `predict` for this result's model, with `options` as in [`Job::from_json`].
@@ -20,6 +21,16 @@ impl Outcome {
         options["command"] = "predict".into();
         options["model"] = json!(self.fitted_model()?);
         Job::from_json(&options)
+    }
+}
+
+impl Simulation {
+    /// The true graph in Tetrad's text, which [`parse_graph`](crate::parse_graph) reads.
+    pub fn graph_text(&self) -> Option<String> {
+        let NamedGraph { names, graph, .. } = self.graph.as_ref()?;
+        Some(format::write(format::Format::Tetrad, names, graph, |_| {
+            Default::default()
+        }))
     }
 }
 

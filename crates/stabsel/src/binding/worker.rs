@@ -1,14 +1,16 @@
 //! Work on other threads, while the calling thread answers to its interpreter.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use learners::graph::GraphLearner;
 use resample::{Cancel, Progress, Stage};
 
-use crate::Error;
+use crate::{Error, Hooks};
 
 /// The longest wait, after which the caller can handle signals and show progress.
 const TICK: Duration = Duration::from_millis(100);
@@ -35,9 +37,22 @@ pub struct Link<T> {
 }
 
 impl<T> Link<T> {
-    /// Says how far the work has come.
-    pub fn report(&self, progress: Progress) {
-        *self.progress.lock().unwrap_or_else(PoisonError::into_inner) = Some(progress);
+    /// Gives `run` the hooks through which the caller follows it and stops it.
+    pub fn hooked<R>(
+        &self,
+        checkpoint: Option<&Path>,
+        learner: Option<&impl GraphLearner>,
+        run: impl FnOnce(&Hooks<'_>) -> R,
+    ) -> R {
+        let latest = &self.progress;
+        let report = |now| *latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(now);
+        run(&Hooks {
+            progress: Some(&report),
+            cancel: self.cancel.clone(),
+            checkpoint,
+            learner: learner.map(|own| own as &dyn GraphLearner),
+            engine: None,
+        })
     }
 
     /// Hands the caller a `message` before the work ends.
