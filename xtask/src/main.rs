@@ -27,9 +27,9 @@ enum Task {
     Calibrate(calibrate::Options),
     /// Checks the crates' layers, generated files, formatting, lints, docs and the LAPACK back end
     Ci,
-    /// Rewrites the Rust builders and Python's keywords from the options' declarations
+    /// Rewrites the Rust builders, Python's keywords and R's functions from the options' declarations
     Generate,
-    /// Installs and uses the committed code and its packages outside the checkout
+    /// Installs and uses the committed code, its crates and the R package outside the checkout
     ReleaseCheck,
     /// Rewrites the snapshots of what people read, and shows what changed
     Snapshots,

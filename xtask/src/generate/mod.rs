@@ -1,5 +1,7 @@
 //! The sources that follow from the declarations of the options.
 
+mod r;
+
 use std::fs;
 
 use anyhow::{Result, ensure};
@@ -9,22 +11,23 @@ use crate::process::root;
 
 const NOTICE: &str = "Written by `cargo xtask generate` from the options' declarations.";
 
-fn files() -> [(&'static str, String); 2] {
-    [
-        ("crates/stabsel/src/api/setters.rs", rust()),
-        ("python/stabsel/_keywords.py", python()),
-    ]
+/// Each file's path and text.
+fn files() -> Result<Vec<(String, String)>> {
+    let mut files = r::files()?;
+    files.push(("crates/stabsel/src/api/setters.rs".into(), rust()));
+    files.push(("python/stabsel/_keywords.py".into(), python()));
+    Ok(files)
 }
 
 pub(crate) fn write() -> Result<()> {
-    files()
+    files()?
         .into_iter()
         .try_for_each(|(path, text)| Ok(fs::write(root().join(path), text)?))
 }
 
 pub(crate) fn check() -> Result<()> {
-    for (path, text) in files() {
-        let is_fresh = fs::read_to_string(root().join(path))? == text;
+    for (path, text) in files()? {
+        let is_fresh = fs::read_to_string(root().join(&path))? == text;
         ensure!(is_fresh, "{path} is stale; run `cargo xtask generate`");
     }
     Ok(())

@@ -1,0 +1,4 @@
+library(testthat)
+library(stabsel)
+
+test_check("stabsel")
