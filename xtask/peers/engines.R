@@ -37,7 +37,8 @@ for (attempt in 1:3) {
   fits <- lapply(subsamples, function(rows) path(x[rows, ], y[rows]))
   seconds <- min(seconds, as.numeric(Sys.time() - start, units = "secs") * 100 / timed)
 }
-counts <- table(unlist(Map(function(fit, rows) best_on_path(fit, x[rows, ], y[rows]), fits, subsamples)))
+chosen <- Map(function(fit, rows) best_on_path(fit, x[rows, ], y[rows]), fits, subsamples)
+counts <- table(unlist(chosen))
 result <- list(
   peer = paste("R", peer, packageVersion(peer)),
   seconds = seconds,

@@ -29,7 +29,7 @@ fit <- function() {
 # One replicate of SelectBoost.gamlss: steps on AIC for mu, and then for sigma.
 stepwise <- function() {
   # stepGAIC looks for the data in the global environment.
-  rows <<- whole[sample(nrow(whole), 0.7 * nrow(whole)), ]
+  assign("rows", whole[sample(nrow(whole), 0.7 * nrow(whole)), ], globalenv())
   scope <- list(lower = ~1, upper = reformulate(setdiff(names(whole), "y")))
   model <- do.call(gamlss, list(y ~ 1, family = family, data = quote(rows), trace = FALSE))
   terms <- c()
