@@ -33,6 +33,13 @@ pub(crate) fn cargo() -> Command {
     Command::new(env!("CARGO"))
 }
 
+/// `program`, with the R of `.ci/r-environment.yml` on its path.
+pub(crate) fn with_r(program: &str) -> Command {
+    let mut command = Command::new(root().join(".ci/with-r"));
+    command.arg(program);
+    command
+}
+
 /// The optimised `stabsel` command: the one that `STABSEL` names, or else a fresh build.
 pub(crate) fn release_binary() -> Result<PathBuf> {
     if let Some(path) = std::env::var_os("STABSEL") {

@@ -7,10 +7,19 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use crate::packages::{Package, packages, short};
-use crate::process::{cargo, output, root};
+use crate::process::{cargo, output, root, with_r};
 use crate::verdict::Verdict;
 
 const COMMAND: &str = "stabsel-cli";
+
+/// R code that fails unless both methods find something.
+const BOTH_METHODS: &str = "
+    library(stabsel, lib.loc = '.')
+    set.seed(1)
+    graph <- stabsel_stars(stabsel_simulate('dag', rows = 300, variables = 8)$data)
+    data <- stabsel_simulate('regression', rows = 300, candidates = 6)$data
+    selection <- stabsel_select(y ~ 1, data, mu_scope = ~., subsamples = 10)
+    stopifnot(any(graph$edges$stable), any(selection$terms$stable))";
 
 pub(crate) fn check() -> Result<()> {
     let folder = tempfile::tempdir()?;
@@ -37,6 +46,17 @@ pub(crate) fn check() -> Result<()> {
             judge(&format!("{name} alone"), scratch.use_alone(package));
         }
     }
+    let from_git = format!("remotes::install_git('{url}', subdir = 'r', dependencies = FALSE)");
+    judge("the R package from git", scratch.install_r(&from_git));
+    let from_archive = format!(
+        "tools::Rcmd(c('build', shQuote('{}')))
+        install.packages(Sys.glob('*.tar.gz'), repos = NULL)",
+        root().join("r").display()
+    );
+    judge(
+        "the R package from its archive",
+        scratch.install_r(&from_archive),
+    );
     verdict.close()
 }
 
@@ -44,19 +64,25 @@ pub(crate) fn check() -> Result<()> {
 struct Scratch<'a>(&'a Path);
 
 impl Scratch<'_> {
-    /// Cargo with one profile and one target folder for all projects, so that they share what is
-    /// built with the same features. Without optimisation, the build is several times shorter.
+    /// Gives `command` one profile and one target folder for all projects, so that they share what
+    /// is built with the same features. Without optimisation, the build is several times shorter.
+    fn sharing(&self, mut command: Command, folder: &Path) -> Command {
+        command.current_dir(folder);
+        command
+            .env("CARGO_TARGET_DIR", self.0.join("target"))
+            .envs([
+                ("STABSEL_PROFILE", "dev"),
+                ("CARGO_INCREMENTAL", "0"),
+                ("CARGO_PROFILE_DEV_OPT_LEVEL", "0"),
+                ("CARGO_PROFILE_DEV_DEBUG", "false"),
+                ("CARGO_PROFILE_DEV_DEBUG_ASSERTIONS", "false"),
+                ("CARGO_PROFILE_DEV_OVERFLOW_CHECKS", "false"),
+            ]);
+        command
+    }
+
     fn cargo(&self, folder: &Path) -> Command {
-        let mut cargo = cargo();
-        cargo.current_dir(folder);
-        cargo.env("CARGO_TARGET_DIR", self.0.join("target")).envs([
-            ("CARGO_INCREMENTAL", "0"),
-            ("CARGO_PROFILE_DEV_OPT_LEVEL", "0"),
-            ("CARGO_PROFILE_DEV_DEBUG", "false"),
-            ("CARGO_PROFILE_DEV_DEBUG_ASSERTIONS", "false"),
-            ("CARGO_PROFILE_DEV_OVERFLOW_CHECKS", "false"),
-        ]);
-        cargo
+        self.sharing(cargo(), folder)
     }
 
     fn source(&self, Package { name, version, .. }: &Package) -> PathBuf {
@@ -103,6 +129,17 @@ impl Scratch<'_> {
         ] {
             let text = stabsel(line)?;
             ensure!(text.contains(finding), "`{line}` found nothing:\n{text}");
+        }
+        Ok(())
+    }
+
+    /// Runs the R code `install` with an empty library, and then both methods.
+    fn install_r(&self, install: &str) -> Result<()> {
+        // It lies apart, where the patches of `unpack` do not reach the package's lock file.
+        let library = tempfile::tempdir()?;
+        for code in [install, BOTH_METHODS] {
+            let mut r = self.sharing(with_r("Rscript"), library.path());
+            output(r.env("R_LIBS", library.path()).args(["-e", code]))?;
         }
         Ok(())
     }

@@ -1,10 +1,10 @@
 //! `cargo xtask bench`: stabsel beside the fastest peer for each job, on fresh data.
 
+mod bindings;
 mod engines;
 mod gamlss;
 mod graphs;
 mod harness;
-mod python;
 mod scaling;
 mod structured;
 
@@ -32,6 +32,6 @@ pub(crate) fn run(options: Options) -> Result<()> {
     structured::run(&mut bench)?;
     engines::run(&mut bench)?;
     scaling::run(&mut bench)?;
-    python::run(&mut bench)?;
+    bindings::run(&mut bench)?;
     bench.verdict.close()
 }
