@@ -2,7 +2,8 @@
 
 use maud::html;
 
-use crate::picture::{Key, MARGIN, Px};
+use crate::legend::Key;
+use crate::picture::{Drawing, MARGIN, Px};
 use crate::{Picture, Tone, Width, text};
 
 /// Cells at least this large have their number written in them.
@@ -20,14 +21,20 @@ pub struct HeatMap {
 impl HeatMap {
     /// Draws the matrix under a title.
     pub fn draw(&self, title: &str) -> Picture {
-        let across = Width::Full.pixels();
+        let key = |share: f64| Key::patch(&share.to_string(), Tone::Blue, share);
+        let keys = [0.1, 0.25, 0.5, 0.75, 1.0].map(key).into();
+        Picture::new(title, Width::Full, keys, |across| self.drawing(across))
+    }
+
+    fn drawing(&self, across: f64) -> Drawing {
         let count = self.names.len().max(1) as f64;
-        let labels = text::widest(&self.names, 200.0);
-        let cell = ((across - labels - 3.0 * MARGIN) / count)
-            .floor()
-            .clamp(1.0, 48.0);
+        let labels = text::widest(&self.names, 0.3 * across);
+        let cell = ((across - labels - 2.0 * MARGIN) / count)
+            .min(560.0 / count)
+            .max(1.0);
+        let cell = (cell.min(44.0) * 2.0).floor() / 2.0;
         let side = cell * count;
-        let font = (cell - 2.0).clamp(1.0, text::SIZE);
+        let font = (cell - 0.5).clamp(1.0, text::SIZE);
         let middle = |position: usize| (position as f64 + 0.5) * cell;
         let named = self.cells.iter().filter_map(|&(a, b, share)| {
             Some((a, b, share, self.names.get(a)?, self.names.get(b)?))
@@ -37,8 +44,7 @@ impl HeatMap {
             g transform={ "translate(" (((across - side + labels) / 2.0).round()) " 4)" } {
                 rect width=(side) height=(side) fill="#f5f7fa" {}
                 @for (a, b, share, first, second) in named.filter(|cell| cell.2 > 0.0) {
-                    g {
-                        title { (first) " – " (second) ": " (format!("{share:.2}")) }
+                    g data-tip={ (first) " – " (second) ": " (format!("{share:.2}")) } {
                         @for (row, column) in [(a, b), (b, a)] {
                             rect x=(column as f64 * cell) y=(row as f64 * cell) width=(cell) height=(cell)
                                 fill=(Tone::Blue.css()) opacity=(format!("{share:.2}")) {}
@@ -56,22 +62,14 @@ impl HeatMap {
                     @let label = text::shorten(name, labels * text::SIZE / font);
                     path d={ "M0 " (start) "H" (side) "M" (start) " 0V" (side) } stroke="#fff" {}
                     path d={ "M" (start) " " (start) "l" (cell) " " (cell) } stroke=(Tone::Faint.css()) {}
-                    g text-anchor="end" font-size=(font) {
-                        title { (name) }
+                    g text-anchor="end" font-size=(font) data-tip=(name) {
                         text x="-6" y=(baseline) { (label) }
                         text transform="rotate(-90)" x=(-side - 6.0) y=(baseline) { (label) }
                     }
                 }
             }
         };
-        let shares = [
-            ("0.1", 0.1),
-            ("0.25", 0.25),
-            ("0.5", 0.5),
-            ("0.75", 0.75),
-            ("1", 1.0),
-        ];
-        let keys = shares.map(|(label, share)| Key::patch(label, Tone::Blue, share));
-        Picture::new(title, Width::Full, side + labels + 20.0, body, &keys)
+        let down = side + labels + 20.0;
+        Drawing { across, down, body }
     }
 }

@@ -26,21 +26,26 @@
 
 mod chart;
 mod heat_map;
-mod layout;
+mod layer;
+mod legend;
 mod network;
 mod page;
 mod picture;
 mod ranking;
 mod scale;
+mod table;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tone;
 
-pub use chart::{Chart, Layer, Shape};
+pub use chart::Chart;
 pub use heat_map::HeatMap;
-pub use layout::positions;
-pub use network::{Link, Mark, Network, Nodes};
-pub use page::{Block, Column, Page, Section, Table};
-pub use picture::{Picture, Tone, Width};
+pub use layer::{Layer, Shape};
+pub use network::{Link, Mark, Network};
+pub use page::{Block, Page, Section};
+pub use picture::{Picture, Width};
 pub use ranking::{Ranking, Row};
-pub use scale::{Axis, Scale};
+pub use scale::{Axis, Scale, round_values};
+pub use table::{Column, Table};
+pub use tone::Tone;

@@ -2,46 +2,56 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::{Picture, Width, text};
+use crate::text::{self, prose};
+use crate::{Picture, Table};
 
 /// The browser itself refuses to fetch anything for the page.
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
+const STYLE: &str = include_str!("page.css");
+const SCRIPT: &str = concat!(
+    include_str!("script/tables.js"),
+    include_str!("script/graph.js"),
+    include_str!("script/page.js"),
+);
+
 /// A headline with more characters is set smaller.
 const LONG_HEADLINE: usize = 130;
 
-/// A page that needs no other file.
-#[derive(Debug, Clone, Default, PartialEq)]
+/// A page that needs no other file. In its sentences, what stands between backticks is set as a name.
+#[derive(Debug, Clone, Default)]
 pub struct Page {
     /// What the page is of, in a few words.
     pub title: String,
     /// The answer, in a sentence.
     pub headline: String,
-    /// The paragraphs under it. An indented line is set as code.
-    pub summary: Vec<String>,
+    /// The paragraphs under it, each after a few words that say what it is about.
+    pub findings: Vec<(String, String)>,
     /// The rest. An empty section is left out.
     pub sections: Vec<Section>,
 }
 
 /// A part of a [`Page`] under a heading.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Section {
     heading: String,
     blocks: Vec<Block>,
 }
 
 /// One thing in a [`Section`].
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub enum Block {
-    /// A paragraph.
+    /// A paragraph. An indented line is set as code.
     Text(String),
     /// A paragraph that must not be missed.
     Warning(String),
     /// A picture that can be saved.
     Picture(Picture),
-    /// A table that can be sorted.
+    /// A table that can be searched and sorted.
     Table(Table),
+    /// A command line that can be copied.
+    Command(String),
     /// Names with their values.
     Facts(Vec<(String, String)>),
     /// Verbatim text, folded away under a title.
@@ -51,28 +61,6 @@ pub enum Block {
         /// The text.
         text: String,
     },
-}
-
-/// Rows of text under headings.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Table {
-    /// What it lists.
-    pub title: String,
-    /// What it leaves out.
-    pub caption: String,
-    /// The columns.
-    pub columns: Vec<Column>,
-}
-
-/// A column of a [`Table`].
-#[derive(Debug, Clone, PartialEq)]
-pub struct Column {
-    /// Its heading.
-    pub name: String,
-    /// Whether its cells are aligned and sorted as numbers.
-    pub numeric: bool,
-    /// Its cells, from the top.
-    pub cells: Vec<String>,
 }
 
 impl Page {
@@ -92,13 +80,16 @@ impl Page {
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     link rel="icon" href="data:,";
                     title { (self.title) }
-                    style { (PreEscaped(asset(include_str!("page.css")))) }
+                    style { (asset(STYLE)) }
+                    noscript { style { "tr[hidden] { display: table-row } .controls, .save, .copy { display: none }" } }
                 }
                 body {
                     header {
                         p.title { (self.title) }
-                        h1.long[self.headline.chars().count() > LONG_HEADLINE] { (self.headline) }
-                        @for text in &self.summary { (paragraph(text)) }
+                        h1.long[self.headline.chars().count() > LONG_HEADLINE] { (prose(&self.headline)) }
+                        dl.findings {
+                            @for (topic, text) in &self.findings { dt { (topic) } dd { (prose(text)) } }
+                        }
                         nav {
                             @for (number, section) in sections.clone() {
                                 a.warning[section.warns()] href={ "#part-" (number) } { (section.heading) }
@@ -111,7 +102,8 @@ impl Page {
                             @for block in &section.blocks { (block.markup()) }
                         }
                     }
-                    script { (PreEscaped(asset(include_str!("page.js")))) }
+                    div #tip role="tooltip" hidden {}
+                    script type="module" { (asset(SCRIPT)) }
                 }
             }
         };
@@ -120,8 +112,8 @@ impl Page {
 }
 
 /// A checkout on Windows may give the style sheet and the script other line ends.
-fn asset(source: &str) -> String {
-    source.replace('\r', "")
+fn asset(source: &str) -> Markup {
+    PreEscaped(source.replace('\r', ""))
 }
 
 impl Section {
@@ -144,66 +136,25 @@ impl Block {
     fn markup(&self) -> Markup {
         html! {
             @match self {
-                Self::Text(text) => { (paragraph(text)) }
-                Self::Warning(text) => { p.warning { (text) } }
-                Self::Picture(picture) => {
-                    figure.half[picture.width == Width::Half] {
-                        div.picture { (PreEscaped(picture.svg())) }
-                        figcaption {
-                            span { (picture.caption) }
-                            button.save type="button" data-name=(picture.title) { "Save SVG" }
-                        }
+                Self::Text(text) => {
+                    p { @for line in text.lines() {
+                        @if line.starts_with(' ') { code { (line.trim_start()) } } @else { (prose(line)) " " }
+                    } }
+                }
+                Self::Warning(text) => { p.warning { (prose(text)) } }
+                Self::Picture(picture) => { (picture.figure()) }
+                Self::Table(table) => { (table.markup()) }
+                Self::Command(line) => {
+                    // Each word is kept whole, where a browser would break it at a hyphen.
+                    div.command {
+                        code { @for word in line.split_inclusive(' ') { span { (word) } } }
+                        button.copy type="button" { "Copy" }
                     }
                 }
-                Self::Table(table) => { (table.markup()) }
                 Self::Facts(facts) => {
-                    dl { @for (name, value) in facts { div { dt { (name) } dd { (value) } } } }
+                    dl.facts { @for (name, value) in facts { div { dt { (name) } dd { (value) } } } }
                 }
                 Self::Code { title, text } => { details { summary { (title) } pre { (text) } } }
-            }
-        }
-    }
-}
-
-impl Table {
-    fn markup(&self) -> Markup {
-        let rows = self.columns.iter().map(|column| column.cells.len()).max();
-        html! {
-            div.table {
-                h3 { (self.title) }
-                div.rows tabindex="0" {
-                    table {
-                        thead { tr {
-                            @for column in &self.columns {
-                                th class=[column.class()] scope="col" { button type="button" { (column.name) } }
-                            }
-                        } }
-                        tbody {
-                            @for row in 0..rows.unwrap_or_default() {
-                                tr { @for column in &self.columns {
-                                    td class=[column.class()] { (column.cells.get(row).map_or("", String::as_str)) }
-                                } }
-                            }
-                        }
-                    }
-                }
-                @if !self.caption.is_empty() { p.caption { (self.caption) } }
-            }
-        }
-    }
-}
-
-impl Column {
-    fn class(&self) -> Option<&'static str> {
-        self.numeric.then_some("n")
-    }
-}
-
-fn paragraph(text: &str) -> Markup {
-    html! {
-        p {
-            @for line in text.lines() {
-                @if line.starts_with(' ') { code { (line.trim_start()) } } @else { (line) " " }
             }
         }
     }

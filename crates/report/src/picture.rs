@@ -1,60 +1,19 @@
-//! What all pictures share: colours, the title, the legend and the SVG document around them.
+//! What all pictures share: the title, the legend, the caption and the SVG document around them.
 
 use maud::{Markup, Render, html};
-use plotters::style::RGBColor;
 
-use crate::text;
+use crate::legend::{self, Key};
+use crate::{Tone, text};
 
-const FONTS: &str = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif";
-const TITLE_HEIGHT: f64 = 40.0;
-const LEGEND_LINE: f64 = 20.0;
+/// Journals ask for these, and their widths are known.
+const FONTS: &str = "Helvetica, Arial, sans-serif";
+const LINE_HEIGHT: f64 = 18.0;
 
 /// The space around a picture's contents.
-pub(crate) const MARGIN: f64 = 16.0;
+pub(crate) const MARGIN: f64 = 12.0;
 
-/// A colour. The hues are from Okabe and Ito's and Tol's palettes for colour-blind readers.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Tone {
-    /// Nearly black.
-    Ink,
-    /// For what matters less.
-    Grey,
-    /// For the background.
-    Faint,
-    /// For the main thing.
-    #[default]
-    Blue,
-    /// For what stands against it.
-    Orange,
-    /// One of [`Tone::SERIES`] distinct hues.
-    Series(usize),
-}
-
-impl Tone {
-    /// The number of hues before [`Tone::Series`] repeats.
-    pub const SERIES: usize = 8;
-
-    pub(crate) fn rgb(self) -> RGBColor {
-        const HUES: [u32; Tone::SERIES] = [
-            0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x332288, 0x882255,
-        ];
-        let code = match self {
-            Self::Ink => 0x1f2933,
-            Self::Grey => 0x7b8794,
-            Self::Faint => 0xcbd2d9,
-            Self::Blue => HUES[0],
-            Self::Orange => HUES[1],
-            Self::Series(number) => HUES[number % Self::SERIES],
-        };
-        let [_, red, green, blue] = code.to_be_bytes();
-        RGBColor(red, green, blue)
-    }
-
-    pub(crate) fn css(self) -> String {
-        let RGBColor(red, green, blue) = self.rgb();
-        format!("#{red:02x}{green:02x}{blue:02x}")
-    }
-}
+/// The width of a picture on a phone.
+pub(crate) const NARROW: f64 = 356.0;
 
 /// How much of the page's width a picture takes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,8 +27,8 @@ pub enum Width {
 impl Width {
     pub(crate) fn pixels(self) -> f64 {
         match self {
-            Self::Full => 920.0,
-            Self::Half => 450.0,
+            Self::Full => 880.0,
+            Self::Half => 430.0,
         }
     }
 }
@@ -84,73 +43,58 @@ impl Render for Px {
     }
 }
 
-/// An entry of a legend.
-pub(crate) struct Key<'a> {
-    pub(crate) label: &'a str,
-    /// Drawn within 20 pixels to the right of the origin.
-    pub(crate) sample: Markup,
+/// The contents of a picture, at one size.
+#[derive(Debug, Clone)]
+pub(crate) struct Drawing {
+    pub(crate) across: f64,
+    pub(crate) down: f64,
+    pub(crate) body: Markup,
 }
 
-impl<'a> Key<'a> {
-    pub(crate) fn line(label: &'a str, tone: Tone, width: f64) -> Self {
-        let sample = html! { path d="M0 0h20" stroke=(tone.css()) stroke-width=(Px(width)) {} };
-        Self { label, sample }
-    }
-
-    pub(crate) fn dashed(label: &'a str, tone: Tone) -> Self {
-        let sample = html! {
-            path d="M0 0h20" stroke=(tone.css()) stroke-width="1.5" stroke-dasharray="5 3" {}
-        };
-        Self { label, sample }
-    }
-
-    pub(crate) fn dot(label: &'a str, tone: Tone) -> Self {
-        let sample = html! { circle cx="14" r="3.5" fill=(tone.css()) {} };
-        Self { label, sample }
-    }
-
-    pub(crate) fn patch(label: &'a str, tone: Tone, opacity: f64) -> Self {
-        let sample = html! {
-            rect y="-6" width="20" height="12" rx="2" fill=(tone.css()) opacity=(opacity) {}
-        };
-        Self { label, sample }
-    }
-}
-
-/// A finished SVG, with the words that go under it on a page.
-#[derive(Debug, Clone, PartialEq)]
+/// A drawing with its title, legend and caption.
+#[derive(Debug, Clone)]
 pub struct Picture {
-    pub(crate) title: String,
-    pub(crate) caption: String,
-    pub(crate) width: Width,
-    svg: String,
+    title: String,
+    caption: String,
+    width: Width,
+    keys: Vec<Key>,
+    wide: Drawing,
+    /// For a phone, where the wide one would be too small to read.
+    narrow: Option<Drawing>,
+    /// What a page sets above the drawing.
+    controls: Option<Markup>,
 }
 
 impl Picture {
-    /// Sets `body`, which is `height` pixels tall, between a title and a legend.
-    pub(crate) fn new(title: &str, width: Width, height: f64, body: Markup, keys: &[Key]) -> Self {
-        let across = width.pixels();
-        let (legend, legend_height) = legend(keys, across);
-        let down = (TITLE_HEIGHT + height + legend_height + 8.0).ceil();
-        let svg = html! {
-            svg xmlns="http://www.w3.org/2000/svg" width=(across) height=(down)
-                viewBox={ "0 0 " (across) " " (down) } role="img" aria-label=(title)
-                font-family=(FONTS) font-size=(text::SIZE) fill=(Tone::Ink.css())
-            {
-                rect width="100%" height="100%" fill="#fff" {}
-                text x=(MARGIN) y="26" font-size="14" font-weight="600" {
-                    (text::shorten(title, (across - 2.0 * MARGIN) / 1.25))
-                }
-                g transform={ "translate(0 " (TITLE_HEIGHT) ")" } { (body) }
-                g transform={ "translate(0 " (Px(TITLE_HEIGHT + height)) ")" } { (legend) }
-            }
-        };
+    /// A picture that `draw` makes at each width in pixels.
+    pub(crate) fn new(
+        title: &str,
+        width: Width,
+        keys: Vec<Key>,
+        draw: impl Fn(f64) -> Drawing,
+    ) -> Self {
+        Self {
+            narrow: Some(draw(NARROW)),
+            ..Self::scaled(title, width, keys, draw(width.pixels()))
+        }
+    }
+
+    /// A picture that only shrinks on a phone.
+    pub(crate) fn scaled(title: &str, width: Width, keys: Vec<Key>, wide: Drawing) -> Self {
         Self {
             title: title.to_owned(),
             caption: String::new(),
             width,
-            svg: text::printable(&svg.0),
+            keys,
+            wide,
+            narrow: None,
+            controls: None,
         }
+    }
+
+    pub(crate) fn with_controls(self, controls: Markup) -> Self {
+        let controls = Some(controls);
+        Self { controls, ..self }
     }
 
     /// Says how to read the picture, and what it leaves out.
@@ -159,32 +103,78 @@ impl Picture {
         Self { caption, ..self }
     }
 
-    /// The picture as an SVG document that needs nothing else.
-    pub fn svg(&self) -> &str {
-        &self.svg
+    /// The picture with its title, legend and caption, as an SVG document that needs nothing else.
+    pub fn svg(&self) -> String {
+        text::printable(&self.document(false).0)
+    }
+
+    /// On a page the words are HTML, which flows, and the view is cropped to the drawing.
+    /// The script uncrops a copy to save it.
+    fn document(&self, is_cropped: bool) -> Markup {
+        let Drawing { across, down, body } = &self.wide;
+        let room = across - 2.0 * MARGIN;
+        let title = text::wrap(&self.title, room / 1.25);
+        let caption = text::wrap(&self.caption.replace('`', ""), room);
+        let (legend, legend_height) = legend::flow(&self.keys, *across);
+        let top = -LINE_HEIGHT * title.len() as f64 - MARGIN;
+        let caption_top = down + legend_height + 4.0;
+        // The last line is for the script to say what the controls hide.
+        let lines = caption.len() + usize::from(self.controls.is_some());
+        let height = (caption_top + LINE_HEIGHT * lines as f64 + MARGIN - top).ceil();
+        let whole = format!("0 {top} {across} {height}");
+        let baseline = |top: f64, line: usize| Px(top + LINE_HEIGHT * (line + 1) as f64);
+        let frame = html! {
+            g.frame {
+                rect y=(top) width=(across) height=(height) fill="#fff" {}
+                @for (number, line) in title.iter().enumerate() {
+                    text x=(MARGIN) y=(baseline(top + 4.0, number)) font-size="15" font-weight="bold" { (line) }
+                }
+                g transform={ "translate(0 " (Px(*down)) ")" } { (legend) }
+                @for (number, line) in caption.iter().enumerate() {
+                    text x=(MARGIN) y=(baseline(caption_top, number)) { (line) }
+                }
+                @if self.controls.is_some() {
+                    text.state x=(MARGIN) y=(baseline(caption_top, caption.len())) {}
+                }
+            }
+            (body)
+        };
+        match is_cropped {
+            true => self.root(&self.wide.view(), Some(&whole), frame),
+            false => self.root(&whole, None, frame),
+        }
+    }
+
+    fn root(&self, view: &str, whole: Option<&str>, body: Markup) -> Markup {
+        html! {
+            svg xmlns="http://www.w3.org/2000/svg" viewBox=(view) data-whole=[whole] role="img"
+                aria-label=(self.title) font-family=(FONTS) font-size=(text::SIZE) fill=(Tone::Ink.css())
+            { (body) }
+        }
+    }
+
+    /// The picture on a page.
+    pub(crate) fn figure(&self) -> Markup {
+        html! {
+            figure.half[self.width == Width::Half] {
+                div.heading {
+                    h3 { (self.title) }
+                    button.save type="button" { "Save SVG" }
+                }
+                @if let Some(controls) = &self.controls { (controls) }
+                div.wide[self.narrow.is_some()] { (self.document(true)) }
+                @if let Some(narrow) = &self.narrow {
+                    div.narrow { (self.root(&narrow.view(), None, narrow.body.clone())) }
+                }
+                (legend::list(&self.keys))
+                @if !self.caption.is_empty() { figcaption { (text::prose(&self.caption)) } }
+            }
+        }
     }
 }
 
-/// The keys flowed into lines, and the height that they take.
-fn legend(keys: &[Key], across: f64) -> (Markup, f64) {
-    let (mut x, mut lines) = (f64::INFINITY, 0.0);
-    let mut place = |label: &str| {
-        let length = text::width(label) + 42.0;
-        if x + length > across {
-            (x, lines) = (MARGIN, lines + 1.0);
-        }
-        x += length;
-        (Px(x - length), Px((lines - 0.5) * LEGEND_LINE))
-    };
-    let markup = html! {
-        @for key in keys {
-            @let label = text::shorten(key.label, 390.0);
-            @let (x, y) = place(&label);
-            g transform={ "translate(" (x) " " (y) ")" } {
-                (key.sample)
-                text x="26" y="4" { (label) }
-            }
-        }
-    };
-    (markup, lines * LEGEND_LINE)
+impl Drawing {
+    fn view(&self) -> String {
+        format!("0 0 {} {}", self.across, self.down.ceil())
+    }
 }

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use plotters::coord::ranged1d::Ranged;
+use plotters::coord::types::RangedCoordf64;
+
 /// An axis of a plot.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Axis {
@@ -18,6 +21,8 @@ pub enum Scale {
     Fitted,
     /// The data and 0.
     FromZero,
+    /// From one value to another, whatever the data. What lies beyond is drawn at the edge.
+    Between([f64; 2]),
     /// From 0 to 1.
     Share,
     /// The positions 0, 1, … under these labels.
@@ -44,12 +49,13 @@ impl Scale {
         let [low, high] = match self {
             Self::Fitted => extent(values),
             Self::FromZero => extent(values.chain([0.0])),
+            Self::Between(ends) => extent(ends.iter().copied().filter(|&end| is_drawable(end))),
             Self::Share => [0.0, 1.0],
             Self::Steps(labels) => return -0.5..labels.len().max(1) as f64 - 0.5,
         };
         // Ticks cannot be found in a range that rounding error could fill.
-        let spare = if high - low > (1e-8 * high.abs()).max(1e-14) {
-            0.04 * (high - low)
+        let spare = if high - low > least_span(high) {
+            0.03 * (high - low)
         } else {
             (0.1 * high.abs()).max(0.5)
         };
@@ -63,7 +69,7 @@ impl Scale {
             let label = labels.get(value.round() as usize).filter(|_| is_step);
             return label.cloned().unwrap_or_default();
         }
-        let rounded: f64 = format!("{value:.10e}").parse().unwrap_or(value);
+        let rounded = tidy(value);
         let text = match rounded.abs() {
             size if size < 1e-9 * (range.end - range.start) => "0".to_owned(),
             1e-4..1e7 => rounded.to_string(),
@@ -71,6 +77,31 @@ impl Scale {
         };
         text.replace('-', "−")
     }
+}
+
+/// Up to `most` round numbers, evenly spaced between two ends.
+pub fn round_values([low, high]: [f64; 2], most: usize) -> Vec<f64> {
+    // Plotters would search for ever in a range that rounding error could fill.
+    if !(is_drawable(low) && is_drawable(high) && high - low > least_span(high)) {
+        return Vec::new();
+    }
+    let values = RangedCoordf64::from(low..high).key_points(most).into_iter();
+    let zeroed = |value: f64| {
+        if value.abs() < 1e-9 * (high - low) {
+            0.0
+        } else {
+            value
+        }
+    };
+    values.map(zeroed).map(tidy).collect()
+}
+
+fn least_span(end: f64) -> f64 {
+    (1e-8 * end.abs()).max(1e-14)
+}
+
+fn tidy(value: f64) -> f64 {
+    format!("{value:.10e}").parse().unwrap_or(value)
 }
 
 /// Whether sums and differences of such numbers are still finite.

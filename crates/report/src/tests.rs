@@ -10,22 +10,20 @@ fn link(ends: (usize, usize), marks: (Mark, Mark)) -> Link {
         marks,
         tone: Tone::Blue,
         strength: 1.0,
-        dashed: false,
+        level: 1.0,
         fragile: false,
         note: AWKWARD.into(),
         tooltip: AWKWARD.into(),
     }
 }
 
-fn network(names: Vec<String>, nodes: Nodes, links: Vec<Link>) -> Network {
-    let (legend, strength, dashed) = (Vec::new(), "strength", "dashed");
+fn network(names: Vec<String>, links: Vec<Link>) -> Network {
+    let (legend, level) = (Vec::new(), "frequency");
     Network {
         names,
-        nodes,
         links,
         legend,
-        strength,
-        dashed,
+        level,
     }
 }
 
@@ -36,6 +34,18 @@ fn pictures(values: &[f64]) -> Vec<Picture> {
     let shapes = [
         Shape::Line(points.clone()),
         Shape::Dashed(points.clone()),
+        Shape::Cells(
+            points
+                .iter()
+                .map(|&point| ([point, [0.0; 2]], 0.5))
+                .collect(),
+        ),
+        Shape::Readouts(
+            values
+                .iter()
+                .map(|&value| (value, AWKWARD.to_owned()))
+                .collect(),
+        ),
         Shape::Dots(points),
         Shape::Band(values.iter().map(|&value| [value; 3]).collect()),
     ];
@@ -45,13 +55,13 @@ fn pictures(values: &[f64]) -> Vec<Picture> {
         y: Axis::fitted(AWKWARD),
         layers: shapes
             .clone()
-            .map(|shape| Layer::new(shape, Tone::Blue).label(AWKWARD))
+            .map(|shape| Layer::new(shape, Tone::Blue).label(AWKWARD).tag(AWKWARD))
             .into(),
     };
     let row = |&value: &f64| Row {
         label: AWKWARD.into(),
         value,
-        margin: value,
+        interval: Some([-value, value]),
         ..Row::default()
     };
     let ranking = Ranking {
@@ -71,8 +81,11 @@ fn pictures(values: &[f64]) -> Vec<Picture> {
         chart(Scale::Steps(names.clone())).draw(AWKWARD),
         ranking.draw(AWKWARD),
         heat_map.draw(AWKWARD),
-        network(names.clone(), Nodes::Named, links.clone()).draw(AWKWARD),
-        network(names, Nodes::Dots, links).draw(AWKWARD),
+        Chart::draw_panels(&[(AWKWARD.into(), chart(Scale::Fitted))], AWKWARD),
+        network(names.clone(), links.clone())
+            .draw(AWKWARD)
+            .caption(AWKWARD),
+        network(names, vec![links[0].clone(); 500]).draw(AWKWARD),
     ]
 }
 
@@ -87,29 +100,33 @@ fn pictures_are_well_formed_whatever_the_names_and_numbers() {
         &[f64::NAN, f64::INFINITY, -f64::MAX, 2.0],
     ];
     for picture in cases.into_iter().flat_map(pictures) {
-        let document = Document::parse(picture.svg()).unwrap();
+        let svg = picture.svg();
+        let document = Document::parse(&svg).unwrap();
         let mut nodes = document.descendants();
         assert!(!nodes.clone().any(|node| node.has_tag_name("script")));
         assert!(nodes.any(|node| node.text() == Some("<script>&\"\u{fffd}")));
-        assert!(!picture.svg().contains("NaN") && !picture.svg().contains("inf"));
+        assert!(!svg.contains("NaN") && !svg.contains("inf"));
     }
+}
+
+/// Where the group around `node` is moved to.
+fn origin(node: roxmltree::Node) -> [f64; 2] {
+    let transform = node.parent().unwrap().attribute("transform").unwrap();
+    let mut numbers = transform
+        .split(['(', ' ', ')'])
+        .filter_map(|part| part.parse().ok());
+    [(); 2].map(|()| numbers.next().unwrap())
 }
 
 #[test]
 fn each_mark_is_drawn_at_its_own_end() {
     let links = vec![link((1, 0), (Mark::Circle, Mark::Arrow))];
-    let picture = network(vec!["a".into(), "b".into()], Nodes::Named, links).draw("");
-    let document = Document::parse(picture.svg()).unwrap();
-    let origin = |node: roxmltree::Node| -> Vec<f64> {
-        let transform = node.parent().unwrap().attribute("transform").unwrap();
-        transform
-            .split(['(', ' ', ')'])
-            .filter_map(|part| part.parse().ok())
-            .collect()
-    };
+    let picture = network(vec!["a".into(), "b".into()], links).draw("");
+    let svg = picture.svg();
+    let document = Document::parse(&svg).unwrap();
     let circle = document
         .descendants()
-        .find(|node| node.has_tag_name("circle"))
+        .rfind(|node| node.has_tag_name("circle"))
         .unwrap();
     let distance = |name| {
         let label = document
@@ -118,24 +135,83 @@ fn each_mark_is_drawn_at_its_own_end() {
         let (centre, start) = (origin(label.unwrap()), origin(circle));
         (centre[0] - start[0]).hypot(centre[1] - start[1])
     };
-    assert_eq!(circle.attribute("cx"), Some("5"));
+    assert!(circle.attribute("cx").unwrap().parse::<f64>().unwrap() < 10.0);
     assert!(distance("b") < 20.0 && distance("a") > 60.0);
 }
 
+/// Four cliques of six, and a weak link from each node to the next clique.
+fn cliques(name: impl Fn(usize) -> String) -> Network {
+    let plain = |ends| link(ends, (Mark::Tail, Mark::Tail));
+    let pairs = (0..24).flat_map(|a| (0..a).map(move |b| (a, b)));
+    let strong = pairs.filter(|(a, b)| a % 4 == b % 4).map(plain);
+    let weak = (0..24).map(|a| Link {
+        strength: 0.3,
+        ..plain((a, (a + 1) % 24))
+    });
+    network((0..24).map(name).collect(), strong.chain(weak).collect())
+}
+
+/// Each node's centre, half its size, and its colour.
+fn boxes(picture: &Picture) -> Vec<([f64; 2], [f64; 2], String)> {
+    let svg = picture.svg();
+    let document = Document::parse(&svg).unwrap();
+    let nodes = document
+        .descendants()
+        .filter(|node| node.has_attribute("data-node"));
+    let read = |node: roxmltree::Node| {
+        let rect = node.first_child().unwrap();
+        let half = ["x", "y"].map(|name| -rect.attribute(name).unwrap().parse::<f64>().unwrap());
+        (
+            origin(rect),
+            half,
+            rect.attribute("fill").unwrap().to_owned(),
+        )
+    };
+    nodes.map(read).collect()
+}
+
 #[test]
-fn a_layout_repeats_and_keeps_its_nodes_apart() {
-    let radii: Vec<f64> = (0..40)
-        .map(|node| 12.0 + f64::from(node % 5) * 10.0)
-        .collect();
-    let links: Vec<_> = (1..40)
-        .flat_map(|node| [(node / 3, node), (node - 1, node)])
-        .collect();
-    let points = layout::place_clearly(&radii, &links, 40.0);
-    assert_eq!(points, layout::place_clearly(&radii, &links, 40.0));
-    for (a, b) in (0..40).flat_map(|a| (0..a).map(move |b| (a, b))) {
-        let distance = (points[a][0] - points[b][0]).hypot(points[a][1] - points[b][1]);
-        assert!(distance > radii[a] + radii[b], "{a} and {b} overlap");
+fn strongly_linked_nodes_lie_together_and_share_a_tint() {
+    let boxes = boxes(&cliques(|node| node.to_string()).draw(""));
+    for (a, (at, _, tint)) in boxes.iter().enumerate() {
+        let distance = |&b: &usize| (boxes[b].0[0] - at[0]).hypot(boxes[b].0[1] - at[1]);
+        let others = (0..24).filter(|&b| b != a);
+        let nearest = others.min_by(|x, y| distance(x).total_cmp(&distance(y)));
+        assert_eq!(nearest.unwrap() % 4, a % 4);
+        assert!((0..24).all(|b| (boxes[b].2 == *tint) == (a % 4 == b % 4)));
     }
+}
+
+#[test]
+fn a_layout_repeats_and_keeps_long_names_apart() {
+    let network = cliques(|node| "name_".repeat(1 + node % 6));
+    assert_eq!(network.draw("").svg(), network.draw("").svg());
+    let boxes = boxes(&network.draw(""));
+    for (place, (at, half, _)) in boxes.iter().enumerate() {
+        for (other, other_half, _) in &boxes[..place] {
+            assert!(
+                (0..2).any(|axis| (at[axis] - other[axis]).abs() > half[axis] + other_half[axis])
+            );
+        }
+    }
+}
+
+#[test]
+fn a_picture_alone_has_its_legend_and_caption() {
+    let chart = Chart {
+        width: Width::Half,
+        x: Axis::fitted("x"),
+        y: Axis::fitted("y"),
+        layers: vec![Layer::new(Shape::Horizontal(1.0), Tone::Blue).label("the key")],
+    };
+    let caption = "Each of these words is there. ".repeat(9);
+    let svg = chart.draw("The title").caption(&caption).svg();
+    let document = Document::parse(&svg).unwrap();
+    let texts = document
+        .descendants()
+        .filter(|node| node.has_tag_name("text"));
+    let words = Vec::from_iter(texts.filter_map(|node| node.text())).join(" ");
+    assert!(words.starts_with(&format!("The title the key {caption}")));
 }
 
 #[test]

@@ -1,18 +1,18 @@
-//! Fitting names into pictures, without knowing the reader's fonts.
+//! Fitting words into pictures and pages, without knowing the reader's fonts.
 
-use textwrap::core::{Word, display_width};
-use textwrap::{Options, WordSeparator, WordSplitter};
+use maud::{Markup, html};
+use textwrap::core::display_width;
 
 /// The size of labels, in pixels.
-pub(crate) const SIZE: f64 = 12.0;
+pub(crate) const SIZE: f64 = 13.0;
 
 /// A generous estimate of a label's width in pixels.
 pub(crate) fn width(text: &str) -> f64 {
     let ems = |c: char| match c {
-        'i' | 'j' | 'l' | 'f' | 't' | 'r' | ' ' | '.' | ',' | ':' | '(' | ')' => 0.36,
-        'm' | 'w' | 'M' | 'W' | '…' => 0.92,
+        'i' | 'j' | 'l' | 'f' | 't' | 'r' | ' ' | '.' | ',' | ':' | '(' | ')' => 0.31,
+        'm' | 'w' | 'M' | 'W' | '…' | '%' => 0.92,
         c if c.is_uppercase() => 0.72,
-        c => [0.0, 0.6, 1.02][display_width(c.encode_utf8(&mut [0; 4])).min(2)],
+        c => [0.0, 0.57, 1.02][display_width(c.encode_utf8(&mut [0; 4])).min(2)],
     };
     SIZE * text.chars().map(ems).sum::<f64>()
 }
@@ -52,19 +52,29 @@ fn elide(text: &str, room: f64) -> String {
     format!("{}…{}", &text[..head], &text[text.len() - tail..])
 }
 
-/// A name on a few short lines.
-pub(crate) fn wrap(name: &str) -> Vec<String> {
-    let words = WordSeparator::Custom(|line| {
-        Box::new(line.split_inclusive([' ', '_', '-', '…']).map(Word::from))
-    });
-    let name = elide(&name.replace('\n', " "), 480.0);
-    // A name that is a little too long stays whole, rather than leave a letter on its own line.
-    let columns = if display_width(&name) <= 20 { 20 } else { 16 };
-    let options = Options::new(columns)
-        .word_separator(words)
-        .word_splitter(WordSplitter::NoHyphenation);
-    let lines = textwrap::wrap(&name, options);
-    lines.into_iter().map(String::from).collect()
+/// `text` on lines of up to `room` pixels. Only spaces break, and a longer word is shortened.
+pub(crate) fn wrap(text: &str, room: f64) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if width(line) + width(" ") + width(word) <= room => {
+                *line += &format!(" {word}")
+            }
+            _ => lines.push(elide(word, room)),
+        }
+    }
+    lines
+}
+
+/// A sentence as HTML, in which what stands between backticks is set as a name.
+pub(crate) fn prose(text: &str) -> Markup {
+    let is_paired = text.matches('`').count().is_multiple_of(2);
+    let parts = text.split(|c| c == '`' && is_paired).enumerate();
+    html! {
+        @for (place, part) in parts {
+            @if place % 2 == 0 { (part) } @else { var.short[width(part) < 170.0] { (part) } }
+        }
+    }
 }
 
 /// Replaces the characters that XML forbids even when escaped.

@@ -45,8 +45,7 @@ impl Job {
 impl GraphRecord {
     /// A place in the plane for each node.
     pub fn positions(&self) -> Result<Vec<[f64; 2]>, Error> {
-        let graph = self.to_named()?.graph;
-        let links = Vec::from_iter(graph.edges().map(|edge| (edge.from, edge.to)));
-        Ok(report::positions(self.nodes.len(), &links))
+        self.to_named()?;
+        Ok(crate::page::network(&self.nodes, &Vec::from_iter(&self.edges)).positions())
     }
 }

@@ -4,6 +4,7 @@
 //! module reads those schemas into [`Flag`]s, from which come the command line, the keys of
 //! [`Job::from_json`](crate::Job::from_json), Python's keywords and the Rust builders.
 
+mod line;
 mod schema;
 mod values;
 

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use report::{Axis, Block, Chart, Layer, Picture, Ranking, Row, Scale, Shape, Tone, Width};
 
-use super::{choice, left_out, plain, threshold_label};
+use super::choice;
+use super::words::{left_out, plain, threshold_label};
 use crate::Outcome;
 use crate::outcome::{Confidence, CurvePoint, Subject};
 
@@ -62,7 +63,7 @@ fn curves(
     let rest = distinct.split_off(distinct.len().min(Tone::SERIES));
     let faint = rest
         .into_iter()
-        .map(|(line, ..)| Layer::new(Shape::Line(line), Tone::Faint));
+        .map(|(line, ..)| Layer::new(Shape::Thin(line), Tone::Faint));
     let named = distinct
         .into_iter()
         .zip(0..)
@@ -87,7 +88,8 @@ fn curves(
             .collect(),
     };
     chart.draw("Selection as correlated columns are redrawn").caption(format!(
-        "A curve that stays high towards the left owes little to the columns that it is correlated with. \
+        "Columns whose correlation with another reaches c0 were replaced by look-alikes. \
+         A curve that stays high towards the left owes little to the columns that it is correlated with. \
          The best are named.{}",
         left_out(shown, ranked.len(), "ever selected")
     ))

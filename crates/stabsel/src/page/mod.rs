@@ -1,48 +1,72 @@
 //! A result as an HTML page.
 
+mod answer;
+mod centiles;
 mod confidence;
+mod edges;
+mod effect_plots;
+mod effects;
 mod graph;
-mod model;
 mod path;
 mod predictions;
+mod reference;
 mod settings;
 mod tables;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod words;
+mod worms;
 
 use dataset::wording::count;
 use report::{Block, Layer, Page, Section, Shape, Tone};
 
 use crate::{Outcome, Task};
+use effects::Effects;
+pub(crate) use graph::network;
+
+/// The most rows of a table, and edges of a graph.
+const MOST_ITEMS: usize = 30_000;
 
 impl Outcome {
-    /// The result as one self-contained HTML page: the answer, warnings, pictures, tables and
-    /// settings. Long lists are cut, and the page says where.
+    /// The result as one self-contained HTML page: the answer in plain words, warnings, pictures,
+    /// tables, and the command that repeats it.
     pub fn to_html(&self) -> String {
-        let (headline, summary) = self.opening();
-        let warnings = self.warnings.iter();
+        let model = self.fitted();
+        let effects = model.map(Effects::all).unwrap_or_default();
+        let (headline, findings) = answer::of(self, &effects);
+        let warnings =
+            (self.warnings.iter()).map(|warning| Block::Warning(warning.message.clone()));
+        let part = |heading: &str, pictures: Option<Vec<Block>>, names: &[&str]| {
+            let tables = names.iter().filter_map(|name| tables::named(self, name));
+            Section::new(heading, pictures.into_iter().flatten().chain(tables))
+        };
         let sections = vec![
-            Section::new(
-                count(warnings.len(), "warning"),
-                warnings.map(|warning| Block::Warning(warning.message.clone())),
+            Section::new(count(warnings.len(), "warning"), warnings),
+            part("Graph", graph::blocks(self), &["frequencies"]),
+            part("Terms", terms::blocks(self), &["clusters"]),
+            part("Predictions", predictions::pictures(self), &["predictions"]),
+            part("Centiles", centiles::blocks(self), &[]),
+            part(
+                "Effects",
+                model.map(|model| effect_plots::blocks(model, &effects)),
+                &[],
             ),
-            Section::new("Notes", self.notes.iter().cloned().map(Block::Text)),
-            Section::new("Graph", graph::pictures(self).unwrap_or_default()),
-            Section::new("Terms", terms::pictures(self).unwrap_or_default()),
-            Section::new("Tuning", path::pictures(self).unwrap_or_default()),
-            Section::new("Configurations", terms::scores(self)),
-            Section::new("Confidence", confidence::pictures(self).unwrap_or_default()),
-            Section::new(
-                "Predictions",
-                predictions::pictures(self).unwrap_or_default(),
+            part("Fit", model.map(worms::pictures), &["centiles", "families"]),
+            part(
+                "Estimates",
+                None,
+                &["coefficients", "smooths", "tests", "variances", "levels"],
             ),
-            Section::new(
-                "Model",
-                self.fitted().map(model::pictures).unwrap_or_default(),
+            part("Tuning", path::pictures(self), &["path"]),
+            part("Configurations", terms::scores(self), &["scores"]),
+            part(
+                "Confidence",
+                confidence::pictures(self),
+                &["confidence", "c0_scores"],
             ),
-            Section::new("Tables", tables::all(self)),
-            Section::new("Settings", settings::blocks(self)),
+            Section::new("Method", self.method()),
+            Section::new("Repeat the run", settings::blocks(self)),
         ];
         let title = format!(
             "stabsel {} · {} × {}",
@@ -53,24 +77,19 @@ impl Outcome {
         Page {
             title,
             headline,
-            summary,
+            findings,
             sections,
         }
         .to_html()
     }
 
-    /// The first sentence of the text, and the rest of its prose. Its tables, which are indented,
-    /// are on the page in full.
-    fn opening(&self) -> (String, Vec<String>) {
-        let mut prose = self.paragraphs();
-        prose.retain(|paragraph| !paragraph.is_empty() && !paragraph.starts_with(' '));
-        let Some(first) = prose.first_mut() else {
-            return (predictions::answer(self).unwrap_or_default(), prose);
-        };
-        let (answer, rest) = first.split_once('\n').unwrap_or((first, ""));
-        let answer = plain(answer);
-        *first = rest.to_owned();
-        (answer, prose)
+    /// The prose of the terminal's text. Its tables, which are indented, are on the page in full.
+    fn method(&self) -> impl Iterator<Item = Block> {
+        let is_prose = |paragraph: &String| !paragraph.is_empty() && !paragraph.starts_with(' ');
+        self.paragraphs()
+            .into_iter()
+            .filter(is_prose)
+            .map(Block::Text)
     }
 
     /// The model that the result fitted or applied.
@@ -82,26 +101,7 @@ impl Outcome {
     }
 }
 
-/// Terms without the backticks that only a formula needs.
-fn plain(terms: &str) -> String {
-    terms.replace('`', "")
-}
-
-/// A threshold's name in a legend.
-fn threshold_label(threshold: f64) -> String {
-    format!("threshold {}", (threshold * 1000.0).round() / 1000.0)
-}
-
 /// The rule that marks what was chosen.
 fn choice(x: f64, what: impl std::fmt::Display) -> Layer {
     Layer::new(Shape::Vertical(x), Tone::Orange).label(format!("chosen: {what}"))
-}
-
-/// The end of a caption, if not `all` are shown: ` Shown: 3 of 8 edges, the strongest.`
-fn left_out(shown: usize, all: usize, which: &str) -> String {
-    if shown < all {
-        format!(" Shown: {shown} of {all} {which}.")
-    } else {
-        String::new()
-    }
 }

@@ -53,7 +53,8 @@ pub(super) fn pictures(outcome: &Outcome) -> Option<Vec<Block>> {
             .push(rule.label(format!("cutoff {cutoff}")));
     }
     let instability = instability.draw("Instability path").caption(
-        "How often two subsamples disagree about a pair of variables, averaged over the pairs.",
+        "The method has a setting that makes its graph sparser or denser, and StARS is the procedure that chooses it. \
+         Instability is how often two subsamples disagree about a pair of variables, averaged over the pairs.",
     );
     let agreement = by_agreement.then(|| {
         chart(Width::Half, "agreement", |point| point.score)

@@ -1,28 +1,14 @@
-//! What a model says of new rows.
+//! The pictures of what a model says of new rows.
 
-use dataset::wording::count;
 use report::{Axis, Block, Chart, Layer, Shape, Tone, Width};
 
-use super::{left_out, model};
+use super::words::{left_out, response};
 use crate::Outcome;
 
 const MOST_ROWS: usize = 500;
 
-pub(super) fn answer(outcome: &Outcome) -> Option<String> {
-    let (model, rows) = (outcome.fitted()?, outcome.predictions.as_ref()?.rows.len());
-    let (family, response) = (model.spec.family, model::response(model));
-    Some(format!(
-        "Predicted {response} for {}, from a model of the family {family} ({}).",
-        count(rows, "row"),
-        family.title(),
-    ))
-}
-
 pub(super) fn pictures(outcome: &Outcome) -> Option<Vec<Block>> {
-    let (predictions, response) = (
-        outcome.predictions.as_ref()?,
-        model::response(outcome.fitted()?),
-    );
+    let (predictions, response) = (outcome.predictions.as_ref()?, response(outcome.fitted()?));
     let column = |name: &str| predictions.columns.iter().position(|column| column == name);
     let cell = |row: usize, column: usize| predictions.rows[row].get(column)?.as_f64();
 

@@ -3,29 +3,61 @@
 use report::Block;
 use serde_json::{Value, json};
 
-use crate::{Outcome, stored};
+use crate::{Outcome, Task, stored};
 
 pub(super) fn blocks(outcome: &Outcome) -> Vec<Block> {
-    let job = json!(outcome.settings);
+    let mut job = json!(outcome.settings);
+    job.as_object_mut()
+        .map(|settings| settings.shift_remove("model"));
     let settings = job.as_object().into_iter().flatten();
     let mut facts: Vec<(String, String)> = settings
-        .filter(|&(name, _)| name != "model")
         .map(|(name, value)| (name.replace('_', "-"), words(value)))
         .filter(|(_, value)| !value.is_empty())
         .collect();
     facts.push(("stabsel version".to_owned(), outcome.header.version.clone()));
     facts.push(("data's SHA-256".to_owned(), outcome.data.sha256.clone()));
+    let (introduction, line) = command(outcome);
     vec![
-        Block::Text(
-            "The same data, settings and version give the same result. Defaults are filled in."
-                .to_owned(),
-        ),
+        Block::Text(introduction),
+        Block::Command(line),
         Block::Facts(facts),
         Block::Code {
             title: "The settings as JSON".to_owned(),
             text: stored::pretty(&job),
         },
     ]
+}
+
+/// What to say of the command that repeats the run, and that command. A result holds no paths.
+fn command(outcome: &Outcome) -> (String, String) {
+    let job = outcome.job();
+    let (model, about) = match job.task {
+        Task::Predict(_) => (Some("model.json"), "your data and model"),
+        _ if json!(job)["knowledge"].is_object() => (None, "your data and knowledge"),
+        _ => (None, "your data"),
+    };
+    let start = ["stabsel", job.task.command()]
+        .into_iter()
+        .chain(model)
+        .chain(["data.csv"]);
+    let quoted = |flags: Vec<String>| {
+        let words = Vec::from_iter(start.map(str::to_owned).chain(flags));
+        shlex::try_join(words.iter().map(String::as_str)).ok()
+    };
+    match job.flags().and_then(quoted) {
+        Some(line) => (
+            format!(
+                "With the file names of {about}, this command gives the same result in stabsel {}. It is quoted for a POSIX shell.",
+                outcome.header.version
+            ),
+            line,
+        ),
+        None => (
+            "Flags cannot give all of these settings. With the file names of the saved result and your data, this command runs them again."
+                .to_owned(),
+            "stabsel rerun result.json data.csv".to_owned(),
+        ),
+    }
 }
 
 /// A setting without JSON's punctuation, or nothing if it is not set.

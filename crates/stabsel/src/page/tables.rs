@@ -1,24 +1,15 @@
-//! A result's tables, trimmed and rounded for reading.
+//! A result's tables, explained and rounded for reading.
 
 use report::{Block, Column, Table};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::{left_out, plain};
+use super::MOST_ITEMS;
+use super::edges::arrow;
+use super::words::{left_out, plain};
+use crate::models::EXTRAPOLATED;
 use crate::render::layout::{p_value, significant};
+use crate::render::model_text::{estimate_headings, is_line_of_smooth};
 use crate::{Outcome, Records};
-
-const MOST_ROWS: usize = 500;
-
-/// Each kind of edge, as files and as pages write it.
-const ARROWS: [(&str, &str); 7] = [
-    ("-->", "⟶"),
-    ("<--", "⟵"),
-    ("---", "——"),
-    ("<->", "⟷"),
-    ("o->", "○⟶"),
-    ("<-o", "⟵○"),
-    ("o-o", "○—○"),
-];
 
 /// The columns of `confidence` that only a program would want.
 const MINOR_FUNCTIONALS: [&str; 8] = [
@@ -32,81 +23,94 @@ const MINOR_FUNCTIONALS: [&str; 8] = [
     "quantiles_3",
 ];
 
-/// Every table that has rows, but for the curves and effects, which are only the points of their pictures.
-pub(super) fn all(outcome: &Outcome) -> Vec<Block> {
-    let hidden: &[&str] = match outcome.selection() {
-        // It takes no account of the selection.
-        Some(_) => &["p_value"],
-        None => &[],
-    };
-    let hidden = [hidden, &MINOR_FUNCTIONALS].concat();
-    let names = outcome.table_names().into_iter();
-    let tables = names
-        .filter(|&name| !matches!(name, "curves" | "effects"))
-        .filter_map(|name| Some((name, outcome.table(name).ok()?)));
-    tables
-        .filter(|(_, records)| !records.rows.is_empty())
-        .map(|(name, records)| Block::Table(table(name, records, &hidden)))
-        .collect()
-}
-
-fn table(name: &str, mut records: Records, hidden: &[&str]) -> Table {
-    let position = |name: &str| records.columns.iter().position(|column| column == name);
-    let keys = ["proportion", "frequency", "weight"].map(position);
-    if let Some((kind, is_sure)) = position("kind").zip(position("direction_stable")) {
-        for row in records.rows.iter_mut().filter(|row| row[is_sure] == false) {
-            let symbol = row[kind].as_str().filter(|symbol| symbol.ends_with('>'));
-            row[kind] = symbol.map_or(row[kind].clone(), |symbol| {
-                format!("{} ?", arrow(symbol)).into()
-            });
-        }
-    }
-    let rank =
-        |row: &Vec<Value>| keys.map(|key| row.get(key?)?.as_f64().map(|x| x.abs().to_bits()));
-    records
-        .rows
-        .sort_by_cached_key(|row| std::cmp::Reverse(rank(row)));
-
-    let shown = &records.rows[..records.rows.len().min(MOST_ROWS)];
-    let mut cut = left_out(shown.len(), records.rows.len(), "rows");
-    if !cut.is_empty() {
-        cut += &format!(" Run with --format csv --table {name} for all, or see the result file.");
-    }
-    let numbers = (name == "predictions").then(|| Column {
-        name: "row".to_owned(),
-        numeric: true,
-        cells: (1..=shown.len()).map(|row| row.to_string()).collect(),
-    });
+/// The table with this name, if the result has it and it has rows.
+pub(super) fn named(outcome: &Outcome, name: &str) -> Option<Block> {
+    let records = records(outcome, name).filter(|records| !records.rows.is_empty())?;
+    let shown = &records.rows[..records.rows.len().min(MOST_ITEMS)];
     let is_blank = |cell: &&Value| {
         cell.is_null() || **cell == false || (name == "frequencies" && **cell == 0.0)
     };
-    let columns = (0..).zip(&records.columns).filter_map(|(at, heading)| {
-        let cells = shown
-            .iter()
-            .map(|row| row.get::<usize>(at).unwrap_or(&Value::Null));
-        let cells: Vec<&Value> = cells.collect();
-        let is_wanted = !hidden.contains(&heading.as_str()) && !cells.iter().all(is_blank);
-        is_wanted.then(|| column(name, heading, &cells))
-    });
-    let (title, explanation) = describe(name);
-    Table {
+    let columns = records
+        .columns
+        .iter()
+        .enumerate()
+        .filter_map(|(at, heading)| {
+            let cells = Vec::from_iter(shown.iter().map(|row| row.get(at).unwrap_or(&Value::Null)));
+            let is_wanted =
+                !MINOR_FUNCTIONALS.contains(&heading.as_str()) && !cells.iter().all(is_blank);
+            is_wanted.then(|| column(name, heading, &cells))
+        });
+    let (title, explanation) = describe(outcome, name);
+    let cut = left_out(
+        shown.len(),
+        records.rows.len(),
+        &format!("rows; --format csv --table {name} gives all"),
+    );
+    Some(Block::Table(Table {
         title: format!("{title} ({})", records.rows.len()),
-        caption: format!("{explanation}{cut}"),
-        columns: numbers.into_iter().chain(columns).collect(),
+        caption: explanation + &cut,
+        columns: columns.collect(),
+        of_links: false,
+        folded: matches!(name, "frequencies" | "path" | "levels" | "c0_scores"),
+    }))
+}
+
+/// A table as the page has it, where that is not as the result has it.
+fn records(outcome: &Outcome, name: &str) -> Option<Records> {
+    if name == "smooths" {
+        let smooths = outcome.model.as_ref()?.smooths.iter();
+        let rows = smooths.map(|of| {
+            json!({"parameter": of.parameter, "term": of.term, "level": of.level, "df_beyond_its_line": of.df})
+        });
+        return Some(Records::new(&[], Vec::from_iter(rows)));
     }
+    outcome.table_names().into_iter().find(|&own| own == name)?;
+    let mut records = outcome.table(name).ok()?;
+    let position = |name: &str| records.columns.iter().position(|column| column == name);
+    match name {
+        "frequencies" | "clusters" => {
+            let at = position("proportion")?;
+            let share = |row: &Vec<Value>| row[at].as_f64().unwrap_or_default();
+            records.rows.sort_by(|a, b| share(b).total_cmp(&share(a)));
+        }
+        "coefficients" => {
+            let model = outcome.model.as_deref()?;
+            let (estimate, error, p) = (
+                position("estimate")?,
+                position("std_error")?,
+                position("p_value")?,
+            );
+            for (row, coefficient) in records.rows.iter_mut().zip(&model.coefficients) {
+                if outcome.selection().is_some() || is_line_of_smooth(model, coefficient) {
+                    row[p] = Value::Null;
+                }
+                if coefficient.estimate.is_none() {
+                    row[estimate] = "aliased".into();
+                }
+            }
+            [records.columns[estimate], records.columns[error]] =
+                estimate_headings(model).map(str::to_owned);
+        }
+        // The rows' own values, which come last, stay off the page.
+        "predictions" => {
+            let own = position(EXTRAPOLATED).map_or(records.columns.len(), |last| last + 1);
+            records.columns.truncate(own);
+            records.columns.insert(0, "row".to_owned());
+            for (number, row) in (1..).zip(&mut records.rows) {
+                row.insert(0, number.into());
+            }
+        }
+        _ => {}
+    }
+    Some(records)
 }
 
 /// A table's title, and what its headings don't say.
-fn describe(table: &str) -> (&str, &str) {
-    match table {
-        "edges" => (
-            "Edges",
-            "The weight is the partial correlation on all rows, and the strength its size, also at \
-             factors. The direction is the share of the subsamples with this very kind of edge.",
-        ),
+fn describe<'a>(outcome: &Outcome, table: &'a str) -> (&'a str, String) {
+    let (title, explanation) = match table {
         "path" => ("Points of the path", ""),
         "frequencies" => (
-            "Pairs that were ever adjacent",
+            "Every pair that some subsample joined",
             "The share of the subsamples with any edge, and with each kind.",
         ),
         "confidence" => (
@@ -115,20 +119,20 @@ fn describe(table: &str) -> (&str, &str) {
              The cover is the share of the grid that reaches the threshold. The index is 1 less \
              the lowest c0 down to which the share stays at 0.95 or more.",
         ),
-        "terms" => (
-            "Terms",
-            "A term is kept from the false discovery rate q up. The positive share is that of the selections with a positive coefficient.",
-        ),
         "clusters" => (
-            "Clusters of interchangeable terms",
-            "The proportion is the share of the subsamples that selected any member.",
+            "Sets of interchangeable terms",
+            "The proportion is the share of the subsamples that selected any member, and q is for the claim that some member matters.",
         ),
-        "coefficients" => ("Coefficients", "On the scale of each parameter's link."),
+        "coefficients" => return ("Coefficients", of_coefficients(outcome)),
+        "smooths" => (
+            "Smooths",
+            "How much each curve bends, in degrees of freedom (df). At 0 it is a straight line.",
+        ),
         "tests" => (
             "Tests of whole terms",
-            "Each against its absence, given all the others.",
+            "Each is against its absence, given all the others.",
         ),
-        "families" => ("Families that were tried", ""),
+        "families" => ("Families that were tried", "A lower AIC or BIC is better."),
         "variances" => (
             "Variances of the random terms",
             "On the scale of each parameter's link.",
@@ -139,49 +143,71 @@ fn describe(table: &str) -> (&str, &str) {
         ),
         "centiles" => (
             "Check of the centiles",
-            "By ranges of the main predictor: the percentage of rows under each centile, and the \
-             moments of the quantile residuals, which should be near 0, 1, 0 and 3.",
+            "For each range: the percentage of its rows under each centile, and the residuals' mean, \
+             variance, skewness and kurtosis, which should be near 0, 1, 0 and 3.",
         ),
         "c0_scores" => (
             "Scores of c0",
             "The score adds up how far the stable terms exceed the threshold.",
         ),
         "scores" => ("Scores of the configurations", ""),
-        "predictions" => ("Predictions", ""),
+        "predictions" => (
+            "Predictions",
+            "By the number of the row in its file. The rows' own values are not on this page.",
+        ),
         other => (other, ""),
-    }
+    };
+    (title, explanation.to_owned())
+}
+
+fn of_coefficients(outcome: &Outcome) -> String {
+    let links = outcome.model.iter().flat_map(|model| &model.spec.links);
+    let links =
+        super::words::list(links.map(|(parameter, link)| format!("{link} for {parameter}")));
+    let selection = match &outcome.terms {
+        Some(terms) if terms.iter().any(|term| term.q.is_some()) => {
+            " The intervals allow for the selection; the standard errors do not."
+        }
+        Some(_) => " The standard errors and intervals ignore the selection.",
+        None => "",
+    };
+    format!("On the scale of each parameter's link: {links}.{selection}")
 }
 
 fn column(table: &str, heading: &str, cells: &[&Value]) -> Column {
     let numbers: Vec<f64> = cells.iter().filter_map(|cell| cell.as_f64()).collect();
-    let has_any_scale = matches!(
-        table,
-        "coefficients" | "predictions" | "variances" | "levels" | "centiles" | "path" | "scores"
-    );
+    let has_any_scale = match table {
+        "centiles" => matches!(heading, "from" | "to"),
+        _ => matches!(
+            table,
+            "coefficients" | "predictions" | "variances" | "levels" | "path" | "scores"
+        ),
+    };
     let is_exact = |&decimals: &usize| {
         let is_exact = |&x: &f64| x.abs() < 1e9 && format!("{x:.decimals$}").parse() == Ok(x);
         numbers.iter().all(is_exact)
     };
-    // As few decimals as show every number exactly, but shares always have two.
-    let are_counts = cells.iter().all(|cell| !cell.is_f64());
-    let fewest = if has_any_scale || are_counts { 0 } else { 2 };
-    let decimals = (fewest..4).find(is_exact).or((!has_any_scale).then_some(3));
+    let decimals = match has_any_scale || cells.iter().all(|cell| !cell.is_f64()) {
+        true => (0..4).find(is_exact),
+        false if heading.starts_with("under_") => Some(1),
+        false => Some(2),
+    };
     let text = |cell: &&Value| match (cell, cell.as_f64(), decimals) {
         (_, Some(x), _) if heading == "p_value" || heading == "q" => p_value(x),
-        (_, Some(x), _) if heading == "coefficient" => significant(x),
         (_, Some(x), Some(decimals)) => format!("{x:.decimals$}"),
         (_, Some(x), None) if table == "scores" && x.abs() >= 1.0 => format!("{x:.3}"),
         (_, Some(x), None) => significant(x),
         (Value::Bool(true), ..) => "yes".to_owned(),
-        (Value::String(text), ..) => match heading {
-            "kind" => arrow(text).to_owned(),
-            "term" | "terms" | "name" => plain(text),
-            _ => text.clone(),
-        },
+        (Value::String(text), ..) if matches!(heading, "term" | "terms" | "name") => plain(text),
+        (Value::String(text), ..) => text.clone(),
         _ => String::new(),
     };
     let name = match heading {
-        "lower" | "upper" => format!("95% {heading}"),
+        "lower" => "95% from".to_owned(),
+        "upper" => "to".to_owned(),
+        "p_value" => "p".to_owned(),
+        "parameter" => "for".to_owned(),
+        _ if heading.starts_with("under_") => heading.replace('_', " ") + "%",
         _ => arrow(heading).replace('_', " "),
     };
     Column {
@@ -189,9 +215,4 @@ fn column(table: &str, heading: &str, cells: &[&Value]) -> Column {
         numeric: !numbers.is_empty(),
         cells: cells.iter().map(text).collect(),
     }
-}
-
-fn arrow(text: &str) -> &str {
-    let found = ARROWS.into_iter().find(|&(marks, _)| marks == text);
-    found.map_or(text, |(_, arrow)| arrow)
 }

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use dataset::wording::some_of;
-use report::{Axis, Block, Picture, Ranking, Row, Scale, Tone, Width};
+use report::{Axis, Block, Column, Picture, Ranking, Row, Scale, Table, Tone, Width};
 use selectboost::{Cluster, Metric, Score, TermFrequency};
 
-use super::{left_out, plain, threshold_label};
+use super::MOST_ITEMS;
+use super::words::{left_out, list, name, plain, role, threshold_label};
 use crate::render::layout::{p_value, values};
 use crate::{Outcome, Task};
 
@@ -17,7 +17,8 @@ const MOST_SCORES: usize = 30;
 const CLUSTER: Tone = Tone::Series(5);
 
 /// The least q that the axis tells apart.
-const LEAST_Q: f64 = 1e-6;
+const LEAST_Q: f64 = 1e-4;
+const Q_TICKS: [&str; 5] = ["1", "0.1", "0.01", "0.001", "≤0.0001"];
 
 /// What the run's rule looks at.
 #[derive(Clone, Copy)]
@@ -51,7 +52,8 @@ struct Entry<'a> {
     terms: Vec<&'a TermFrequency>,
 }
 
-pub(super) fn pictures(outcome: &Outcome) -> Option<Vec<Block>> {
+pub(super) fn blocks(outcome: &Outcome) -> Option<Vec<Block>> {
+    let model = outcome.model.as_deref()?;
     let (terms, clusters) = (outcome.terms.as_ref()?, outcome.clusters.as_ref()?);
     let fdr = outcome.selection()?.1.fdr;
     let measure = outcome
@@ -65,11 +67,68 @@ pub(super) fn pictures(outcome: &Outcome) -> Option<Vec<Block>> {
             .filter(|cluster| cluster.parameter == parameter);
         let mut entries = entries(&candidates, clusters);
         entries.sort_by(|a, b| b.value(measure).total_cmp(&a.value(measure)));
-        let title = format!("Terms for {parameter}");
+        let title = format!("Terms for the {}", role(model, parameter));
         (!entries.is_empty()).then(|| evidence(&title, &entries, &base, measure))
     };
     let pictures = gamlss::Parameter::ALL.iter().filter_map(picture);
-    Some(pictures.map(Block::Picture).collect())
+    let table = Block::Table(table(terms));
+    Some(pictures.map(Block::Picture).chain([table]).collect())
+}
+
+/// Every term, those in the model and then the strongest first.
+fn table(all: &[TermFrequency]) -> Table {
+    let mut terms = Vec::from_iter(all);
+    terms.sort_by_key(|term| {
+        let q = term.q.unwrap_or_default().to_bits();
+        (
+            !(term.stable || term.stand_in),
+            q,
+            std::cmp::Reverse(term.count),
+        )
+    });
+    terms.truncate(MOST_ITEMS);
+    let column = |name: &str, numeric, cell: fn(&TermFrequency) -> Option<String>| {
+        let cells = Vec::from_iter(terms.iter().map(|term| cell(term).unwrap_or_default()));
+        let name = name.to_owned();
+        (cells.iter().any(|cell| !cell.is_empty())).then_some(Column {
+            name,
+            numeric,
+            cells,
+        })
+    };
+    let verdict = |term: &TermFrequency| {
+        let verdicts = [
+            (term.base, "base"),
+            (term.stable, "stable"),
+            (term.stand_in, "stands in"),
+            (true, "not stable"),
+        ];
+        verdicts
+            .into_iter()
+            .find(|verdict| verdict.0)
+            .map(|verdict| verdict.1.to_owned())
+    };
+    let columns = [
+        column("for", false, |term| Some(term.parameter.to_string())),
+        column("term", false, |term| Some(plain(&term.term))),
+        column("verdict", false, verdict),
+        column("q", true, |term| term.q.map(p_value)),
+        column("proportion", true, |term| {
+            Some(format!("{:.2}", term.proportion))
+        }),
+        column("positive", true, |term| {
+            term.positive_share.map(|share| format!("{share:.2}"))
+        }),
+    ];
+    Table {
+        title: format!("Terms ({})", all.len()),
+        caption: "The proportion is the share of the subsamples that selected the term, and positive the share \
+                  of those in which its coefficient was positive."
+            .to_owned()
+            + &left_out(terms.len(), all.len(), "terms; --format csv gives all"),
+        columns: columns.into_iter().flatten().collect(),
+        ..Table::default()
+    }
 }
 
 fn entries<'a>(
@@ -121,8 +180,8 @@ fn evidence(title: &str, entries: &[Entry], base: &[&TermFrequency], measure: Me
         caption += " Shaded terms can stand for each other.";
     }
     if !base.is_empty() {
-        let base: Vec<&String> = base.iter().map(|term| &term.term).collect();
-        caption += &format!(" Always in the model: {}.", plain(&some_of(&base)));
+        let base = list(base.iter().map(|term| name(&plain(&term.term))));
+        caption += &format!(" Always in the model: {base}.");
     }
     let candidates = entries.iter().map(|entry| entry.terms.len()).sum();
     let (axis, rule) = match measure {
@@ -131,7 +190,10 @@ fn evidence(title: &str, entries: &[Entry], base: &[&TermFrequency], measure: Me
             Some((threshold, threshold_label(threshold))),
         ),
         Measure::Q(level) => (
-            Axis::new("−log₁₀ q", Scale::FromZero),
+            Axis::new(
+                "q-value (stronger evidence to the right)",
+                Scale::Steps(Q_TICKS.map(str::to_owned).into()),
+            ),
             level.map(|level| (-level.log10(), format!("false discovery rate {level}"))),
         ),
     };
@@ -142,8 +204,8 @@ fn evidence(title: &str, entries: &[Entry], base: &[&TermFrequency], measure: Me
         rule,
         legend: vec![
             (Tone::Blue, "stable"),
-            (Tone::Orange, "stands in for its cluster"),
-            (CLUSTER, "any term of a cluster"),
+            (Tone::Orange, "stands in for its set"),
+            (CLUSTER, "any term of a set"),
             (Tone::Faint, "not stable"),
         ],
     };
@@ -167,7 +229,7 @@ impl Entry<'_> {
             .take(MOST_MEMBERS)
             .map(move |term| term_row(term, measure));
         let heading = self.cluster.map(|cluster| Row {
-            label: format!("cluster of {}", cluster.terms.len()),
+            label: format!("set of {}", cluster.terms.len()),
             value: self.value(measure),
             tone: CLUSTER,
             note: measure.note(cluster.proportion, cluster.q),
@@ -197,7 +259,7 @@ fn term_row(term: &TermFrequency, measure: Measure) -> Row {
     }
 }
 
-pub(super) fn scores(outcome: &Outcome) -> Option<Block> {
+pub(super) fn scores(outcome: &Outcome) -> Option<Vec<Block>> {
     let Task::Tune(task) = &outcome.settings.task else {
         return None;
     };
@@ -230,7 +292,6 @@ pub(super) fn scores(outcome: &Outcome) -> Option<Block> {
     };
     let cut = left_out(ranking.rows.len(), scores.len(), "configurations, the best");
     let picture = ranking.draw("Scores of the configurations");
-    Some(Block::Picture(
-        picture.caption(format!("Higher is better.{cut}")),
-    ))
+    let picture = picture.caption(format!("Higher is better.{cut}"));
+    Some(vec![Block::Picture(picture)])
 }

@@ -3,7 +3,7 @@
 mod graph_text;
 pub(crate) mod layout;
 mod model_tables;
-mod model_text;
+pub(crate) mod model_text;
 mod records;
 mod tables;
 mod term_text;

@@ -21,12 +21,7 @@ pub(super) fn fit(outcome: &Outcome) -> Option<Vec<String>> {
     );
     let inference = |coefficient: &Coefficient| {
         let [low, high] = coefficient.interval?.map(|end| significant(end.0));
-        // The p-value of a smooth's line would be taken for that of the smooth.
-        let mut smooths = model.smooths.iter();
-        let is_line = smooths.any(|of| {
-            of.parameter == coefficient.parameter && coefficient.name.starts_with(&of.term)
-        });
-        let p = if is_line {
+        let p = if is_line_of_smooth(model, coefficient) {
             String::new()
         } else {
             p_value(coefficient.p_value?)
@@ -144,6 +139,17 @@ pub(super) fn coefficients(
         row.extend(more(coefficient).unwrap_or_default());
         row
     };
+    let [estimate, error] = estimate_headings(model);
+    let headings = [&["<", "<coefficient", estimate, error], headings].concat();
+    short_table(
+        "coefficients",
+        &headings,
+        model.coefficients.iter().map(row),
+    )
+}
+
+/// The headings of the estimates and of their standard errors.
+pub(crate) fn estimate_headings(model: &Model) -> [&'static str; 2] {
     let estimate = if model.spec.standardize {
         "per s.d."
     } else {
@@ -154,12 +160,14 @@ pub(super) fn coefficients(
     } else {
         "std. error"
     };
-    let headings = [&["<", "<coefficient", estimate, error], headings].concat();
-    short_table(
-        "coefficients",
-        &headings,
-        model.coefficients.iter().map(row),
-    )
+    [estimate, error]
+}
+
+/// Such a coefficient shows no p-value, which would be taken for that of the smooth.
+pub(crate) fn is_line_of_smooth(model: &Model, coefficient: &Coefficient) -> bool {
+    let mut smooths = model.smooths.iter();
+    smooths
+        .any(|of| of.parameter == coefficient.parameter && coefficient.name.starts_with(&of.term))
 }
 
 /// The smooths, and the variances of the random terms.

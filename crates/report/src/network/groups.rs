@@ -1,0 +1,43 @@
+//! The groups of closely linked nodes in a small graph, as an aid to the eye.
+
+use super::layout::Spring;
+
+/// Under this modularity, a graph has no groups to speak of (Clauset, Newman and Moore 2004).
+const LEAST_MODULARITY: f64 = 0.3;
+const FEWEST_MEMBERS: usize = 3;
+
+/// Groups of nodes, the largest first, or none if the graph does not fall into any.
+///
+/// From single nodes, each step joins the two groups that raise the modularity most. The weights
+/// are the squared pulls, so that many weak links do not outvote a strong one.
+pub(super) fn find(nodes: usize, springs: &[Spring]) -> Vec<Vec<usize>> {
+    let total = 2.0 * springs.iter().map(|spring| spring.1.powi(2)).sum::<f64>();
+    // Each pair of groups' share of the links' ends, and each group's.
+    let mut between = vec![vec![0.0; nodes]; nodes];
+    for &((a, b), pull) in springs {
+        between[a][b] += pull.powi(2) / total;
+        between[b][a] += pull.powi(2) / total;
+    }
+    let mut ends = Vec::from_iter(between.iter().map(|row| row.iter().sum::<f64>()));
+    let mut groups = Vec::from_iter((0..nodes).map(|node| vec![node]));
+    let mut modularity = -ends.iter().map(|share| share * share).sum::<f64>();
+    loop {
+        let pairs = (0..nodes).flat_map(|a| (0..a).map(move |b| (a, b)));
+        let open = pairs.filter(|&(a, b)| !groups[a].is_empty() && !groups[b].is_empty());
+        let gains = open.map(|(a, b)| (2.0 * (between[a][b] - ends[a] * ends[b]), a, b));
+        let best = gains.max_by(|x, y| x.0.total_cmp(&y.0));
+        let Some((gain, a, b)) = best.filter(|best| best.0 > 0.0) else {
+            break;
+        };
+        let joining = std::mem::take(&mut groups[b]);
+        groups[a].extend(joining);
+        (modularity, ends[a]) = (modularity + gain, ends[a] + ends[b]);
+        for other in 0..nodes {
+            between[a][other] += between[b][other];
+            between[other][a] = between[a][other];
+        }
+    }
+    groups.retain(|group| group.len() >= FEWEST_MEMBERS && modularity >= LEAST_MODULARITY);
+    groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
+    groups
+}
