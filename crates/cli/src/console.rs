@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use stabsel::Error;
+use stabsel::dataset::wording::printable;
 use stabsel::resample::{Progress, Stage};
 
 pub(crate) struct Console {
@@ -58,8 +59,7 @@ impl Console {
     }
 
     fn say(&self, text: &str) {
-        // Users' names must not reach the terminal as control codes.
-        let text = text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
+        let text = printable(text);
         // There is nowhere left to report a failure to print.
         let _ = writeln!(io::stderr(), "{text}");
     }

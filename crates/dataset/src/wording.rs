@@ -37,3 +37,8 @@ pub fn some_of(items: impl IntoIterator<Item: Display>) -> String {
 pub(crate) fn list(names: &[impl AsRef<str>]) -> String {
     some_of(names.iter().map(|name| quote(name.as_ref())))
 }
+
+/// `text` without the control characters that a user's names could send to a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+}

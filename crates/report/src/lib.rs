@@ -46,6 +46,6 @@ pub use network::{Link, Mark, Network};
 pub use page::{Block, Page, Section};
 pub use picture::{Picture, Width};
 pub use ranking::{Ranking, Row};
-pub use scale::{Axis, Scale, round_values};
+pub use scale::{Axis, Scale, extent, round_values};
 pub use table::{Column, Table};
 pub use tone::Tone;

@@ -45,11 +45,10 @@ impl Axis {
 impl Scale {
     /// A range of some length that holds `values` with a little to spare.
     pub(crate) fn range(&self, values: impl Iterator<Item = f64>) -> Range<f64> {
-        let values = values.filter(|&value| is_drawable(value));
         let [low, high] = match self {
             Self::Fitted => extent(values),
             Self::FromZero => extent(values.chain([0.0])),
-            Self::Between(ends) => extent(ends.iter().copied().filter(|&end| is_drawable(end))),
+            Self::Between(ends) => extent(ends.iter().copied()),
             Self::Share => [0.0, 1.0],
             Self::Steps(labels) => return -0.5..labels.len().max(1) as f64 - 0.5,
         };
@@ -109,9 +108,11 @@ pub(crate) fn is_drawable(value: f64) -> bool {
     value.abs() < 1e100
 }
 
-/// The least and the greatest of `values`, or zeros if there are none.
-pub(crate) fn extent(values: impl Iterator<Item = f64>) -> [f64; 2] {
-    let ends = values.map(|value| [value, value]);
+/// The least and the greatest of the `values` that can be drawn, or zeros if there are none.
+pub fn extent(values: impl Iterator<Item = f64>) -> [f64; 2] {
+    let ends = values
+        .filter(|&value| is_drawable(value))
+        .map(|value| [value, value]);
     ends.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
         .unwrap_or_default()
 }

@@ -203,6 +203,25 @@ impl Task {
         }
     }
 
+    /// The base model and the candidates, if it selects terms.
+    pub(crate) fn term_spec(&self) -> Option<&selectboost::TermSpec> {
+        match self {
+            Self::Select(Selection { spec, .. })
+            | Self::Boost(Selection { spec, .. })
+            | Self::Tune(Selection { spec, .. }) => Some(spec),
+            _ => None,
+        }
+    }
+
+    /// The model that it fits, applies or adds terms to.
+    pub(crate) fn model_spec(&self) -> Option<&gamlss::Spec> {
+        match self {
+            Self::Fit(spec) => Some(spec),
+            Self::Predict(spec) => Some(&spec.model.spec),
+            _ => Some(&self.term_spec()?.base),
+        }
+    }
+
     /// The columns that it names.
     pub(crate) fn columns(&self) -> Vec<String> {
         match self {
@@ -233,15 +252,10 @@ impl Task {
             | Self::Boost(Selection { spec, .. })
             | Self::Tune(Selection { spec, .. }) => [&spec.base.group, &spec.strata],
         };
-        let model = match self {
-            Self::Learn(_) | Self::Stars(_) | Self::Edges(_) => None,
-            Self::Fit(spec) => Some(spec),
-            Self::Predict(spec) => Some(&spec.model.spec),
-            Self::Select(Selection { spec, .. })
-            | Self::Boost(Selection { spec, .. })
-            | Self::Tune(Selection { spec, .. }) => Some(&spec.base),
-        };
-        let formulas = model.into_iter().flat_map(|spec| spec.formulas.values());
+        let formulas = self
+            .model_spec()
+            .into_iter()
+            .flat_map(|spec| spec.formulas.values());
         let random = formulas
             .flat_map(|formula| formula.grouping_names())
             .map(str::to_owned);

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{COMMANDS, Command, Flag, Kind};
+use super::{COMMANDS, Command, Flag, Kind, plain};
 use crate::Job;
 
 /// Settings that only record what a run decided, and that the same flags lead it to decide again.
@@ -86,18 +86,13 @@ impl Flag {
 
 /// One value as it is typed, if it can be.
 fn spell(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => (!text.contains(char::is_control)).then(|| text.clone()),
+    let is_item = |text: &String| !text.contains(',') && text.trim() == text;
+    let text = match value {
         Value::Array(items) => {
-            let item = |item| spell(item).filter(|text| !text.contains(',') && text.trim() == text);
-            Some(
-                items
-                    .iter()
-                    .map(item)
-                    .collect::<Option<Vec<_>>>()?
-                    .join(","),
-            )
+            let items = items.iter().map(|item| Some(plain(item)).filter(is_item));
+            items.collect::<Option<Vec<_>>>()?.join(",")
         }
-        _ => Some(value.to_string().trim_end_matches(".0").to_owned()),
-    }
+        _ => plain(value),
+    };
+    (!text.contains(char::is_control)).then_some(text)
 }

@@ -152,3 +152,13 @@ impl Command {
         self.flags.iter().any(|flag| flag.name == "subsamples")
     }
 }
+
+/// A value without JSON's punctuation.
+pub(crate) fn plain(value: &Value) -> String {
+    match value {
+        Value::Null | Value::Object(_) => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(", "),
+        _ => value.to_string().trim_end_matches(".0").to_owned(),
+    }
+}

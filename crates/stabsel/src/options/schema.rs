@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use schemars::{JsonSchema, Schema, schema_for};
 use serde_json::Value;
 
-use super::{Flag, Kind};
+use super::{Flag, Kind, plain};
 use crate::{GraphSpec, Resampled, Rows};
 
 /// A flag is listed under the first of these that has it, or else under "Method".
@@ -110,14 +110,4 @@ fn kind(schema: &Value, root: &Value) -> Kind {
 
 fn description(schema: &Value) -> String {
     plain(&schema["description"]).replace('\n', " ")
-}
-
-/// A value without JSON's punctuation.
-fn plain(value: &Value) -> String {
-    match value {
-        Value::Null | Value::Object(_) => String::new(),
-        Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(", "),
-        _ => value.to_string().trim_end_matches(".0").to_owned(),
-    }
 }

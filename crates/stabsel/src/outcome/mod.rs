@@ -167,12 +167,12 @@ impl Outcome {
 
     /// The candidates, and the options of the run that the terms are from.
     pub(crate) fn selection(&self) -> Option<(&TermSpec, &selectboost::Options)> {
-        match &self.settings.task {
-            Task::Select(task) => Some((&task.spec, &task.options)),
-            Task::Boost(task) => Some((&task.spec, &task.options.select)),
-            Task::Tune(task) => Some((&task.spec, self.winner.as_deref()?)),
-            _ => None,
-        }
+        let options = match &self.settings.task {
+            Task::Select(task) => &task.options,
+            Task::Boost(task) => &task.options.select,
+            _ => self.winner.as_deref()?,
+        };
+        Some((self.settings.task.term_spec()?, options))
     }
 
     /// The proportion from which an edge or a term is stable.

@@ -3,10 +3,10 @@
 use gamlss::family::Support;
 use gamlss::{Centile, CentileCheck, Covariate, Model, Observed};
 use report::{
-    Axis, Block, Chart, Column, Layer, Picture, Scale, Shape, Table, Tone, Width, round_values,
+    Axis, Block, Chart, Column, Layer, Picture, Scale, Shape, Table, Tone, Width, extent,
+    round_values,
 };
 
-use super::effects::extent;
 use super::reference::{Reference, grid, label};
 use super::words::{name, number, response};
 use crate::render::layout::significant;

@@ -2,9 +2,9 @@
 
 use dataset::wording::count;
 use gamlss::{Model, Parameter};
-use report::{Axis, Block, Chart, Layer, Picture, Ranking, Row, Scale, Shape, Tone, Width};
+use report::{Axis, Block, Chart, Layer, Picture, Ranking, Row, Scale, Shape, Tone, Width, extent};
 
-use super::effects::{Curve, Effects, Slice, extent};
+use super::effects::{Curve, Effects, Slice};
 use super::reference::label;
 use super::words::{capitalised, left_out, meaning, number, response, role};
 

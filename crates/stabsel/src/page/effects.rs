@@ -1,7 +1,7 @@
 //! How each parameter of a model moves with each column.
 
 use gamlss::{Axis, Covariate, Effect, Model, Parameter};
-use report::Tone;
+use report::{Tone, extent};
 
 use super::reference::{Reference, label, points};
 use super::words::{left_out, name};
@@ -211,14 +211,6 @@ impl Slice {
 fn reach(effect: &Effect) -> f64 {
     let [low, high] = extent(effect.estimates.iter().copied());
     high - low
-}
-
-/// The least and the greatest of the finite `values`.
-pub(super) fn extent(values: impl Iterator<Item = f64>) -> [f64; 2] {
-    let finite = values.filter(|value| value.is_finite());
-    finite.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], x| {
-        [low.min(x), high.max(x)]
-    })
 }
 
 /// Each name once, where it first occurs.

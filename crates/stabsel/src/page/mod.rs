@@ -10,8 +10,10 @@ mod graph;
 mod path;
 mod predictions;
 mod reference;
+mod scores;
 mod settings;
 mod tables;
+mod term_table;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -59,7 +61,7 @@ impl Outcome {
                 &["coefficients", "smooths", "tests", "variances", "levels"],
             ),
             part("Tuning", path::pictures(self), &["path"]),
-            part("Configurations", terms::scores(self), &["scores"]),
+            part("Configurations", scores::pictures(self), &["scores"]),
             part(
                 "Confidence",
                 confidence::pictures(self),

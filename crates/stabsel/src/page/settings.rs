@@ -3,7 +3,7 @@
 use report::Block;
 use serde_json::{Value, json};
 
-use crate::{Outcome, Task, stored};
+use crate::{Outcome, Task, options, stored};
 
 pub(super) fn blocks(outcome: &Outcome) -> Vec<Block> {
     let mut job = json!(outcome.settings);
@@ -63,8 +63,6 @@ fn command(outcome: &Outcome) -> (String, String) {
 /// A setting without JSON's punctuation, or nothing if it is not set.
 fn words(value: &Value) -> String {
     match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
         Value::Array(items) => items.iter().map(words).collect::<Vec<_>>().join(", "),
         Value::Object(fields) => {
             let fields = fields.iter().map(|(name, value)| (name, words(value)));
@@ -74,6 +72,6 @@ fn words(value: &Value) -> String {
                 .collect();
             lines.join("\n")
         }
-        Value::Number(_) | Value::Bool(_) => value.to_string().trim_end_matches(".0").to_owned(),
+        _ => options::plain(value),
     }
 }

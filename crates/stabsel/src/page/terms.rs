@@ -1,19 +1,18 @@
-//! The evidence for each term, and how `tune`'s configurations scored.
+//! Pictures of the evidence for each term.
 
 use std::collections::HashMap;
 
-use report::{Axis, Block, Column, Picture, Ranking, Row, Scale, Table, Tone, Width};
-use selectboost::{Cluster, Metric, Score, TermFrequency};
+use report::{Axis, Block, Picture, Ranking, Row, Scale, Tone, Width};
+use selectboost::{Cluster, TermFrequency};
 
-use super::MOST_ITEMS;
+use super::term_table;
 use super::words::{left_out, list, name, plain, role, threshold_label};
-use crate::render::layout::{p_value, values};
-use crate::{Outcome, Task};
+use crate::Outcome;
+use crate::render::layout::p_value;
 
 /// The rows to fill with entries that are stable, that were ever selected, and that never were.
 const MOST_ROWS: [usize; 3] = [60, 20, 6];
 const MOST_MEMBERS: usize = 5;
-const MOST_SCORES: usize = 30;
 const CLUSTER: Tone = Tone::Series(5);
 
 /// The least q that the axis tells apart.
@@ -71,64 +70,8 @@ pub(super) fn blocks(outcome: &Outcome) -> Option<Vec<Block>> {
         (!entries.is_empty()).then(|| evidence(&title, &entries, &base, measure))
     };
     let pictures = gamlss::Parameter::ALL.iter().filter_map(picture);
-    let table = Block::Table(table(terms));
+    let table = Block::Table(term_table::of(terms));
     Some(pictures.map(Block::Picture).chain([table]).collect())
-}
-
-/// Every term, those in the model and then the strongest first.
-fn table(all: &[TermFrequency]) -> Table {
-    let mut terms = Vec::from_iter(all);
-    terms.sort_by_key(|term| {
-        let q = term.q.unwrap_or_default().to_bits();
-        (
-            !(term.stable || term.stand_in),
-            q,
-            std::cmp::Reverse(term.count),
-        )
-    });
-    terms.truncate(MOST_ITEMS);
-    let column = |name: &str, numeric, cell: fn(&TermFrequency) -> Option<String>| {
-        let cells = Vec::from_iter(terms.iter().map(|term| cell(term).unwrap_or_default()));
-        let name = name.to_owned();
-        (cells.iter().any(|cell| !cell.is_empty())).then_some(Column {
-            name,
-            numeric,
-            cells,
-        })
-    };
-    let verdict = |term: &TermFrequency| {
-        let verdicts = [
-            (term.base, "base"),
-            (term.stable, "stable"),
-            (term.stand_in, "stands in"),
-            (true, "not stable"),
-        ];
-        verdicts
-            .into_iter()
-            .find(|verdict| verdict.0)
-            .map(|verdict| verdict.1.to_owned())
-    };
-    let columns = [
-        column("for", false, |term| Some(term.parameter.to_string())),
-        column("term", false, |term| Some(plain(&term.term))),
-        column("verdict", false, verdict),
-        column("q", true, |term| term.q.map(p_value)),
-        column("proportion", true, |term| {
-            Some(format!("{:.2}", term.proportion))
-        }),
-        column("positive", true, |term| {
-            term.positive_share.map(|share| format!("{share:.2}"))
-        }),
-    ];
-    Table {
-        title: format!("Terms ({})", all.len()),
-        caption: "The proportion is the share of the subsamples that selected the term, and positive the share \
-                  of those in which its coefficient was positive."
-            .to_owned()
-            + &left_out(terms.len(), all.len(), "terms; --format csv gives all"),
-        columns: columns.into_iter().flatten().collect(),
-        ..Table::default()
-    }
 }
 
 fn entries<'a>(
@@ -257,41 +200,4 @@ fn term_row(term: &TermFrequency, measure: Measure) -> Row {
         note: measure.note(term.proportion, term.q) + sign,
         ..Row::default()
     }
-}
-
-pub(super) fn scores(outcome: &Outcome) -> Option<Vec<Block>> {
-    let Task::Tune(task) = &outcome.settings.task else {
-        return None;
-    };
-    let scores = outcome.scores.as_ref()?;
-    let row = |(rank, score): (usize, &Score)| Row {
-        label: values(&score.config),
-        value: score.score,
-        tone: if rank == 0 { Tone::Orange } else { Tone::Grey },
-        note: match score.score {
-            score if score.is_finite() => format!("{score:.2}"),
-            _ => "failed".to_owned(),
-        },
-        ..Row::default()
-    };
-    let metric = match task.options.metric? {
-        Metric::Stability => "stability score",
-        Metric::Deviance => "minus the held-out deviance",
-    };
-    let ranking = Ranking {
-        width: Width::Full,
-        axis: Axis::fitted(metric),
-        rows: scores
-            .iter()
-            .take(MOST_SCORES)
-            .enumerate()
-            .map(row)
-            .collect(),
-        rule: None,
-        legend: vec![(Tone::Orange, "chosen")],
-    };
-    let cut = left_out(ranking.rows.len(), scores.len(), "configurations, the best");
-    let picture = ranking.draw("Scores of the configurations");
-    let picture = picture.caption(format!("Higher is better.{cut}"));
-    Some(vec![Block::Picture(picture)])
 }

@@ -32,10 +32,6 @@ pub(super) fn agreeing<'a>(number: usize, one: &'a str, many: &'a str) -> &'a st
     if number == 1 { one } else { many }
 }
 
-pub(super) fn percent(share: f64) -> String {
-    format!("{}%", (1000.0 * share).round() / 10.0)
-}
-
 /// Up to four significant digits, without zeros at the end of a fraction.
 pub(super) fn number(x: f64) -> String {
     let text = crate::render::layout::significant(x);

@@ -1,9 +1,8 @@
 //! Worm plots of a model's residuals: of all rows, and by ranges of its main column.
 
 use gamlss::{CentileCheck, Model, RangeCheck, WormPoint};
-use report::{Axis, Block, Chart, Layer, Picture, Scale, Shape, Tone, Width};
+use report::{Axis, Block, Chart, Layer, Picture, Scale, Shape, Tone, Width, extent};
 
-use super::effects::extent;
 use super::words::number;
 
 const READING: &str = "A worm plot compares the residuals, which say how high or low each row lies, with what the model expects. If the model is right, the \

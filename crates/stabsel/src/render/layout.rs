@@ -1,17 +1,17 @@
 //! The pieces that text output is made of.
 
 use comfy_table::{CellAlignment, Table, presets};
+use dataset::wording::printable;
 use learners::settings::Overrides;
 use resample::Sampling;
 
 /// The most rows of a table that are shown.
 pub(crate) const SCREENFUL: usize = 40;
 
-/// Joins paragraphs. Control characters in users' names must not reach a terminal.
+/// Joins paragraphs for a terminal.
 pub(crate) fn page(mut paragraphs: Vec<String>) -> String {
     paragraphs.retain(|paragraph| !paragraph.is_empty());
-    let is_control = |c: char| c.is_control() && c != '\n';
-    (paragraphs.join("\n\n") + "\n").replace(is_control, "\u{fffd}")
+    printable(&paragraphs.join("\n\n")) + "\n"
 }
 
 /// Indented, aligned columns, or nothing if there are no rows. A heading that starts with `<` has its column
@@ -54,7 +54,7 @@ pub(crate) fn short_table(
 
 /// `20 subsamples of 50% of the rows`.
 pub(crate) fn subsamples(sampling: Sampling, group: &Option<String>) -> String {
-    let percent = (1000.0 * sampling.fraction.unwrap_or_default()).round() / 10.0;
+    let share = percent(sampling.fraction.unwrap_or_default());
     let units = group
         .as_ref()
         .map_or("rows".to_owned(), |group| format!("`{group}` groups"));
@@ -64,7 +64,12 @@ pub(crate) fn subsamples(sampling: Sampling, group: &Option<String>) -> String {
         ""
     };
     let number = sampling.subsamples.unwrap_or_default();
-    format!("{number} subsamples of {percent}% of the {units}{replacement}")
+    format!("{number} subsamples of {share} of the {units}{replacement}")
+}
+
+/// `62.5%`.
+pub(crate) fn percent(share: f64) -> String {
+    format!("{}%", (1000.0 * share).round() / 10.0)
 }
 
 /// At least four significant digits, with an exponent only for the very large and very small.

@@ -7,13 +7,11 @@ use crate::{Error, Records, Task};
 
 /// The tables of `task`'s model, apart from its coefficients.
 pub(super) fn names(task: &Task) -> Vec<&'static str> {
-    let spec = match task {
-        Task::Learn(_) | Task::Stars(_) | Task::Edges(_) => return Vec::new(),
-        Task::Predict(spec) => return spec.calibrate.iter().map(|_| "levels").collect(),
-        Task::Fit(spec) => spec,
-        Task::Select(task) => &task.spec.base,
-        Task::Boost(task) => &task.spec.base,
-        Task::Tune(task) => &task.spec.base,
+    if let Task::Predict(spec) = task {
+        return spec.calibrate.iter().map(|_| "levels").collect();
+    }
+    let Some(spec) = task.model_spec() else {
+        return Vec::new();
     };
     let has_random = spec
         .formulas

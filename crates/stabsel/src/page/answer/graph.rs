@@ -8,8 +8,8 @@ use graph_core::GraphClass;
 use super::{Findings, finding};
 use crate::outcome::{EdgeRecord, GraphRecord};
 use crate::page::edges;
-use crate::page::words::{agreeing, list, name, percent};
-use crate::render::layout::subsamples;
+use crate::page::words::{agreeing, list, name};
+use crate::render::layout::{percent, subsamples};
 use crate::{Outcome, Task};
 
 const EDGE: &str = "An edge joins two variables that stay related when the others are taken into account. \

@@ -7,7 +7,8 @@ use super::{Findings, finding, fit, model};
 use crate::Outcome;
 use crate::models::EXTRAPOLATED;
 use crate::page::effects::Effects;
-use crate::page::words::{agreeing, name, percent, response};
+use crate::page::words::{agreeing, name, response};
+use crate::render::layout::percent;
 
 pub(super) fn answer(outcome: &Outcome, effects: &[Effects]) -> Option<(String, Findings)> {
     let (model, records) = (outcome.fitted()?, outcome.predictions.as_ref()?);

@@ -7,8 +7,8 @@ use selectboost::{Cluster, HeldOut, TermFrequency};
 use super::{Findings, finding, fit, model};
 use crate::Outcome;
 use crate::page::effects::Effects;
-use crate::page::words::{agreeing, list, meaning, name, number, percent, plain};
-use crate::render::layout::subsamples;
+use crate::page::words::{agreeing, list, meaning, name, number, plain};
+use crate::render::layout::{percent, subsamples};
 
 pub(super) fn answer(outcome: &Outcome, effects: &[Effects]) -> Option<(String, Findings)> {
     let model = outcome.model.as_deref()?;
