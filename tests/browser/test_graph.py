@@ -1,13 +1,18 @@
 """Looking things up in a graph."""
 
+import io
 import json
+import re
 
 import pytest
+from pypdf import PdfReader
 
 pytestmark = pytest.mark.browser
 
 # Few rows leave some edges fragile.
 EDGES = "edges graph.csv --learner pc --subsamples 20 --fraction 0.15 --ensemble preserved"
+
+PLACES = "(dots) => Array.from(dots.children, (dot) => dot.getAttribute('transform'))"
 
 
 @pytest.fixture
@@ -66,9 +71,13 @@ def test_the_slider_keeps_the_edges_from_a_frequency_up(page, edges):
     assert_shows(page, stable)
 
 
-def test_a_table_is_searched(page, edges):
+def test_a_table_is_searched(report, stabsel, folder):
+    stabsel("simulate dag --variables 30 --degree 3 --rows 400 --out wide.csv")
+    page = report(EDGES.replace("graph.csv", "wide.csv"))
+    edges = json.loads((folder / "result.json").read_text())["graph"]["edges"]
     page.locator(".table", has_text="Edges (").get_by_role("searchbox").fill("Fragile")
     fragile = [edge for edge in edges if not edge["stable"]]
+    assert 0 < len(fragile) < len(edges)
     assert page.locator("table.links tbody tr:visible").count() == len(fragile)
 
 
@@ -86,12 +95,23 @@ def test_the_last_edges_of_a_large_graph_can_be_found(report, stabsel, folder):
     page = report("learn large.csv --learner mb")
     edges = json.loads((folder / "result.json").read_text())["graph"]["edges"]
     assert page.locator("table.links tbody tr:visible").count() < len(edges)
+    at_first = page.locator(".dots").evaluate(PLACES)
     name = min(edges, key=lambda edge: edge["strength"])["from"]
     page.get_by_label("Find a variable").fill(name)
     own = [edge for edge in edges if name in (edge["from"], edge["to"])]
     assert page.locator("table.links tbody tr:visible").count() == len(own)
     assert page.locator(".dots text:visible").count() == len(own) + 1
+    assert page.locator(".dots circle:visible").count() == len(own) + 1
 
     page.get_by_label("Find a variable").fill("")
+    assert page.locator(".dots").evaluate(PLACES) == at_first
     page.get_by_role("button", name="Show all").click()
     assert page.locator("table.links tbody tr:visible").count() == len(edges)
+
+
+def test_a_printed_table_has_its_headings_on_every_sheet(page):
+    sheets = PdfReader(io.BytesIO(page.pdf(width="20cm", height="4cm"))).pages
+    texts = [sheet.extract_text() for sheet in sheets]
+    with_rows = [text for text in texts if re.search(r"(stable|fragile) +\d\.\d\d", text)]
+    assert len(with_rows) > 1
+    assert all("verdict" in text for text in with_rows)

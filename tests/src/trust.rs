@@ -141,7 +141,7 @@ fn fragile_edges_and_doubtful_arrows_are_marked_in_every_format() {
         (count(Format::Dot, "dotted"), count(Format::Dot, "onormal")),
         (fragile, doubtful)
     );
-    assert_eq!(count(Format::Html, "⟶ ?"), doubtful);
+    assert_eq!(count(Format::Html, "<td>→?</td>"), doubtful);
     assert_eq!(count(Format::Tetrad, " stable=false"), fragile);
     assert_eq!(count(Format::Dagitty, ",stable=\"false\""), fragile);
     assert_eq!(

@@ -7,7 +7,7 @@ use maud::html;
 use super::layout::{self, Point};
 use super::{Drawn, node};
 use crate::picture::{Drawing, MARGIN, Px};
-use crate::{Width, text};
+use crate::{Tone, Width, text};
 
 /// How many of the dots are named.
 const HUBS: usize = 20;
@@ -20,7 +20,7 @@ impl Drawn<'_> {
         layout::stretch(&mut points, &halves, [across, down]);
         let hubs = self.hubs(&points);
         let radius = (90.0 / (points.len() as f64).sqrt()).clamp(1.5, 4.0);
-        let faint = Px((30.0 / (self.links.len() as f64).sqrt()).clamp(0.2, 0.8));
+        let faint = Px((15.0 / (self.links.len() as f64).sqrt()).clamp(0.2, 0.8));
         let mut order: Vec<usize> = (0..points.len()).collect();
         order.sort_by_key(|node| hubs.contains(node));
         let body = html! {
@@ -34,9 +34,9 @@ impl Drawn<'_> {
                     @let (number, name) = self.nodes[place];
                     @let is_right = points[place][0] > across / 2.0;
                     (node(number, name, points[place], html! {
-                        circle r=(Px(radius)) {}
+                        circle r=(Px(radius)) fill=[(!hubs.contains(&place)).then(|| Tone::Grey.css())] {}
                         text.hub[hubs.contains(&place)] x=(if is_right { -5 } else { 5 }) y="-3"
-                            text-anchor=[is_right.then_some("end")] stroke="#fff" stroke-width="3" paint-order="stroke"
+                            text-anchor=[is_right.then_some("end")] stroke="#fff" stroke-width="5" stroke-linejoin="round" paint-order="stroke"
                             display=[(!hubs.contains(&place)).then_some("none")] { (text::shorten(name, 200.0)) }
                     }))
                 }

@@ -32,10 +32,10 @@ pub(super) fn find(nodes: usize, springs: &[Spring]) -> Vec<Vec<usize>> {
         let joining = std::mem::take(&mut groups[b]);
         groups[a].extend(joining);
         (modularity, ends[a]) = (modularity + gain, ends[a] + ends[b]);
-        for other in 0..nodes {
-            between[a][other] += between[b][other];
-            between[other][a] = between[a][other];
-        }
+        between[a] = (between[a].iter().zip(&between[b]))
+            .map(|(x, y)| x + y)
+            .collect();
+        between.iter_mut().for_each(|row| row[a] += row[b]);
     }
     groups.retain(|group| group.len() >= FEWEST_MEMBERS && modularity >= LEAST_MODULARITY);
     groups.sort_by_key(|group| std::cmp::Reverse(group.len()));

@@ -47,11 +47,11 @@ pub enum Mark {
 impl Link {
     /// Draws the link numbered `number` with its marks, along the x axis of a frame that is turned
     /// to point from one end to the other.
-    pub(super) fn draw(&self, number: usize, (from, to): (Point, Point)) -> Markup {
+    pub(super) fn draw(&self, number: usize, (from, to): (Point, Point), faintness: f64) -> Markup {
         let (dx, dy) = (to[0] - from[0], to[1] - from[1]);
         let (length, angle) = (dx.hypot(dy), dy.atan2(dx).to_degrees());
         let weight = self.strength.clamp(0.0, 1.0).powi(2);
-        let (thickness, opacity) = (0.9 + 4.1 * weight, (0.45 + weight).min(1.0));
+        let (thickness, opacity) = (0.9 + 4.1 * weight, (faintness + weight).min(1.0));
         let size = 0.75 + thickness / 10.0;
         let start = self.marks.0.length() * size;
         let end = (length - self.marks.1.length() * size).max(start);

@@ -118,8 +118,9 @@ impl Network {
         let any = |test: &dyn Fn(&Link) -> bool| self.links.iter().any(test);
         let used = (self.legend.iter()).filter(|(tone, _)| any(&|link| link.tone == *tone));
         let mut keys = Vec::from_iter(used.map(|&(tone, label)| Key::line(label, tone)));
-        let wedge = html! { path d="M0 0l24-3v6z" fill=(Tone::Grey.css()) {} };
-        keys.push(Key::new("thicker is stronger", wedge));
+        let steps =
+            html! { path d="M0-.5h8v-1h8v-1h8v5h-8v-1h-8v-1h-8z" fill=(Tone::Grey.css()) {} };
+        keys.push(Key::new("thicker is stronger", steps));
         keys.extend(any(&|link| link.fragile).then(Link::fragile_key));
         let marks = [
             (Mark::Arrow, "direction"),
@@ -153,7 +154,7 @@ impl Network {
                 input type="search" list="variables" placeholder="Find a variable, or click one" aria-label="Find a variable";
                 datalist #variables { @for name in &self.names { option value=(name) {} } }
                 label {
-                    "Hide a " span { (self.level) } " below"
+                    "Hide edges below " span { (self.level) }
                     input type="range" min="0" max="1" step="0.01" value="0" autocomplete="off";
                     output { "0.00" }
                 }
@@ -166,6 +167,11 @@ impl Network {
 impl Drawn<'_> {
     fn is_small(&self) -> bool {
         self.nodes.len() <= MOST_NAMED.0 && self.links.len() <= MOST_NAMED.1
+    }
+
+    /// The opacity of a weak link: the more links, the less they may hide.
+    fn faintness(&self) -> f64 {
+        (3.0 / (self.links.len() as f64).sqrt()).clamp(0.25, 0.6)
     }
 
     fn is_noted(&self) -> bool {

@@ -30,7 +30,7 @@ impl Drawn<'_> {
         let cell = |half: &Point| (2.0 * half[0] + gap) * (2.0 * half[1] + gap);
         let area = 2.2 * halves.iter().map(cell).sum::<f64>();
         let (shape, roomy) = if is_narrow {
-            (1.7, 30.0)
+            (1.7, 110.0)
         } else {
             (0.75, 120.0)
         };
@@ -57,7 +57,7 @@ impl Drawn<'_> {
         let spots = layout::note_spots(if self.is_noted() { &lines } else { &[] });
         let body = html! {
             g transform={ "translate(" (MARGIN / 2.0) " 4)" } text-anchor="middle" {
-                @for ((number, link), &line) in self.links.iter().zip(&lines) { (link.draw(*number, line)) }
+                @for ((number, link), &line) in self.links.iter().zip(&lines) { (link.draw(*number, line, self.faintness())) }
                 @for ((number, link), spot) in self.links.iter().zip(spots) { (link.write_note(*number, spot)) }
                 @for (place, &(number, name)) in self.nodes.iter().enumerate() {
                     @let group = self.groups.iter().position(|group| group.contains(&place));

@@ -6,6 +6,15 @@ function setOrRemove(element, attribute, value) {
   else element.setAttribute(attribute, value);
 }
 
+// Gives an attribute another value, or with none its first one again.
+function override(element, attribute, value) {
+  element.original ??= element.getAttribute(attribute);
+  const wanted = value ?? element.original;
+  if (wanted !== element.getAttribute(attribute)) element.setAttribute(attribute, wanted);
+}
+
+const MOST_NAMED = 60;
+
 class Graph {
   constructor(controls) {
     this.figure = controls.closest("figure");
@@ -56,13 +65,33 @@ class Graph {
       setOrRemove(element, "stroke-opacity", near.has(node) ? null : 0.2);
       setOrRemove(element, "font-weight", chosen?.has(node) ? "bold" : null);
       const name = element.querySelector("circle + text");
-      const isNamed = chosen && near.size <= 60 ? near.has(node) : name?.matches(".hub") && near.has(node);
+      const isNamed = chosen && near.size <= MOST_NAMED ? near.has(node) : name?.matches(".hub") && near.has(node);
       if (name) setOrRemove(name, "display", isNamed ? null : "none");
     }
+    if (crowd) this.closeUp(chosen?.size === 1 && shown.length > 0 && near.size <= MOST_NAMED ? [...near] : []);
     this.describe(chosen, least, shown);
     if (!this.table) return;
     this.table.wanted = (number) => number in this.links && isShown(this.links[number]);
     this.table.show();
+  }
+
+  // Among many dots a variable's neighbours hide each other, so they move to a ring around it.
+  closeUp(nodes) {
+    const { width, height } = this.nodes[0].ownerSVGElement.viewBox.baseVal;
+    const place = (rank) => {
+      const [angle, reach] = [1 + (2 * Math.PI * rank) / (nodes.length - 1), Math.sign(rank)];
+      return [width * (0.5 + 0.26 * reach * Math.cos(angle)), height * (0.5 + 0.44 * reach * Math.sin(angle))].map(Math.round);
+    };
+    const places = new Map(nodes.map((node, rank) => [node, place(rank).join(" ")]));
+    for (const element of this.nodes) {
+      const at = places.get(Number(element.dataset.node));
+      override(element, "transform", at && `translate(${at})`);
+      setOrRemove(element, "display", at || nodes.length === 0 ? null : "none");
+    }
+    this.links.forEach(({ ends, elements: [element] }) => {
+      const [from, to] = ends.map((node) => places.get(node));
+      override(element.firstChild, "d", from && to && `M${from} ${to}`);
+    });
   }
 
   describe(chosen, least, shown) {

@@ -28,8 +28,13 @@ function save(figure) {
 async function copy(button) {
   const command = button.previousSibling;
   getSelection().selectAllChildren(command);
-  await navigator.clipboard.writeText(command.textContent);
-  button.textContent = "Copied";
+  try {
+    await navigator.clipboard.writeText(command.textContent);
+    button.textContent = "Copied";
+  } catch {
+    // A page in a frame, or served without TLS, may not use the clipboard.
+    button.textContent = "Selected";
+  }
 }
 
 document.addEventListener("pointermove", point);

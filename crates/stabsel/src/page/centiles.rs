@@ -194,13 +194,23 @@ impl Centiles<'_> {
         caption
     }
 
+    /// Round values of the chart's column, and the ends of its range, such as birth.
+    fn steps(&self) -> (Vec<f64>, Vec<String>) {
+        let [first, last] = self.range.map(|end| (end, number(end)));
+        let round = round_values(self.range, MOST_ROWS).into_iter();
+        let mut steps = vec![first];
+        steps.extend(round.map(|x| (x, x.to_string())).chain([last]));
+        steps.dedup_by(|a, b| a.0 == b.0 || a.1 == b.1);
+        steps.into_iter().unzip()
+    }
+
     fn table(&self, groups: usize) -> Result<Table, Error> {
         let column = |name: &str, numeric| Column {
             name: name.to_owned(),
             numeric,
             cells: Vec::new(),
         };
-        let xs = round_values(self.range, MOST_ROWS);
+        let (xs, labels) = self.steps();
         let (mut levels, mut places) = (
             self.by.as_ref().map(|by| column(&by.name, false)),
             column(&self.along.name, true),
@@ -216,7 +226,7 @@ impl Centiles<'_> {
                     .cells
                     .extend(vec![label(&by.values, group); xs.len()]);
             }
-            places.cells.extend(xs.iter().map(f64::to_string));
+            places.cells.extend_from_slice(&labels);
             for (column, centile) in centiles.iter_mut().zip(self.at(&xs, group)?) {
                 column
                     .cells

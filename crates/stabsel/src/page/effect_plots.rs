@@ -7,10 +7,12 @@ use report::{Axis, Block, Chart, Layer, Picture, Ranking, Row, Scale, Shape, Ton
 use super::effects::{Curve, Effects, Slice};
 use super::reference::label;
 use super::words::{capitalised, left_out, meaning, number, response, role};
+use crate::Outcome;
 
 const MOST_ROWS: usize = 24;
 
-pub(super) fn blocks(model: &Model, all: &[Effects]) -> Vec<Block> {
+pub(super) fn blocks(outcome: &Outcome, all: &[Effects]) -> Option<Vec<Block>> {
+    let model = outcome.fitted()?;
     let pictures = all.iter().flat_map(|of| {
         of.slices
             .iter()
@@ -22,10 +24,14 @@ pub(super) fn blocks(model: &Model, all: &[Effects]) -> Vec<Block> {
         others => format!(" Not drawn: {}.", count(others, "more effect")),
     };
     let introduction = "How each parameter moves with one column while the others stay as they are. Its largest effect is first.";
+    let caution = match outcome.terms {
+        Some(_) => " These intervals ignore the selection, and so are too narrow.",
+        None => "",
+    };
     if !blocks.is_empty() {
-        blocks.insert(0, Block::Text(format!("{introduction}{cut}")));
+        blocks.insert(0, Block::Text(format!("{introduction}{caution}{cut}")));
     }
-    blocks
+    Some(blocks)
 }
 
 fn picture(model: &Model, parameter: Parameter, slice: &Slice) -> Picture {

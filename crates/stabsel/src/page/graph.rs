@@ -71,7 +71,7 @@ pub(crate) fn network(names: &[String], edges: &[&EdgeRecord]) -> Network {
     let mut sizes = Vec::from_iter(edges.iter().copied().filter_map(edges::size));
     sizes.sort_by(|a, b| b.total_cmp(a));
     let full = sizes
-        .get(sizes.len() / 10)
+        .get(sizes.len() / 20)
         .map_or(1.0, |size| size.max(0.1));
     let link = |&edge: &&EdgeRecord| {
         let mark = |mark| match mark {

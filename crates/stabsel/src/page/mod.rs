@@ -47,13 +47,9 @@ impl Outcome {
             Section::new(count(warnings.len(), "warning"), warnings),
             part("Graph", graph::blocks(self), &["frequencies"]),
             part("Terms", terms::blocks(self), &["clusters"]),
-            part("Predictions", predictions::pictures(self), &["predictions"]),
             part("Centiles", centiles::blocks(self), &[]),
-            part(
-                "Effects",
-                model.map(|model| effect_plots::blocks(model, &effects)),
-                &[],
-            ),
+            part("Predictions", predictions::pictures(self), &["predictions"]),
+            part("Effects", effect_plots::blocks(self, &effects), &[]),
             part("Fit", model.map(worms::pictures), &["centiles", "families"]),
             part(
                 "Estimates",

@@ -32,9 +32,11 @@ pub(super) fn blocks(outcome: &Outcome) -> Vec<Block> {
 fn command(outcome: &Outcome) -> (String, String) {
     let job = outcome.job();
     let (model, about) = match job.task {
-        Task::Predict(_) => (Some("model.json"), "your data and model"),
-        _ if json!(job)["knowledge"].is_object() => (None, "your data and knowledge"),
-        _ => (None, "your data"),
+        Task::Predict(_) => (Some("model.json"), "the names of your model and data files"),
+        _ if json!(job)["knowledge"].is_object() => {
+            (None, "the names of your data and knowledge files")
+        }
+        _ => (None, "the name of your data file"),
     };
     let start = ["stabsel", job.task.command()]
         .into_iter()
@@ -47,7 +49,7 @@ fn command(outcome: &Outcome) -> (String, String) {
     match job.flags().and_then(quoted) {
         Some(line) => (
             format!(
-                "With the file names of {about}, this command gives the same result in stabsel {}. It is quoted for a POSIX shell.",
+                "This command gives the same result in stabsel {}, once you put in {about}. It is quoted for a POSIX shell.",
                 outcome.header.version
             ),
             line,

@@ -194,7 +194,10 @@ fn column(table: &str, heading: &str, cells: &[&Value]) -> Column {
     };
     let text = |cell: &&Value| match (cell, cell.as_f64(), decimals) {
         (_, Some(x), _) if heading == "p_value" || heading == "q" => p_value(x),
-        (_, Some(x), Some(decimals)) => format!("{x:.decimals$}"),
+        (_, Some(x), Some(decimals)) => {
+            let rounds_to_zero = x.abs() < 0.5 * 0.1_f64.powi(decimals as i32);
+            format!("{:.decimals$}", if rounds_to_zero { 0.0 } else { x })
+        }
         (_, Some(x), None) if table == "scores" && x.abs() >= 1.0 => format!("{x:.3}"),
         (_, Some(x), None) => significant(x),
         (Value::Bool(true), ..) => "yes".to_owned(),

@@ -93,6 +93,7 @@ pub(super) fn meaning(model: &Model, parameter: Parameter) -> &'static str {
         (Parameter::Sigma, _) if family.support().is_discrete() => "overdispersion",
         (Parameter::Sigma, _) if family.support() == gamlss::family::Support::Real => "spread",
         (Parameter::Sigma, _) => "relative spread",
+        (Parameter::Nu, _) if !family.parameters().contains(&Parameter::Tau) => "shape parameter",
         (Parameter::Nu, _) => "first shape parameter",
         (Parameter::Tau, _) => "second shape parameter",
     }

@@ -11,9 +11,10 @@ const READING: &str = "A worm plot compares the residuals, which say how high or
 
 pub(super) fn pictures(model: &Model) -> Vec<Block> {
     let worm = &model.residuals.worm;
-    let whole = chart(worm, Scale::Fitted, scale(worm.iter())).draw("Worm plot of all rows");
+    let (y, cut) = scale(worm.iter());
+    let whole = chart(worm, Scale::Fitted, y).draw("Worm plot of all rows");
     let by_range = model.centile_check.as_ref().and_then(by_range);
-    [whole.caption(READING)]
+    [whole.caption(format!("{READING}{cut}"))]
         .into_iter()
         .chain(by_range)
         .map(Block::Picture)
@@ -22,30 +23,32 @@ pub(super) fn pictures(model: &Model) -> Vec<Block> {
 
 fn by_range(CentileCheck { column, ranges }: &CentileCheck) -> Option<Picture> {
     let points = || ranges.iter().flat_map(|range| &range.worm);
-    let (x, y) = (
-        Scale::Between(extent(points().map(|point| point.expected))),
-        scale(points()),
-    );
+    let x = Scale::Between(extent(points().map(|point| point.expected)));
+    let (y, cut) = scale(points());
     let panel = |range: &RangeCheck| {
         let heading = format!("{} to {}", number(range.from), number(range.to));
         (heading, chart(&range.worm, x.clone(), y.clone()))
     };
     (ranges.len() > 1).then(|| {
         let panels = Vec::from_iter(ranges.iter().map(panel));
-        Chart::draw_panels(&panels, &format!("Worm plots by range of {column}")).caption(
-            "Each has the rows in one range. If the model is right there, the dots lie flat and mostly within the band.",
-        )
+        Chart::draw_panels(&panels, &format!("Worm plots by range of {column}")).caption(format!(
+            "Each has the rows in one range. If the model is right there, the dots lie flat and mostly within the band.{cut}"
+        ))
     })
 }
 
-/// It is centred, and spans the dots and the middle of the band, whose ends flare.
-fn scale<'a>(points: impl Iterator<Item = &'a WormPoint>) -> Scale {
-    let reach = |point: &WormPoint| match point.expected.abs() {
-        ..2.5 => point.band.max(point.deviation.abs()),
-        _ => point.deviation.abs(),
+/// A centred scale that the tails cannot stretch until the middle looks flat, and a sentence on the
+/// dots beyond it.
+fn scale<'a>(points: impl Iterator<Item = &'a WormPoint> + Clone) -> (Scale, &'static str) {
+    let middle = points.clone().filter(|point| point.expected.abs() < 2.5);
+    let [_, needed] = extent(middle.map(|point| point.band.max(point.deviation.abs())));
+    let [_, farthest] = extent(points.map(|point| point.deviation.abs()));
+    let reach = farthest.clamp(needed, 2.0 * needed);
+    let cut = match farthest > reach {
+        true => " Dots beyond the scale are drawn at its edge.",
+        false => "",
     };
-    let [_, reach] = extent(points.map(reach));
-    Scale::Between([-reach, reach])
+    (Scale::Between([-reach, reach]), cut)
 }
 
 fn chart(worm: &[WormPoint], x: Scale, y: Scale) -> Chart {

@@ -43,7 +43,7 @@ pub(super) fn verdict(model: &Model) -> String {
 /// The ranges of the main column in which the residuals are surely and markedly not normal.
 fn misfits(model: &Model) -> Option<String> {
     let check = model.centile_check.as_ref()?;
-    let is_off = |range: &&RangeCheck| {
+    let is_off = |range: &RangeCheck| {
         let RangeCheck {
             mean,
             variance,
@@ -51,7 +51,7 @@ fn misfits(model: &Model) -> Option<String> {
             kurtosis,
             rows,
             ..
-        } = **range;
+        } = *range;
         let residuals = Residuals {
             mean,
             variance,
@@ -62,8 +62,10 @@ fn misfits(model: &Model) -> Option<String> {
         };
         !residuals.faults(rows as f64).is_empty()
     };
-    let off = check.ranges.iter().filter(is_off);
-    let places =
-        list(off.map(|range| format!("from {} to {}", number(range.from), number(range.to))));
+    let runs = check.ranges.chunk_by(|a, b| is_off(a) == is_off(b));
+    let places = list(runs.filter(|run| is_off(&run[0])).map(|run| {
+        let [from, to] = [run[0].from, run[run.len() - 1].to].map(number);
+        format!("from {from} to {to}")
+    }));
     (!places.is_empty()).then(|| format!("{} is {places}", name(&check.column)))
 }
