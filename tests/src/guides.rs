@@ -42,3 +42,9 @@ fn the_guide_to_terms_runs() {
 fn the_guide_to_growth_charts_runs() {
     follow(include_str!("../../docs/guide-growth.md"));
 }
+
+#[test]
+fn the_examples_of_reports_run() {
+    let page = include_str!("../../docs/reports.md");
+    follow(page.split_once("## Testing the page").unwrap().0);
+}

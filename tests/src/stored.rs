@@ -61,6 +61,16 @@ fn results_open_whole_and_render() {
 }
 
 #[test]
+fn an_old_model_still_has_its_centiles_and_effects_drawn() {
+    for name in ["fit.json", "predict.json", "select.json"] {
+        let page = Outcome::from_json(&sample(name)).unwrap().to_html();
+        for title in ["Centiles of y by", "Mean of y by x1", "Worm plot of all"] {
+            assert!(page.contains(&format!("<h3>{title}")), "{name}: {title}");
+        }
+    }
+}
+
+#[test]
 fn a_saved_result_is_run_again_and_converted() {
     let shell = Shell::with_data();
     for line in [

@@ -75,7 +75,7 @@ pub(crate) fn list(keys: &[Key]) -> Markup {
         @if !keys.is_empty() {
             ul.legend {
                 @for key in keys {
-                    li { svg viewBox="0 -7 24 14" aria-hidden="true" { (key.sample) } (key.label) }
+                    li { svg viewBox="0 -7 24 14" aria-hidden="true" { (key.sample) } (text::breakable(&key.label)) }
                 }
             }
         }

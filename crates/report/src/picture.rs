@@ -158,7 +158,7 @@ impl Picture {
         html! {
             figure.half[self.width == Width::Half] {
                 div.heading {
-                    h3 { (self.title) }
+                    h3 { (text::breakable(&self.title)) }
                     button.save type="button" { "Save SVG" }
                 }
                 @if let Some(controls) = &self.controls { (controls) }

@@ -51,13 +51,13 @@ impl Table {
                 table.links[self.of_links] data-first=(FIRST_ROWS) {
                     thead { tr {
                         @for column in &self.columns {
-                            th class=[column.class()] scope="col" { button type="button" { (column.name) } }
+                            th class=[column.class()] scope="col" { button type="button" { (text::breakable(&column.name)) } }
                         }
                     } }
                     tbody {
                         @for row in 0..rows {
                             tr hidden[row >= FIRST_ROWS] { @for column in &self.columns {
-                                td class=[column.class()] { (column.cells.get(row).map_or("", String::as_str)) }
+                                (column.cell(row))
                             } }
                         }
                     }
@@ -69,13 +69,21 @@ impl Table {
             @if self.folded {
                 details.table { summary { (self.title) } (contents) }
             } @else {
-                div.table { h3 { (self.title) } (contents) }
+                div.table { h3 { (text::breakable(&self.title)) } (contents) }
             }
         }
     }
 }
 
 impl Column {
+    fn cell(&self, row: usize) -> Markup {
+        let cell = self.cells.get(row).map_or("", String::as_str);
+        match text::is_long(cell) {
+            true => html! { td.long { (text::breakable(cell)) } },
+            false => html! { td class=[self.class()] { (cell) } },
+        }
+    }
+
     fn class(&self) -> Option<&'static str> {
         self.numeric.then_some("n")
     }

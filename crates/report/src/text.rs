@@ -72,7 +72,23 @@ pub(crate) fn prose(text: &str) -> Markup {
     let parts = text.split(|c| c == '`' && is_paired).enumerate();
     html! {
         @for (place, part) in parts {
-            @if place % 2 == 0 { (part) } @else { var.short[width(part) < 170.0] { (part) } }
+            @if place % 2 == 0 { (breakable(part)) } @else { var.short[!is_long(part)] { (breakable(part)) } }
+        }
+    }
+}
+
+/// Whether `text` is too long for a line on a phone.
+pub(crate) fn is_long(text: &str) -> bool {
+    width(text) > 220.0
+}
+
+/// `text` as HTML, in which a word that may not fit a line breaks after its underscores and dots.
+pub(crate) fn breakable(text: &str) -> Markup {
+    html! {
+        @for word in text.split_inclusive(' ') {
+            @if is_long(word) {
+                @for part in word.split_inclusive(['_', '.']) { (part) wbr; }
+            } @else { (word) }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The groups of closely linked nodes in a small graph, as an aid to the eye.
 
-use super::layout::Spring;
+use super::layout::{Spring, embedded};
 
 /// Under this modularity, a graph has no groups to speak of (Clauset, Newman and Moore 2004).
 const LEAST_MODULARITY: f64 = 0.3;
@@ -9,14 +9,15 @@ const FEWEST_MEMBERS: usize = 3;
 /// Groups of nodes, the largest first, or none if the graph does not fall into any.
 ///
 /// From single nodes, each step joins the two groups that raise the modularity most. The weights
-/// are the squared pulls, so that many weak links do not outvote a strong one.
+/// are the layout's own, so that many weak links do not outvote a few that close triangles.
 pub(super) fn find(nodes: usize, springs: &[Spring]) -> Vec<Vec<usize>> {
-    let total = 2.0 * springs.iter().map(|spring| spring.1.powi(2)).sum::<f64>();
+    let springs = embedded(nodes, springs);
+    let total = 2.0 * springs.iter().map(|spring| spring.1).sum::<f64>();
     // Each pair of groups' share of the links' ends, and each group's.
     let mut between = vec![vec![0.0; nodes]; nodes];
-    for &((a, b), pull) in springs {
-        between[a][b] += pull.powi(2) / total;
-        between[b][a] += pull.powi(2) / total;
+    for ((a, b), pull) in springs {
+        between[a][b] += pull / total;
+        between[b][a] += pull / total;
     }
     let mut ends = Vec::from_iter(between.iter().map(|row| row.iter().sum::<f64>()));
     let mut groups = Vec::from_iter((0..nodes).map(|node| vec![node]));

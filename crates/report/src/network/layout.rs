@@ -14,8 +14,8 @@ pub(super) type Spring = ((usize, usize), f64);
 /// The space that a node keeps from links that pass it.
 const CLEARANCE: f64 = 7.0;
 
-/// Places nodes so that those with strong links, or of one group, lie together. Since a simulation can settle in a
-/// tangle, a small graph gets the best of several starts.
+/// Places nodes so that those with strong links, or of one group, lie together. Since a simulation
+/// can settle in a tangle, a small graph gets the best of several starts.
 pub(super) fn arrange(nodes: usize, springs: &[Spring], groups: &[Vec<usize>]) -> Vec<Point> {
     let group = |node| groups.iter().position(|group| group.contains(&node));
     let mut springs = embedded(nodes, springs);
@@ -35,7 +35,7 @@ pub(super) fn arrange(nodes: usize, springs: &[Spring], groups: &[Vec<usize>]) -
 
 /// A link pulls the harder the more its nodes share other strong links. That draws groups together,
 /// which the many weak links between them would blur.
-fn embedded(nodes: usize, springs: &[Spring]) -> Vec<Spring> {
+pub(super) fn embedded(nodes: usize, springs: &[Spring]) -> Vec<Spring> {
     let mut neighbours = vec![BTreeMap::new(); nodes];
     for &((a, b), pull) in springs {
         neighbours[a].insert(b, pull);

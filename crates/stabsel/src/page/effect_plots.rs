@@ -52,22 +52,24 @@ fn picture(model: &Model, parameter: Parameter, slice: &Slice) -> Picture {
         false => role(model, parameter),
     };
     let axis = Axis::new(axis, scale(&slice.curves));
-    let (picture, caption) = match &slice.points {
+    let (picture, intervals, cut) = match &slice.points {
         gamlss::Axis::Numbers(grid) if slice.is_continuous => (
             curves(slice, grid, axis).draw(&title),
-            "Shaded: the 95% interval at each point.".to_owned(),
+            "Shaded: the 95% interval at each point.",
+            String::new(),
         ),
         _ => {
             let ranking = dots(slice, axis);
             let all = slice.points.points() * slice.curves.len();
             let cut = left_out(ranking.rows.len(), all, "points");
-            (
-                ranking.draw(&title),
-                format!("Lines are 95% intervals.{cut}"),
-            )
+            (ranking.draw(&title), "Lines are 95% intervals.", cut)
         }
     };
-    picture.caption(caption + &slice.remarks)
+    let intervals = match slice.has_intervals() {
+        true => intervals,
+        false => "The result holds too little for intervals.",
+    };
+    picture.caption(format!("{intervals}{cut}{}", slice.remarks))
 }
 
 /// It spans the intervals, unless they are so wide that the estimates would look flat.
@@ -114,10 +116,11 @@ fn curves(slice: &Slice, grid: &[f64], y: Axis) -> Chart {
             let [value, lower, upper] =
                 [&curve.values, &curve.ends[0], &curve.ends[1]].map(|of| number(of[point]));
             let level = level(slice, curve).map(|level| level + ": ");
-            format!(
-                "\n{}{value} ({lower} to {upper})",
-                level.unwrap_or_default()
-            )
+            let interval = slice
+                .has_intervals()
+                .then(|| format!(" ({lower} to {upper})"));
+            let [level, interval] = [level, interval].map(Option::unwrap_or_default);
+            format!("\n{level}{value}{interval}")
         });
         let x = grid[point];
         (

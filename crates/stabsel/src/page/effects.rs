@@ -41,7 +41,7 @@ pub(super) struct Curve {
     /// The value of the slice's `by`.
     pub(super) level: Option<String>,
     pub(super) values: Vec<f64>,
-    /// Of pointwise 95% intervals.
+    /// Of pointwise 95% intervals. Where the model gives none, they are the values.
     pub(super) ends: [Vec<f64>; 2],
 }
 
@@ -135,6 +135,17 @@ impl Effects {
 }
 
 impl Slice {
+    /// Whether the column has a partner, but the curves cannot show what that changes for sure.
+    pub(super) fn hides_interaction(&self) -> bool {
+        self.by.is_some() && (self.is_partial || !self.has_intervals())
+    }
+
+    pub(super) fn has_intervals(&self) -> bool {
+        self.curves
+            .iter()
+            .any(|curve| curve.ends[0] != curve.ends[1])
+    }
+
     fn predicted(
         model: &Model,
         reference: &Reference,
@@ -146,24 +157,39 @@ impl Slice {
         let curve = |place: usize| {
             let rows = reference.rows(&along.name, &points, by.map(|by| (&*by.name, place)))?;
             let own = parameter.index();
+            let values = model.predict(&rows, &[])?.parameters.swap_remove(own).1;
+            let ends = match model.intervals(&rows, &[]) {
+                Ok(mut intervals) => intervals.parameters.swap_remove(own),
+                // Under an interaction, bare curves say more than a partial effect that leaves it out.
+                Err(_) if by.is_some() => [values.clone(), values.clone()],
+                Err(error) => return Err(error.into()),
+            };
+            let level = by.map(|by| label(&by.values, place));
             Ok(Curve {
-                level: by.map(|by| label(&by.values, place)),
-                ends: model.intervals(&rows, &[])?.parameters.swap_remove(own),
-                values: model.predict(&rows, &[])?.parameters.swap_remove(own).1,
+                level,
+                values,
+                ends,
             })
         };
         let levels = by.map_or(1, |by| by.values.points());
-        let curves: Vec<Curve> = (0..levels.min(Tone::SERIES))
+        let (places, remarks) = match by {
+            None => (vec![0], String::new()),
+            Some(by) if by.range.is_none() => {
+                let shown = levels.min(Tone::SERIES);
+                let which = format!("values of {}", name(&by.name));
+                ((0..shown).collect(), left_out(shown, levels, &which))
+            }
+            Some(by) if levels <= 3 => (
+                (0..levels).collect(),
+                format!(" {} is at its quartiles.", name(&by.name)),
+            ),
+            // A model of release 0.1 knows only a grid over the column's range.
+            Some(_) => ((1..4).map(|k| k * levels / 4).collect(), String::new()),
+        };
+        let curves = places
+            .into_iter()
             .map(curve)
             .collect::<Result<_, Error>>()?;
-        let remarks = by.map(|by| match by.range {
-            Some(_) => format!(" {} is at its quartiles.", name(&by.name)),
-            None => left_out(
-                curves.len(),
-                levels,
-                &format!("values of {}", name(&by.name)),
-            ),
-        });
         Ok(Self {
             column: along.name.clone(),
             points,
@@ -171,7 +197,7 @@ impl Slice {
             by: by.map(|by| by.name.clone()),
             curves,
             is_partial: false,
-            remarks: remarks.unwrap_or_default(),
+            remarks,
         })
     }
 

@@ -36,8 +36,9 @@ pub(super) fn named(outcome: &Outcome, name: &str) -> Option<Block> {
         .enumerate()
         .filter_map(|(at, heading)| {
             let cells = Vec::from_iter(shown.iter().map(|row| row.get(at).unwrap_or(&Value::Null)));
-            let is_wanted =
-                !MINOR_FUNCTIONALS.contains(&heading.as_str()) && !cells.iter().all(is_blank);
+            let is_minor = MINOR_FUNCTIONALS.contains(&heading.as_str())
+                || (name, heading.as_str()) == ("centiles", "column");
+            let is_wanted = !is_minor && !cells.iter().all(is_blank);
             is_wanted.then(|| column(name, heading, &cells))
         });
     let (title, explanation) = describe(outcome, name);
@@ -143,7 +144,7 @@ fn describe<'a>(outcome: &Outcome, table: &'a str) -> (&'a str, String) {
         ),
         "centiles" => (
             "Check of the centiles",
-            "For each range: the percentage of its rows under each centile, and the residuals' mean, \
+            "For each range of the worm plots: the percentage of its rows under each centile, and the residuals' mean, \
              variance, skewness and kurtosis, which should be near 0, 1, 0 and 3.",
         ),
         "c0_scores" => (

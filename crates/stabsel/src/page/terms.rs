@@ -45,7 +45,7 @@ impl Measure {
     }
 }
 
-/// A candidate alone, or a cluster with its members, the most frequent first.
+/// A candidate alone, or a cluster with its members, those in the model and the most frequent first.
 struct Entry<'a> {
     cluster: Option<&'a Cluster>,
     terms: Vec<&'a TermFrequency>,
@@ -88,7 +88,7 @@ fn entries<'a>(
             .members()
             .filter(|member| member.0 == cluster.parameter);
         let mut terms: Vec<_> = own.filter_map(|member| free.remove(member.1)).collect();
-        terms.sort_by_key(|term| std::cmp::Reverse(term.count));
+        terms.sort_by_key(|term| std::cmp::Reverse((term.stable || term.stand_in, term.count)));
         let cluster = Some(cluster);
         entries.extend((!terms.is_empty()).then_some(Entry { cluster, terms }));
     }

@@ -146,7 +146,7 @@ fn curves_for_each_group_are_no_evidence_that_groups_differ() {
     let crossing = fit("y ~ pb(x, by = g)", |x, flag, noise| {
         (9.0 - 18.0 * flag) * (x - 0.5) + noise
     });
-    assert_says(&crossing, "`g` (differently by `x`)");
+    assert_says(&crossing, "`g` (in a way that changes with `x`)");
 }
 
 #[test]
@@ -215,5 +215,13 @@ fn flags_are_offered_only_if_they_give_the_job() {
     assert_eq!(
         flags(json!({"command": "learn", "conventions": "0.1"})),
         None
+    );
+}
+
+#[test]
+fn a_term_is_shown_as_its_column_is_named() {
+    assert_eq!(
+        super::words::plain(r"pb(`a\`b\\c`):`d e`x\y"),
+        r"pb(a`b\c):d ex\y"
     );
 }

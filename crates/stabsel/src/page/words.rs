@@ -4,9 +4,17 @@ use gamlss::{Model, Parameter};
 
 const MOST_LISTED: usize = 6;
 
-/// A term without the backticks that only a formula needs.
+/// A term without the backticks and escapes that only a formula needs.
 pub(super) fn plain(term: &str) -> String {
-    term.replace('`', "")
+    let (mut plain, mut is_quoted, mut letters) = (String::new(), false, term.chars());
+    while let Some(letter) = letters.next() {
+        match letter {
+            '`' => is_quoted = !is_quoted,
+            '\\' if is_quoted => plain.extend(letters.next()),
+            _ => plain.push(letter),
+        }
+    }
+    plain
 }
 
 /// A column or a level, which the page sets apart. A backtick of its own becomes a look-alike.
@@ -67,7 +75,7 @@ pub(super) fn response(model: &Model) -> String {
         .into_iter()
         .next()
         .filter(|_| left.starts_with("Surv("));
-    plain(time.unwrap_or(left))
+    time.map_or_else(|| plain(left), str::to_owned)
 }
 
 /// What a parameter of the model's family is, as a noun.

@@ -26,7 +26,9 @@ fn by_range(CentileCheck { column, ranges }: &CentileCheck) -> Option<Picture> {
     let x = Scale::Between(extent(points().map(|point| point.expected)));
     let (y, cut) = scale(points());
     let panel = |range: &RangeCheck| {
-        let heading = format!("{} to {}", number(range.from), number(range.to));
+        let mut ends = vec![number(range.from), number(range.to)];
+        ends.dedup();
+        let heading = ends.join(" to ");
         (heading, chart(&range.worm, x.clone(), y.clone()))
     };
     (ranges.len() > 1).then(|| {

@@ -152,7 +152,7 @@ fn parts_curves(slices: &[Slice], column: &str) -> bool {
     };
     let mut by_column = slices
         .iter()
-        .filter(|slice| slice.by.as_deref() == Some(column));
+        .filter(|slice| slice.by.as_deref() == Some(column) && slice.has_intervals());
     by_column
         .any(|Slice { curves, .. }| curves.iter().any(|a| curves.iter().any(|b| is_above(a, b))))
 }
@@ -185,9 +185,7 @@ fn is_clear(outcome: &Outcome, model: &Model, parameter: Parameter, slice: &Slic
         .iter()
         .flatten()
         .filter(|term| !term.base && (term.stable || term.stand_in));
-    if selected.any(|term| is_own(term.parameter, &term.term))
-        || slice.by.is_some() && slice.is_partial
-    {
+    if selected.any(|term| is_own(term.parameter, &term.term)) || slice.hides_interaction() {
         return true;
     }
     let effects = model.effects().unwrap_or_default();

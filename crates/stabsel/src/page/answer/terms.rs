@@ -124,9 +124,9 @@ fn not_kept(model: &Model, mut terms: Vec<&TermFrequency>) -> String {
 fn prediction(held_out: HeldOut) -> String {
     let start = "In rows that the selection did not see,";
     match held_out.r_squared {
-        share if share >= 0.005 => format!(
+        share if share >= 0.01 => format!(
             "{start} its terms remove {:.0}% of the squared error.",
-            100.0 * share
+            (100.0 * share).floor()
         ),
         _ if held_out.deviance < held_out.base_deviance => {
             format!("{start} its terms predict the distribution better, but not the mean.")

@@ -35,10 +35,14 @@ pub(super) fn describe(
     });
     let own = trends.next().unwrap_or((DEPENDS, name(&first.column)));
     match &first.by {
-        Some(_) if first.is_partial => (DEPENDS, name(&first.column)),
+        _ if first.hides_interaction() => (DEPENDS, name(&first.column)),
         Some(by) if trends.any(|other| other != own) => (
             DEPENDS,
-            format!("{} (differently by {})", name(&first.column), name(by)),
+            format!(
+                "{} (in a way that changes with {})",
+                name(&first.column),
+                name(by)
+            ),
         ),
         _ => own,
     }
