@@ -47,15 +47,10 @@ pub(crate) fn run(
     }
 
     let data = read(data.expect("the data are required"), &job, console)?;
-    let hooks = Hooks {
-        progress: Some(&|progress| console.progress(progress)),
-        checkpoint: checkpoint.map(PathBuf::as_path),
-        ..Hooks::default()
-    };
-    match shard {
-        Some(&shard) => output.shard(&stabsel::run_shard(&job, data, shard, &hooks)?),
-        None => finish(stabsel::run(&job, data, &hooks), &output, console),
-    }
+    watched(console, checkpoint, |hooks| match shard {
+        Some(&shard) => output.shard(&stabsel::run_shard(&job, data, shard, hooks)?),
+        None => finish(stabsel::run(&job, data, hooks), &output, console),
+    })
 }
 
 pub(crate) fn rerun(
@@ -69,11 +64,8 @@ pub(crate) fn rerun(
     result.settings.seed.0 = common.seed.unwrap_or(result.settings.seed.0);
     output.check(&result.settings.task)?;
     let data = read(data, &result.job(), console)?;
-    let hooks = Hooks {
-        progress: Some(&|progress| console.progress(progress)),
-        ..Hooks::default()
-    };
-    finish(stabsel::rerun(&result, data, &hooks), &output, console)
+    let result = watched(console, None, |hooks| stabsel::rerun(&result, data, hooks));
+    finish(result, &output, console)
 }
 
 pub(crate) fn merge(
@@ -98,11 +90,21 @@ pub(crate) fn merge(
         }
         Err(_) => error,
     })?;
-    let hooks = Hooks {
+    let result = watched(console, None, |hooks| stabsel::merge(&shards, data, hooks));
+    finish(result, &output, console)
+}
+
+/// Does `work` with its progress on the console.
+fn watched<T>(
+    console: &Console,
+    checkpoint: Option<&PathBuf>,
+    work: impl FnOnce(&Hooks<'_>) -> T,
+) -> T {
+    work(&Hooks {
         progress: Some(&|progress| console.progress(progress)),
+        checkpoint: checkpoint.map(PathBuf::as_path),
         ..Hooks::default()
-    };
-    finish(stabsel::merge(&shards, data, &hooks), &output, console)
+    })
 }
 
 fn read(path: &Path, job: &Job, console: &Console) -> Result<Loaded, Error> {

@@ -1,7 +1,7 @@
 //! Fitting words into pictures and pages, without knowing the reader's fonts.
 
 use maud::{Markup, html};
-use textwrap::core::display_width;
+use unicode_width::UnicodeWidthChar;
 
 /// The size of labels, in pixels.
 pub(crate) const SIZE: f64 = 13.0;
@@ -12,7 +12,7 @@ pub(crate) fn width(text: &str) -> f64 {
         'i' | 'j' | 'l' | 'f' | 't' | 'r' | ' ' | '.' | ',' | ':' | '(' | ')' => 0.31,
         'm' | 'w' | 'M' | 'W' | '…' | '%' => 0.92,
         c if c.is_uppercase() => 0.72,
-        c => [0.0, 0.57, 1.02][display_width(c.encode_utf8(&mut [0; 4])).min(2)],
+        c => [0.0, 0.57, 1.02][c.width().unwrap_or(1).min(2)],
     };
     SIZE * text.chars().map(ems).sum::<f64>()
 }
