@@ -12,7 +12,7 @@ frame_of <- function(data) {
   }
   if (!is.null(data) && !(is.list(data) && length(names(data)) == length(data))) {
     refuse(
-      "this ", class(data)[1], " is not a table; ",
+      "the data cannot be of the class ", class(data)[1], "; ",
       "give a data frame, a matrix, a named list of columns or a path",
       kind = "data"
     )
@@ -79,4 +79,8 @@ utf8 <- function(text) {
   text
 }
 
-table_of <- function(columns) list2DF(columns)
+# Unlike `list2DF`, it takes a matrix as a column.
+table_of <- function(columns) {
+  rows <- if (length(columns)) NROW(columns[[1]]) else 0L
+  structure(columns, row.names = .set_row_names(rows), class = "data.frame")
+}

@@ -14,7 +14,7 @@ figure_of <- function(x, type, top) {
   offered <- c(
     graph = "edges" %in% tables,
     path = "path" %in% tables,
-    terms = "terms" %in% tables,
+    terms = "terms" %in% tables && !all(x$terms$base),
     curves = "curves" %in% tables,
     effects = "effects" %in% tables && nrow(x$effects) > 0,
     worm = inherits(x, "stabsel_model")

@@ -24,8 +24,8 @@ resolved <- function(options, frame) {
   state <- list2env(list(frame = frame, computed = list(), named = character()))
   formulas <- Filter(is.call, options[intersect(formula_options, names(options))])
   for (name in names(formulas)) {
-    formula <- formulas[[name]]
-    options[[name]] <- text_of(resolve(formula, environment(formula) %||% globalenv(), state))
+    env <- environment(formulas[[name]]) %||% globalenv()
+    options[[name]] <- text_of(resolve(without_matrices(formulas[[name]], env, state), env, state))
   }
   for (role in intersect(roles, names(options))) {
     if (!is_string(options[[role]])) {
@@ -35,7 +35,7 @@ resolved <- function(options, frame) {
   # `.` stands for the data's own columns, as it does in `lm`.
   has_dot <- "." %in% state$named || !is.null(options[["response"]])
   if (has_dot && length(state$computed)) {
-    options$exclude <- c(options[["exclude"]], names(state$computed))
+    options$exclude <- c(options[["exclude"]], names(state$computed), state$matrices)
   }
   dates <- Filter(function(name) is_date(state$frame[[name]]), columns_among(state$named, state))
   env <- if (length(formulas)) environment(formulas[[1]])
@@ -60,16 +60,32 @@ resolve <- function(expr, env, state) {
     state$named <- c(state$named, variables)
     expr
   } else if (is_rusts) {
-    as.call(c(as.name(called(expr)), lapply(as.list(expr)[-1], resolve, env, state)))
+    with_operands(expr, function(operand) resolve(operand, env, state))
   } else {
     evaluated(expr, env, state)
   }
 }
 
+# The call with each operand changed. A sum of a thousand terms is too deep for recursion.
+with_operands <- function(expr, change) {
+  is_sum <- function(expr) is.call(expr) && length(expr) == 3 && called(expr) %in% c("+", "-")
+  if (!is_sum(expr)) {
+    return(as.call(c(as.name(called(expr)), lapply(as.list(expr)[-1], change))))
+  }
+  steps <- list()
+  while (is_sum(expr)) {
+    steps[[length(steps) + 1]] <- as.list(expr)[-2]
+    expr <- expr[[2]]
+  }
+  add <- function(sum, step) as.call(list(step[[1]], sum, change(step[[2]])))
+  Reduce(add, rev(steps), change(expr))
+}
+
 # The name of a call's function, without its package.
 called <- function(expr) {
   head <- expr[[1]]
-  deparse1(if (is.call(head) && identical(head[[1]], quote(`::`))) head[[3]] else head)
+  head <- if (is.call(head) && identical(head[[1]], quote(`::`))) head[[3]] else head
+  if (is.name(head)) as.character(head) else deparse1(head)
 }
 
 is_extraction <- function(expr) is.call(expr) && called(expr) %in% c("$", "[[", "[")
@@ -93,9 +109,13 @@ evaluated <- function(expr, env, state) {
   if (!is.na(rows) && NROW(value) != rows) {
     return(constant_of(name, value, rows))
   }
+  state$named <- c(state$named, name)
+  add_column(name, value, expr, env, state)
+}
+
+add_column <- function(name, value, expr, env, state) {
   state$frame[[name]] <- value
   state$computed[[name]] <- list(expr = expr, env = env)
-  state$named <- c(state$named, name)
   as.name(name)
 }
 
@@ -110,10 +130,7 @@ add_role <- function(role, value, state) {
   if (!is.list(state$frame) || !isTRUE(NROW(value) == rows_of(state$frame))) {
     refuse("`", role, "` takes a column's name, or a value for each row of a data frame")
   }
-  name <- paste0("(", role, ")")
-  state$frame[[name]] <- value
-  state$computed[[name]] <- list(expr = value, env = baseenv())
-  name
+  as.character(add_column(paste0("(", role, ")"), value, value, baseenv(), state))
 }
 
 # In a formula a date counts days, and a time seconds, as in `lm`.
@@ -130,7 +147,8 @@ following <- function(recipe, data, are_new = TRUE) {
   frame <- frame_of(data)
   for (name in setdiff(if (is.list(frame)) names(recipe$computed), names(frame))) {
     expr <- recipe$computed[[name]]$expr
-    follows <- is.call(expr) && !is_extraction(expr) && any(all.vars(expr) %in% names(frame))
+    sources <- all.vars(if (is_extraction(expr)) expr[[2]] else expr)
+    follows <- is.call(expr) && any(sources %in% names(frame))
     value <- if (follows || !are_new) eval(expr, frame, recipe$computed[[name]]$env)
     if (isTRUE(NROW(value) == rows_of(frame))) {
       frame[[name]] <- value

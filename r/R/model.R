@@ -67,6 +67,30 @@ logLik.stabsel_model <- function(object, ...) {
 
 nobs.stabsel_model <- function(object, ...) object$model$rows
 
+df.residual.stabsel_model <- function(object, ...) {
+  figures <- quantity(object, "figures")
+  figures$observations - figures$df
+}
+
+# The default methods of these three would mistake parts of a result for those of an `lm`.
+
+sigma.stabsel_model <- function(object, ...) fitted.stabsel_model(object, "sigma")
+
+weights.stabsel_model <- function(object, ...) {
+  name <- object$model$weights
+  if (!is.null(name)) model.frame.stabsel_model(object)[[name]]
+}
+
+model.frame.stabsel_model <- function(formula, ...) {
+  rows <- rows_for(formula, NULL)
+  if (!is.list(rows$frame)) {
+    refuse("the rows of this model are in the file ", rows$frame)
+  }
+  table_of(rows$frame)
+}
+
+terms.stabsel_model <- function(x, what = "mu", ...) terms(formula.stabsel_model(x, what))
+
 formula.stabsel_model <- function(x, what = "mu", ...) {
   text <- x$model$formulas[[one_of(what, parameters_of(x))]]
   formula_from(text %||% "~ 1", held(x, "recipe"))

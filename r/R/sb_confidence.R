@@ -115,10 +115,14 @@ plot.SelectBoost_gamlss_grid <- function(x, top = 15, ...) {
 }
 
 plot.sb_confidence <- function(x, top = 15, label_top = 10, ...) {
+  # Terms in one place share a label, which lies towards the middle.
+  named <- utils::head(x[x$cover > 0, ], label_top)
+  labels <- stats::ave(item_of(named), paste(named$cover, named$area_pos), FUN = toString)
+  side <- ifelse(named$cover > 0.5, pi, 0)
   side_by_side(
     figure(
       marks("point", x$cover, x$area_pos, size = 1 + 2 * x$rank_score),
-      utils::head(marks("text", x$cover, x$area_pos, label = item_of(x)), label_top),
+      unique(marks("text", named$cover, named$area_pos, label = labels, side = side)),
       x = "cover", y = "area_pos", x_span = 0:1, y_span = 0
     ),
     ranking(item_of(x), x$rank_score, "", top, "rank_score"),

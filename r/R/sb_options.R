@@ -30,6 +30,9 @@ sb_options <- function(given) {
   for (name in setdiff(names(given), c(known, names(formals(stabsel_boost))))) {
     refuse("stabsel cannot honour the argument `", name, "`; leave it out")
   }
+  if (!any(paste0(parameters, "_scope") %in% names(given))) {
+    refuse("there are no candidates; give `mu_scope`, such as `~ x1 + x2`")
+  }
   lapply(intersect(sb_controls, names(given)), ignore, "stabsel has a fitter of its own")
   options <- without(renamed(given, sb_names), known)
   options[vapply(options, is_constant_formula, NA) & names(options) %in% parameters[-1]] <- NULL

@@ -2,7 +2,9 @@
 
 # These classes make a tibble wherever that package is loaded, and need none.
 tibble_of <- function(columns) {
-  structure(table_of(as.list(columns)), class = c("tbl_df", "tbl", "data.frame"))
+  table <- table_of(as.list(columns))
+  class(table) <- c("tbl_df", "tbl", class(table))
+  table
 }
 
 tidy_result <- function(x, table = NULL, ...) {

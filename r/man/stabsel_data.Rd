@@ -12,7 +12,9 @@ unless the call names them. A matrix without names has the columns \code{X1}, \c
 factors have treatment contrasts too.}
 \item{Text and logical values}{Are categories, in alphabetical order.}
 \item{Dates and times}{Count days and seconds where a formula names them, as in \code{\link{lm}}.}
-\item{Lists and matrices}{Are an error, if the job uses them.}
+\item{Matrices}{Stand for their columns where a formula names them. As the response, a matrix holds successes
+and failures, or is a \code{Surv}.}
+\item{Lists}{Are an error, if the job uses them.}
 }
 }
 \section{Formulas}{

@@ -14,7 +14,8 @@
 \title{Methods for a fitted model}
 \description{
 These work on the results of \code{\link{stabsel_fit}}, and on the refitted model of a selection. So do
-\code{logLik}, \code{AIC}, \code{BIC}, \code{deviance} and \code{nobs}.
+\code{logLik}, \code{AIC}, \code{BIC}, \code{deviance}, \code{df.residual}, \code{nobs}, \code{terms} and
+\code{weights}. \code{sigma} is each row's own, and \code{model.frame} has the columns that the model reads.
 }
 \usage{
 \method{coef}{stabsel_model}(object, what = NULL, ...)

@@ -76,6 +76,11 @@ test_that("shards merge into the whole run, also from files", {
   expect_error(stabsel_merge(dag$data, shards[1]), class = "stabsel_error")
 })
 
+test_that("the package has the version of the Rust code", {
+  version <- stabsel_learn(dag$data)$version
+  expect_identical(format(packageVersion("stabsel")), sub("-.*", "", version))
+})
+
 test_that("a run follows set.seed, and a fit leaves the generator alone", {
   seeded <- function(seed) {
     set.seed(seed)
@@ -92,7 +97,7 @@ test_that("errors, warnings and notes are conditions", {
   expect_error(stabsel_stars(dag$data, "bos"), "boss", class = "stabsel_usage_error")
   expect_error(stabsel_stars(dag$data, fraction = NA), "`fraction`", class = "stabsel_usage_error")
   expect_error(stabsel_stars(dag$data, threads = 0), "`threads`", class = "stabsel_usage_error")
-  expect_error(stabsel_stars(1:3), "not a table", class = "stabsel_data_error")
+  expect_error(stabsel_stars(1:3), "class integer", class = "stabsel_data_error")
   expect_error(stabsel_fit(noise ~ x, flats, "GA"), class = "stabsel_data_error")
   expect_warning(stabsel_fit(y ~ x + g, table, "GA", sigma = ~z), class = "stabsel_warning")
   numbered <- cbind(id = 1:300, dag$data)

@@ -53,6 +53,32 @@ test_that("formulas reach the calling environment", {
   expect_error(fit(y ~ x, flats[-1, ], sigma = ~outside), "300 values for 299 rows")
 })
 
+test_that("a matrix in a formula stands for its columns", {
+  both <- as.matrix(flats[c("x", "z")])
+  model <- expect_like_lm(y ~ both + g, flats, list(both = both[1:2, ], g = c("a", "c")))
+  expect_identical(names(coef(model))[2:3], c("bothx", "bothz"))
+  held <- data.frame(y = flats$y, both1 = flats$noise, both = I(unname(both)))
+  expect_like_lm(y ~ both + both1, held, held[3:4, ])
+  expect_error(fit(y ~ log(both), flats), "`both`", class = "stabsel_usage_error")
+
+  held$counts <- cbind(round(held$y), 3)
+  expect_equal(
+    unname(coef(fit(counts ~ ., held[c("counts", "both1")], binomial))),
+    unname(coef(glm(counts ~ both1, binomial, held))),
+    tolerance = 1e-5
+  )
+  skip_if_not_installed("survival")
+  stored <- survival::Surv(flats$y, flats$noise > 0)
+  written <- fit(Surv(y, noise > 0) ~ x, flats, "WEI")
+  expect_equal(coef(fit(stored ~ x, flats, "WEI")), coef(written))
+})
+
+test_that("a formula may have very many terms", {
+  degree <- 2
+  long <- reformulate(c("poly(x, degree)", rep(c("z", "g"), 1000)), "y")
+  expect_identical(coef(fit(long, flats)), coef(fit(y ~ poly(x, 2) + z + g, flats)))
+})
+
 test_that("what neither language knows gets Rust's advice", {
   expect_error(fit(y ~ noize, flats), "noise", class = "stabsel_usage_error")
   expect_error(fit(y ~ sqr(x), flats), "sqrt", class = "stabsel_usage_error")

@@ -25,6 +25,15 @@ test_that("the likelihood gives the model's own criteria", {
   }
 })
 
+test_that("the lesser generics have the model's own values", {
+  counted <- fit(y ~ x + g, flats, weights = rep(1:2, 150))
+  expect_identical(weights(counted), rep(1:2, 150))
+  expect_equal(df.residual(counted), 450 - 5)
+  expect_identical(labels(terms(counted)), c("x", "g"))
+  expect_identical(model.frame(model), holed[c("x", "z", "g", "y")])
+  expect_equal(sigma(model), fitted(model, "sigma"))
+})
+
 test_that("values by row line up with the data", {
   expect_identical(unname(which(is.na(fitted(model)))), 2L)
   expect_identical(unname(which(is.na(residuals(model)))), c(2L, 5L))
