@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::json;
-use stabsel::{Error, Hooks, Job, Outcome, Task};
+use stabsel::{Error, Job, Outcome, Task};
 
 use crate::analysis::read;
 use crate::input::Source;
@@ -83,15 +83,10 @@ pub(crate) fn predict(
     if let (Some(rows), Task::Predict(spec)) = (rows.transpose()?, &mut job.task) {
         *spec.model = spec.model.calibrated(&rows)?;
     }
-    let outcome = stabsel::run(&job, read(source, &job)?, &Hooks::default())?;
-    let warnings = Vec::from_iter(outcome.warnings.iter().map(|warning| &warning.message));
-    let table = outcome
-        .predictions
-        .as_ref()
-        .map(|table| ("table", table.into()));
-    Ok(Reply::list(
-        table
-            .into_iter()
-            .chain([("warnings", json!(warnings).into())]),
-    ))
+    let predicted = job.predicted(read(source, &job)?)?;
+    let warnings = json!(predicted.warnings);
+    Ok(Reply::list([
+        ("table", predicted.into()),
+        ("warnings", Reply::from(warnings)),
+    ]))
 }

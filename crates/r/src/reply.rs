@@ -5,8 +5,8 @@ use savvy::{
     OwnedStringSexp, Sexp,
 };
 use serde_json::{Value, json};
-use stabsel::binding::Cells;
-use stabsel::dataset::{Factor, Values};
+use stabsel::binding::{Cells, Predicted};
+use stabsel::dataset::{Column, Factor, Values};
 use stabsel::{Error, Records, Table};
 
 /// A value for R, which any thread can make.
@@ -15,6 +15,7 @@ pub(crate) enum Reply {
     Json(Value),
     /// NaN becomes NA.
     Numbers(Vec<f64>),
+    Flags(Vec<bool>),
     Factor(Factor),
     List(Vec<(String, Reply)>),
 }
@@ -36,11 +37,24 @@ impl From<&Records> for Reply {
 
 impl From<Table> for Reply {
     fn from(table: Table) -> Self {
-        let columns = table.into_columns().into_iter();
-        Self::list(columns.map(|column| match column.values {
-            Values::Numeric(numbers) => (column.name, Self::Numbers(numbers)),
-            Values::Categorical(factor) => (column.name, Self::Factor(factor)),
-        }))
+        Self::list(table.into_columns().into_iter().map(entry))
+    }
+}
+
+impl From<Predicted> for Reply {
+    fn from(predicted: Predicted) -> Self {
+        let numbers = predicted.numbers.into_iter();
+        let numbers = numbers.map(|(name, numbers)| (name, Self::Numbers(numbers)));
+        let (name, flags) = predicted.extrapolated;
+        let own = numbers.chain([(name.to_owned(), Self::Flags(flags))]);
+        Self::list(own.chain(predicted.inputs.into_iter().map(entry)))
+    }
+}
+
+fn entry(column: Column) -> (String, Reply) {
+    match column.values {
+        Values::Numeric(numbers) => (column.name, Reply::Numbers(numbers)),
+        Values::Categorical(factor) => (column.name, Reply::Factor(factor)),
     }
 }
 
@@ -86,6 +100,7 @@ impl Reply {
                     .map(|&x| if x.is_nan() { missing } else { x });
                 OwnedRealSexp::try_from_slice(Vec::from_iter(cells))?.into()
             }
+            Self::Flags(flags) => OwnedLogicalSexp::try_from_slice(flags)?.into(),
             Self::Factor(Factor { levels, codes }) => {
                 let code = |&code: &u32| i32::try_from(code).map_or(i32::na(), |code| code + 1);
                 let mut factor =

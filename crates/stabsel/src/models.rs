@@ -81,83 +81,111 @@ pub(crate) fn predict(
     spec: &PredictSpec,
     outcome: &mut Outcome,
 ) -> Result<(), Error> {
-    let calibrate = |path: &String| -> Result<Model, Error> {
-        let rows = dataset::read(path, &outcome.settings.read_options())?;
-        let model = spec.model.calibrated(rows.data.table()?);
-        model.map_err(|error| Error::in_file(path.as_ref(), error))
-    };
-    let calibrated = spec.calibrate.as_ref().map(calibrate).transpose()?;
-    let model = calibrated.as_ref().unwrap_or(&spec.model);
-    let prediction = model.predict(table, &spec.centiles)?;
-    let intervals = spec
-        .intervals
-        .then(|| model.intervals(table, &spec.centiles))
-        .transpose()?;
-    outcome.predictions = Some(records(
-        &prediction,
-        intervals.as_ref(),
-        &model.inputs(table),
-    ));
-    outcome.warn(prediction.warnings);
+    let (predicted, calibrated) = spec.applied(table, &outcome.settings.read_options())?;
+    outcome.predictions = Some(predicted.records());
+    outcome.warn(predicted.warnings);
     outcome.model = calibrated.map(Box::new);
     Ok(())
 }
 
-/// What the model says of each row, and then the `inputs` that it says it of.
-fn records(prediction: &Prediction, intervals: Option<&Intervals>, inputs: &[&Column]) -> Records {
-    let mut numbers: Vec<(String, &[f64])> = Vec::new();
-    let mut add = |name: String, values, ends: Option<_>| {
-        let sides = ends
-            .into_iter()
-            .flat_map(|ends: &gamlss::Ends| ["lower", "upper"].into_iter().zip(ends));
-        numbers.push((name.clone(), values));
-        numbers.extend(sides.map(|(side, values)| (format!("{name}_{side}"), &values[..])));
-    };
-    for (k, (parameter, values)) in prediction.parameters.iter().enumerate() {
-        add(
-            parameter.to_string(),
-            values,
-            intervals.map(|of| &of.parameters[k]),
-        );
+impl PredictSpec {
+    /// What the model says of `table`, and the model itself if it was calibrated first.
+    pub(crate) fn applied(
+        &self,
+        table: &Table,
+        read: &ReadOptions,
+    ) -> Result<(Predicted, Option<Model>), Error> {
+        let calibrate = |path: &String| -> Result<Model, Error> {
+            let rows = dataset::read(path, read)?;
+            let model = self.model.calibrated(rows.data.table()?);
+            model.map_err(|error| Error::in_file(path.as_ref(), error))
+        };
+        let calibrated = self.calibrate.as_ref().map(calibrate).transpose()?;
+        let model = calibrated.as_ref().unwrap_or(&self.model);
+        let prediction = model.predict(table, &self.centiles)?;
+        let intervals = self
+            .intervals
+            .then(|| model.intervals(table, &self.centiles))
+            .transpose()?;
+        let predicted = Predicted::new(prediction, intervals.as_ref(), &model.inputs(table));
+        Ok((predicted, calibrated))
     }
-    add("mean".to_owned(), &prediction.mean, None);
-    for (k, centile) in prediction.centiles.iter().enumerate() {
-        add(
-            format!("centile_{}", centile.percent),
-            &centile.values,
-            intervals.map(|of| &of.centiles[k]),
-        );
-    }
-    if let Some(scores) = &prediction.z_scores {
-        add("z_score".to_owned(), scores, None);
-    }
-    let mut columns: Vec<String> = numbers.iter().map(|(name, _)| name.clone()).collect();
-    columns.push(EXTRAPOLATED.to_owned());
-    for input in inputs {
-        let mut names = std::iter::successors(Some(input.name.clone()), |name| {
-            Some(format!("{name}_input"))
-        });
-        columns.extend(names.find(|name| !columns.contains(name)));
+}
+
+/// The table of `predict`, by column.
+#[derive(Debug, Clone)]
+pub struct Predicted {
+    /// The parameters, the mean, the centiles and the z-scores, under their names.
+    pub numbers: Vec<(String, Vec<f64>)>,
+    /// Its name, and whether each row lies outside the training range.
+    pub extrapolated: (&'static str, Vec<bool>),
+    /// The columns that the model read, under names that the others leave free.
+    pub inputs: Vec<Column>,
+    /// What to know before relying on it.
+    pub warnings: Vec<String>,
+}
+
+impl Predicted {
+    fn new(prediction: Prediction, intervals: Option<&Intervals>, inputs: &[&Column]) -> Self {
+        let mut numbers = Vec::new();
+        let mut add = |name: String, values, ends: Option<&gamlss::Ends>| {
+            let sides = ["lower", "upper"]
+                .into_iter()
+                .zip(ends.into_iter().flatten());
+            numbers.push((name.clone(), values));
+            numbers.extend(sides.map(|(side, values)| (format!("{name}_{side}"), values.clone())));
+        };
+        for (k, (parameter, values)) in prediction.parameters.into_iter().enumerate() {
+            let ends = intervals.map(|of| &of.parameters[k]);
+            add(parameter.to_string(), values, ends);
+        }
+        add("mean".to_owned(), prediction.mean, None);
+        for (k, centile) in prediction.centiles.into_iter().enumerate() {
+            let ends = intervals.map(|of| &of.centiles[k]);
+            add(format!("centile_{}", centile.percent), centile.values, ends);
+        }
+        if let Some(scores) = prediction.z_scores {
+            add("z_score".to_owned(), scores, None);
+        }
+        let mut predicted = Self {
+            numbers,
+            extrapolated: (EXTRAPOLATED, prediction.extrapolated),
+            inputs: Vec::new(),
+            warnings: prediction.warnings,
+        };
+        for &input in inputs {
+            let mut input = input.clone();
+            while predicted.names().any(|name| name == input.name) {
+                input.name += "_input";
+            }
+            predicted.inputs.push(input);
+        }
+        predicted
     }
 
-    // JSON has no infinity, and `from` turns NaN, which means missing, into null.
-    let number = |x: f64| match x.is_infinite() {
-        true => x.to_string().into(),
-        false => Value::from(x),
-    };
-    let row = |row: usize| {
-        let inputs = inputs.iter().map(|input| match &input.values {
-            Values::Numeric(numbers) => number(numbers[row]),
-            Values::Categorical(factor) => factor.label(row).into(),
-        });
-        let numbers = numbers.iter().map(|(_, values)| number(values[row]));
-        numbers
-            .chain([prediction.extrapolated[row].into()])
-            .chain(inputs)
-            .collect()
-    };
-    Records {
-        rows: (0..prediction.mean.len()).map(row).collect(),
-        columns,
+    fn names(&self) -> impl Iterator<Item = &str> {
+        let own = self.numbers.iter().map(|(name, _)| name.as_str());
+        let inputs = self.inputs.iter().map(|input| input.name.as_str());
+        own.chain([self.extrapolated.0]).chain(inputs)
+    }
+
+    fn records(&self) -> Records {
+        // JSON has no infinity, and `from` turns NaN, which means missing, into null.
+        let number = |x: f64| match x.is_infinite() {
+            true => x.to_string().into(),
+            false => Value::from(x),
+        };
+        let row = |(row, &is_outside): (usize, &bool)| {
+            let inputs = self.inputs.iter().map(|input| match &input.values {
+                Values::Numeric(numbers) => number(numbers[row]),
+                Values::Categorical(factor) => factor.label(row).into(),
+            });
+            let numbers = self.numbers.iter().map(|(_, values)| number(values[row]));
+            numbers.chain([is_outside.into()]).chain(inputs).collect()
+        };
+        Records {
+            columns: self.names().map(str::to_owned).collect(),
+            rows: self.extrapolated.1.iter().enumerate().map(row).collect(),
+        }
     }
 }

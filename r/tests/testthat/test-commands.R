@@ -46,9 +46,10 @@ test_that("predictions, reports and reruns are the command line's", {
   model <- quietly(stabsel_fit(y ~ x + g, table, "GA"))
   saved <- stabsel_report(model, tempfile(fileext = ".json"))
   expected <- command_line("predict", saved, file, "--centiles", "5,95", format = "csv")
+  classes <- c(extrapolated = "logical", g = "factor")
   expect_equal(
     quietly(stabsel_predict(saved, table, centiles = c(5, 95))),
-    utils::read.csv(text = expected, na.strings = "", colClasses = c(extrapolated = "logical"))
+    utils::read.csv(text = expected, na.strings = "", colClasses = classes)
   )
   page <- command_line("report", saved, format = "html")
   expect_identical(stabsel_report(model, format = "html"), page)

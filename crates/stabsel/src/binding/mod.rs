@@ -9,11 +9,13 @@ pub use columns::{Cells, numbers};
 pub use learner::{Arcs, Function};
 pub use worker::{Link, Worker};
 
+pub use crate::models::Predicted;
+
 use graph_core::{NamedGraph, format};
 use serde_json::{Value, json};
 
 use crate::outcome::GraphRecord;
-use crate::{Error, Job, Outcome, Simulation};
+use crate::{Error, Job, Outcome, Simulation, Task};
 
 impl Outcome {
     /// The job of `predict` for this result's model, with `options` as in [`Job::from_json`].
@@ -35,6 +37,17 @@ impl Simulation {
 }
 
 impl Job {
+    /// The table of this `predict` job, without the cost of a result's rows.
+    pub fn predicted(&self, mut data: dataset::Loaded) -> Result<Predicted, Error> {
+        let job = self.settled_by(&mut data)?;
+        let Task::Predict(spec) = &job.task else {
+            return Err(Error::usage("this job predicts nothing"));
+        };
+        let (mut predicted, _) = spec.applied(data.data.table()?, &job.read_options())?;
+        predicted.warnings = [data.warnings, predicted.warnings].concat();
+        Ok(predicted)
+    }
+
     /// The rows as the job would see them, in which its codes for a missing cell are blanked.
     pub fn rows_of(&self, mut data: dataset::Loaded) -> Result<dataset::Table, Error> {
         self.settled_by(&mut data)?;
