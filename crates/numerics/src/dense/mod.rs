@@ -9,6 +9,7 @@
 
 mod cholesky;
 mod forward;
+mod indicators;
 mod products;
 #[cfg(test)]
 mod tests;

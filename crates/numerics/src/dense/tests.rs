@@ -110,7 +110,7 @@ fn eigenvectors_rebuild_their_matrix() {
 fn weighted_products_agree_with_plain_loops_at_every_shape() {
     for (rows, width) in [1, 7, 8, 515, 1100]
         .into_iter()
-        .flat_map(|n| [0, 1, 3, 10].map(|p| (n, p)))
+        .flat_map(|n| [0, 1, 2, 3, 10].map(|p| (n, p)))
     {
         let (x, y, weights) = (random(width, rows), random(5, rows), random(2, rows));
         let [of_x, of_y] = [&x, &y]
@@ -121,6 +121,32 @@ fn weighted_products_agree_with_plain_loops_at_every_shape() {
             assert_close(&found, &plain_product(weighted.view(), matrix.t()));
         }
     }
+}
+
+#[test]
+fn weighted_products_pass_over_rows_without_weight() {
+    let x = random(11, 300);
+    let columns = Vec::from_iter(x.rows().into_iter().filter_map(|row| row.to_slice()));
+    for size in [0.0, 1.5] {
+        let weights = ndarray::Array1::from_shape_fn(300, |row| size * f64::from(row % 9 == 4));
+        let whole = plain_product((&x * &weights).view(), x.t());
+        for first in [0, 5] {
+            let found = weighted_products(weights.as_slice().unwrap(), &columns[first..], &columns);
+            let expected = whole.slice_axis(ndarray::Axis(0), (first..).into());
+            assert_close(&found, &expected.to_owned());
+        }
+    }
+}
+
+#[test]
+fn weighted_products_of_a_large_factor_agree_with_plain_loops() {
+    let (mut x, weights) = (random(70, 900), random(1, 900));
+    for ((j, row), entry) in x.indexed_iter_mut().filter(|of| of.0.0 % 7 != 0) {
+        *entry = 3.0 * f64::from(row % 70 == j) - 0.1;
+    }
+    let columns = Vec::from_iter(x.rows().into_iter().filter_map(|row| row.to_slice()));
+    let found = weighted_products(weights.row(0).to_slice().unwrap(), &columns, &columns);
+    assert_close(&found, &plain_product((&x * &weights.row(0)).view(), x.t()));
 }
 
 #[test]

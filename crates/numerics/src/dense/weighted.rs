@@ -1,86 +1,188 @@
-//! Weighted products of a few columns that lie apart in memory.
-
-use std::array::from_fn;
+//! Weighted products of columns that lie apart in memory.
 
 use ndarray::Array2;
 use pulp::{Arch, Simd, WithSimd};
 
-/// Products are taken for tiles of this many columns by this many, whose sums fill the registers.
-const TILE: (usize, usize) = (2, 4);
+use super::indicators::{Indicator, each_product};
+
 /// Rows are taken this many at a time, so that the columns stay in the cache.
 const PANEL: usize = 512;
+/// From this many columns on both sides, it pays to look for indicators.
+const MANY: usize = 32;
 
-/// Σ wᵢaᵢbᵢ at `[j, k]`, for column j of `left` and column k of `right`. It is quicker with the more
-/// columns on the right, and twice as quick if both hold the very same slices.
+/// From this many columns on both sides, it pays to gather the rows that have weight, if at most
+/// one in this many has.
+const SEVERAL: usize = 4;
+
+/// Σ wᵢaᵢbᵢ at `[j, k]`, for column j of `left` and column k of `right`. It is twice as quick if
+/// both hold the very same slices, and far quicker where `left` holds a large factor or
+/// most weights are 0.
 pub fn weighted_products(weights: &[f64], left: &[&[f64]], right: &[&[f64]]) -> Array2<f64> {
     assert!(left.iter().chain(right).all(|x| x.len() == weights.len()));
-    let is_symmetric = (left.iter().map(|x| x.as_ptr())).eq(right.iter().map(|x| x.as_ptr()));
+    let width = left.len().min(right.len());
+    let weighty = || weights.iter().filter(|&&weight| weight != 0.0).count();
+    if width >= SEVERAL && SEVERAL * weighty() <= weights.len() {
+        return of_weighty_rows(weights, left, right);
+    } else if width < MANY {
+        return of_dense(weights, left, right);
+    }
+    let (mut indicators, mut places) = (Vec::new(), Vec::new());
+    for (j, column) in left.iter().enumerate() {
+        match Indicator::of(column, weights) {
+            Some(indicator) => indicators.push((j, indicator)),
+            None => places.push(j),
+        }
+    }
+    if 2 * indicators.len() < left.len() {
+        return of_dense(weights, left, right);
+    }
     let mut out = Array2::zeros((left.len(), right.len()));
-    for (first, weights) in (0..).step_by(PANEL).zip(weights.chunks(PANEL)) {
-        for j in (0..left.len()).step_by(TILE.0) {
-            for k in (if is_symmetric { j } else { 0 }..right.len()).step_by(TILE.1) {
-                let (a, b) = (side(&left[j..], first), side(&right[k..], first));
-                let sums = Arch::new().dispatch(Tile { weights, a, b });
-                for (j, sums) in (j..left.len()).zip(sums) {
-                    for (k, sum) in (k..right.len()).zip(sums) {
-                        out[[j, k]] += sum;
+    let dense = Vec::from_iter(places.iter().map(|&j| left[j]));
+    for (&j, row) in places.iter().zip(of_dense(weights, &dense, right).rows()) {
+        out.row_mut(j).assign(&row);
+    }
+    for (k, &column) in right.iter().enumerate() {
+        each_product(&indicators, (column, weights), |j, sum| out[[j, k]] = sum);
+    }
+    out
+}
+
+fn of_weighty_rows(weights: &[f64], left: &[&[f64]], right: &[&[f64]]) -> Array2<f64> {
+    let rows = Vec::from_iter((0..weights.len()).filter(|&row| weights[row] != 0.0));
+    let gather = |all: &&[f64]| Vec::from_iter(rows.iter().map(|&row| all[row]));
+    let others = if are_same(left, right) { &[] } else { right };
+    let gathered = Vec::from_iter(left.iter().chain(others).map(gather));
+    let columns = Vec::from_iter(gathered.iter().map(Vec::as_slice));
+    let sides = (
+        &columns[..left.len()],
+        &columns[columns.len() - right.len()..],
+    );
+    of_dense(&gather(&weights), sides.0, sides.1)
+}
+
+fn are_same(left: &[&[f64]], right: &[&[f64]]) -> bool {
+    (left.iter().map(|x| x.as_ptr())).eq(right.iter().map(|x| x.as_ptr()))
+}
+
+fn of_dense(weights: &[f64], left: &[&[f64]], right: &[&[f64]]) -> Array2<f64> {
+    let is_symmetric = are_same(left, right);
+    let mut out = vec![0.0; left.len() * right.len()];
+    let (many, few, strides) = match left.len() >= right.len() {
+        true => (left, right, (right.len(), 1)),
+        false => (right, left, (1, right.len())),
+    };
+    Arch::new().dispatch(Products {
+        weights,
+        many,
+        few,
+        is_symmetric,
+        strides,
+        out: &mut out,
+    });
+    if is_symmetric {
+        for j in 0..left.len() {
+            (0..j).for_each(|k| out[j * left.len() + k] = out[k * left.len() + j]);
+        }
+    }
+    Array2::from_shape_vec((left.len(), right.len()), out).expect("one entry a pair")
+}
+
+/// The side with `many` columns is read once, while the other stays in the cache.
+struct Products<'a> {
+    weights: &'a [f64],
+    many: &'a [&'a [f64]],
+    few: &'a [&'a [f64]],
+    is_symmetric: bool,
+    /// How far apart in `out` the neighbours on each side lie.
+    strides: (usize, usize),
+    out: &'a mut [f64],
+}
+
+impl WithSimd for Products<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        // The sums of a tile fill half of the registers.
+        match S::REGISTER_COUNT {
+            32.. => self.by_tiles::<S, 4>(simd),
+            _ => self.by_tiles::<S, 2>(simd),
+        }
+    }
+}
+
+// Loops run over indices, since only what is inlined gets the instruction set.
+#[expect(clippy::needless_range_loop, reason = "see above")]
+impl Products<'_> {
+    #[inline(always)]
+    fn by_tiles<S: Simd, const A: usize>(mut self, simd: S) {
+        for first in (0..self.weights.len()).step_by(PANEL) {
+            for j in (0..self.many.len()).step_by(A) {
+                for k in (if self.is_symmetric { j } else { 0 }..self.few.len()).step_by(4) {
+                    match self.few.len() - k {
+                        1 => self.add_tile::<S, A, 1>(simd, first, (j, k)),
+                        2 => self.add_tile::<S, A, 2>(simd, first, (j, k)),
+                        _ => self.add_tile::<S, A, 4>(simd, first, (j, k)),
                     }
                 }
             }
         }
     }
-    if is_symmetric {
-        for j in 0..left.len() {
-            (0..j).for_each(|k| out[[j, k]] = out[[k, j]]);
-        }
-    }
-    out
-}
 
-/// The first `N` columns, from the row `first` on. Where there are fewer, the last is repeated.
-fn side<'a, const N: usize>(columns: &[&'a [f64]], first: usize) -> [&'a [f64]; N] {
-    from_fn(|j| &columns[j.min(columns.len() - 1)][first..])
-}
-
-struct Tile<'a> {
-    weights: &'a [f64],
-    a: [&'a [f64]; TILE.0],
-    b: [&'a [f64]; TILE.1],
-}
-
-// Loops run over indices, since only what is inlined gets the instruction set.
-#[expect(clippy::needless_range_loop, reason = "see above")]
-impl WithSimd for Tile<'_> {
-    type Output = [[f64; TILE.1]; TILE.0];
-
+    /// The panel from the row `first`, for `A` by `B` columns from the `corner`. Where there are
+    /// fewer, the last is repeated.
     #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
-        let (weights, rest) = S::as_simd_f64s(self.weights);
-        let (mut a, mut b) = ([weights; TILE.0], [weights; TILE.1]);
-        for j in 0..TILE.0 {
-            a[j] = &S::as_simd_f64s(self.a[j]).0[..weights.len()];
+    fn add_tile<S: Simd, const A: usize, const B: usize>(
+        &mut self,
+        simd: S,
+        first: usize,
+        corner: (usize, usize),
+    ) {
+        let rows = first..self.weights.len().min(first + PANEL);
+        let (many, few) = (&self.many[corner.0..], &self.few[corner.1..]);
+        let weights = S::as_simd_f64s(&self.weights[rows.clone()]);
+        let (mut a, mut b) = ([weights; A], [weights; B]);
+        for j in 0..A {
+            a[j] = S::as_simd_f64s(&many[j.min(many.len() - 1)][rows.clone()]);
+            a[j].0 = &a[j].0[..weights.0.len()];
         }
-        for k in 0..TILE.1 {
-            b[k] = &S::as_simd_f64s(self.b[k]).0[..weights.len()];
+        for k in 0..B {
+            b[k] = S::as_simd_f64s(&few[k.min(few.len() - 1)][rows.clone()]);
+            b[k].0 = &b[k].0[..weights.0.len()];
         }
-        let mut sums = [[simd.splat_f64s(0.0); TILE.1]; TILE.0];
-        for i in 0..weights.len() {
-            for j in 0..TILE.0 {
-                let weighted = simd.mul_f64s(weights[i], a[j][i]);
-                for k in 0..TILE.1 {
-                    sums[j][k] = simd.mul_add_e_f64s(weighted, b[k][i], sums[j][k]);
+
+        let mut sums = [[simd.splat_f64s(0.0); B]; A];
+        if !weights.1.is_empty() {
+            let (weight, mut ends) = (simd.partial_load_f64s(weights.1), [sums[0][0]; A]);
+            for j in 0..A {
+                ends[j] = simd.partial_load_f64s(a[j].1);
+            }
+            for k in 0..B {
+                let weighted = simd.mul_f64s(weight, simd.partial_load_f64s(b[k].1));
+                for j in 0..A {
+                    sums[j][k] = simd.mul_f64s(weighted, ends[j]);
                 }
             }
         }
-        let mut totals = [[0.0; TILE.1]; TILE.0];
-        for j in 0..TILE.0 {
-            for k in 0..TILE.1 {
+        for i in 0..weights.0.len() {
+            for k in 0..B {
+                let weighted = simd.mul_f64s(weights.0[i], b[k].0[i]);
+                for j in 0..A {
+                    sums[j][k] = simd.mul_add_e_f64s(weighted, a[j].0[i], sums[j][k]);
+                }
+            }
+        }
+        let mut totals = [[0.0; B]; A];
+        for j in 0..A {
+            for k in 0..B {
                 totals[j][k] = simd.reduce_sum_f64s(sums[j][k]);
-                for i in self.weights.len() - rest.len()..self.weights.len() {
-                    totals[j][k] += self.weights[i] * self.a[j][i] * self.b[k][i];
-                }
             }
         }
-        totals
+        for j in 0..A.min(many.len()) {
+            for k in 0..B.min(few.len()) {
+                let place = (corner.0 + j) * self.strides.0 + (corner.1 + k) * self.strides.1;
+                self.out[place] += totals[j][k];
+            }
+        }
     }
 }
