@@ -50,6 +50,30 @@ fn a_guessed_code_is_applied_named_and_recorded() {
 }
 
 #[test]
+fn a_selection_passes_over_a_code_in_the_response_and_an_identifier() {
+    let shell = Shell::with_data();
+    let text = shell.read("terms.csv");
+    let kept = |text: &str| {
+        shell.write("changed.csv", text);
+        let result = shell.json("select changed.csv --response y");
+        let terms = result["terms"].as_array().unwrap().iter();
+        let terms =
+            terms.map(|of| [&of["parameter"], &of["term"], &of["stable"]].map(Value::clone));
+        (Vec::from_iter(terms), result["warnings"].to_string())
+    };
+    let clean = kept(&text).0;
+
+    let code = |row, cell: &str| if row == 8 { "-999" } else { cell }.to_owned();
+    let (terms, warnings) = kept(&changed(&text, 0, code));
+    assert!(terms == clean && warnings.contains("row 8 of `y`"));
+
+    let labelled = changed(&text, 0, |row, cell| format!("P{},{cell}", row.max(2)));
+    assert_eq!(kept(&format!("who,{labelled}")).0, clean);
+    let said = shell.run("select changed.csv --response y").err;
+    assert!(said.contains("left out `who`"), "{said}");
+}
+
+#[test]
 fn fit_only_names_a_code_and_predict_uses_the_models() {
     let shell = with_code("-999");
     let gaps = |command: &str| {

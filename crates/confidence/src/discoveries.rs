@@ -108,9 +108,9 @@ fn within_families(claims: &[Claim], families: &[Family]) -> Vec<f64> {
     q
 }
 
-/// The claims' places by `key`, and then by p.
+/// The places of the claims that have any evidence, by `key` and then by p.
 fn ordered(claims: &[Claim], key: impl Fn(usize) -> f64) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..claims.len()).collect();
+    let mut order = Vec::from_iter((0..claims.len()).filter(|&place| claims[place].p < 1.0));
     order.sort_by(|&a, &b| (key(a).total_cmp(&key(b))).then(claims[a].p.total_cmp(&claims[b].p)));
     order
 }

@@ -137,7 +137,7 @@ impl Counts {
     }
 
     /// The counts of one fit: what it selected, or why it failed.
-    pub(crate) fn of_fit(fit: &Result<Selection, String>) -> Self {
+    pub fn of_fit(fit: &Result<Selection, String>) -> Self {
         match fit {
             Ok(selection) => Self {
                 succeeded: 1,

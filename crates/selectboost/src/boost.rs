@@ -94,7 +94,7 @@ pub fn boost(
     options: &BoostOptions,
     runner: &mut Runner<'_>,
 ) -> Result<Boosted, Error> {
-    let study = Study::new(problem, problem.spec)?;
+    let study = Study::new(problem, problem.spec, &runner.lone_context().cancel)?;
     let grid = options.grid(&study)?;
     let mut run = Run::new(&study, study.rows(), &options.select, DEFAULT_SUBSAMPLES)?;
     run.pilot(runner)?;

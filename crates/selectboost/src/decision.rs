@@ -46,7 +46,7 @@ impl Decision {
             }
         };
         Self {
-            stable: passing(data, |term| verdict.q[term] <= level),
+            stable: verdict.passing(data, level),
             groups: sets.iter().map(judge).collect(),
         }
     }

@@ -1,24 +1,26 @@
 //! How well the selection predicts rows that it did not see.
 
+use std::collections::BTreeSet;
+
+use learners::regression::Loss;
 use numerics::simd::sum;
 use rayon::prelude::*;
-use resample::{Cancel, Purpose, Round, RowPlan, Runner, Seed};
+use resample::{Context, Counts, Failure, Learner, Purpose, Runner, View};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::rule::Rule;
 use crate::run::Run;
+use crate::verdict::Verdict;
 
 const FOLDS: usize = 5;
-/// The fewest draws that make a vote.
-const DRAWS: u32 = 3;
 /// The false discovery rates that are tried beside the run's own rule, the loosest first.
 const LOOSER: [f64; 2] = [0.5, 0.2];
 /// One of them is clearly better from this many standard errors.
 const CLEARLY: f64 = 2.0;
 
 /// The deviance per row in folds that the selection, and then the fit, did not see. Each fold's terms
-/// come from a vote of only three subsamples, without draws.
+/// come from one search and test of the other rows, without subsamples or draws.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct HeldOut {
     /// The number of folds.
@@ -32,8 +34,8 @@ pub struct HeldOut {
     /// The standard error of their difference.
     #[serde(with = "numerics::float")]
     pub std_error: f64,
-    /// 1 − exp(deviance − base deviance): for a normal mean, the share of the base model's squared
-    /// error that the terms remove.
+    /// For a normal response, the share of the base model's squared error that the terms remove. For
+    /// any other, its likeness 1 − exp(deviance − base deviance) (Cox and Snell 1989).
     #[serde(with = "numerics::float")]
     pub r_squared: f64,
     /// The best of the looser levels that predict clearly better, if any does.
@@ -62,12 +64,13 @@ impl HeldOut {
         }
         let stream = &mut runner.seed().stream(Purpose::Folds, 1, 0);
         let folds = population.folds(FOLDS.min(population.units()), stream);
-        let (seed, cancel) = (runner.seed(), runner.lone_context().cancel);
-        let each = folds
-            .par_iter()
-            .map(|fold| deviances(run, fold, seed, &cancel));
+        let context = Context {
+            parallel: false,
+            ..runner.lone_context()
+        };
+        let each = folds.par_iter().map(|fold| losses(run, fold, &context));
         let Ok(by_fold) = each.collect::<Result<Vec<_>, _>>() else {
-            return Ok(cancel.check().map(|()| None)?);
+            return Ok(context.cancel.check().map(|()| None)?);
         };
 
         let mass = data
@@ -75,18 +78,23 @@ impl HeldOut {
             .weights
             .as_deref()
             .map_or(run.rows.len() as f64, sum);
-        let per_row = |of: usize| by_fold.iter().map(|fold| fold[of]).sum::<f64>() / mass;
+        let per_row = |of: usize| by_fold.iter().map(|fold| fold[of].deviance).sum::<f64>() / mass;
         let error = |a: usize, b: usize| {
             let (count, gap) = (by_fold.len() as f64, (per_row(a) - per_row(b)) * mass);
             let squares = by_fold
                 .iter()
-                .map(|fold| (fold[a] - fold[b] - gap / count).powi(2));
+                .map(|fold| (fold[a].deviance - fold[b].deviance - gap / count).powi(2));
             (squares.sum::<f64>() * count / (count - 1.0)).sqrt() / mass
         };
-        let r_squared = |of: usize| -(per_row(of) - per_row(0)).exp_m1();
+        let squares = |of: usize| by_fold.iter().map(|fold| fold[of].squares).sum();
+        let r_squared = |of: usize| match (squares(of), squares(0)) {
+            (Some::<f64>(left), Some(whole)) => 1.0 - left / whole,
+            _ => -(per_row(of) - per_row(0)).exp_m1(),
+        };
         let better = (2..)
             .zip(looser(run.rule))
             .filter(|&(of, _)| per_row(1).min(per_row(0)) - per_row(of) > CLEARLY * error(1, of));
+        let better = better.filter(|&(of, _)| r_squared(of) > r_squared(1));
         let best = better.min_by(|a, b| per_row(a.0).total_cmp(&per_row(b.0)));
         Ok(Some(Self {
             folds: folds.len(),
@@ -108,21 +116,26 @@ fn looser(rule: Rule) -> impl Iterator<Item = f64> {
     LOOSER.into_iter().filter(is_looser)
 }
 
-/// The deviance in `fold` of the base model, of the run's rule, and of each looser level.
-fn deviances(run: &Run<'_>, fold: &[u32], seed: Seed, cancel: &Cancel) -> Result<Vec<f64>, Error> {
+/// The loss in `fold` of the base model, of the run's rule, and of each looser level.
+fn losses(run: &Run<'_>, fold: &[u32], context: &Context) -> Result<Vec<Loss>, Failure> {
     let (data, mut training) = (&run.study.data, run.rows.clone());
     training.retain(|row| fold.binary_search(row).is_err());
-    let (population, whole) = (run.study.population(&training)?, &run.plan);
-    let subsamples = DRAWS * whole.subsamples_per_draw();
-    let plan =
-        RowPlan::new(population, whole.scheme(), whole.fraction(), subsamples)?.within(&training);
-    let runner = &mut Runner::new(seed).watched(&(), cancel.clone());
-    let counts = runner.run(&run.voter(), Round::main(&plan, &[None]))?;
+    let replicate = run.learner.prepare(View::new(&training))?;
+    let (vote, findings) = run.voter().vote(&replicate, &mut context.clone())?;
 
-    let rules = Vec::from_iter(looser(run.rule).map(Rule::Fdr).chain([run.rule]));
-    let decisions = run.decide_by(&rules, &counts[0], &training, cancel)?;
-    let mut models = Vec::from_iter(decisions.iter().map(|decision| decision.chosen(data)));
-    models.rotate_right(1);
-    models.insert(0, Vec::new());
-    Ok(data.held_out_deviances(&models, &training, fold, cancel)?)
+    let (counts, cancel) = (Counts::of_fit(&Ok(vote)), &context.cancel);
+    let votes = (&counts, &Verdict::of_votes(data, &counts));
+    let held = Vec::from_iter(findings.iter().filter(|of| of.is_held).map(|of| of.term));
+    // Only a term that does not pass alone can become a stand-in.
+    let sets = |level| match held.iter().all(|&term| votes.1.q[term] <= level) {
+        true => Ok(Vec::new()),
+        false => (run.thinning((&replicate, held), votes, level, cancel)?).sets(),
+    };
+    let own = run.decide_with(votes, sets)?.chosen(data);
+    let mut models = vec![Vec::new(), own.clone()];
+    models.extend(looser(run.rule).map(|level| {
+        let all = votes.1.passing(data, level).into_iter().chain(own.clone());
+        Vec::from_iter(BTreeSet::from_iter(all))
+    }));
+    data.held_out_losses(&models, &training, fold, cancel)
 }

@@ -14,7 +14,7 @@ use crate::verdict::Verdict;
 /// The chance beyond each end.
 const TAIL: f64 = 0.025;
 /// A term must also outdo its rivals, and gains from true neighbours that were missed. In simulations,
-/// a cut at Bonferroni's level over this allows for both.
+/// a cut at Benjamini and Hochberg's level over this allows for both.
 const STRICTER: f64 = 10.0;
 
 /// Widens the intervals of the coefficients of `chosen` in `model`.
@@ -43,7 +43,9 @@ pub(crate) fn widen(model: &mut Model, run: &Run<'_>, verdict: &Verdict, chosen:
             continue;
         };
         let candidates = data.candidate_counts()[parameter.index()] as f64;
-        let cut = -normal_quantile(level / STRICTER / candidates / 2.0);
+        let is_fellow = |&&other: &&usize| data.terms()[other].parameter == parameter;
+        let kept = chosen.iter().filter(is_fellow).count() as f64;
+        let cut = -normal_quantile(level * kept / candidates / STRICTER / 2.0);
         // A stand-in passed with its set, whose evidence is the estimate's own.
         let z = (verdict.q[term] <= level).then_some(verdict.z[term]);
         widen_one(coefficient, cut, z);

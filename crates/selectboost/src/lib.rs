@@ -36,6 +36,7 @@ mod select;
 mod sets;
 mod study;
 mod tune;
+mod units;
 mod verdict;
 mod voter;
 mod votes;

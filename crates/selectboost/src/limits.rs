@@ -8,3 +8,6 @@ pub const FOLDS: usize = 20;
 
 /// With more candidates than this, `boost` gives curves only for those that were ever selected.
 pub const FLAT_CURVES: usize = 1_000;
+
+/// Under a rule that tests, paired draws replace at most this many variables in a subsample.
+pub const DRAWN: usize = 1_000;

@@ -111,9 +111,7 @@ impl TermSpec {
     /// The same for another family, without what is said of the parameters that it lacks.
     pub(crate) fn in_family(&self, family: Family) -> Self {
         let (mut spec, count) = (self.clone(), family.parameters().len());
-        (spec.base.family, spec.guess_family) = (family, false);
-        spec.base.formulas.retain(|of, _| of.index() < count);
-        spec.base.links.retain(|of, _| of.index() < count);
+        (spec.base, spec.guess_family) = (self.base.in_family(family), false);
         let shapes = [
             &mut spec.sigma_scope,
             &mut spec.nu_scope,
@@ -124,7 +122,7 @@ impl TermSpec {
         spec
     }
 
-    /// Chooses `BI` for a response of 0 and 1 or of two categories, if the family is to be guessed
+    /// Chooses `BI` for a response of two values, if the family is to be guessed
     /// and nothing is said of σ. Returns the note that says so.
     pub(crate) fn settle_family(&mut self, table: &Table) -> Option<String> {
         let Spec {
@@ -139,15 +137,33 @@ impl TermSpec {
         let typed = formulas.get(&Parameter::Mu).and_then(Formula::response);
         let response = self.response.clone().or(typed)?;
         let column = table.column(response.trim_matches('`')).ok()?;
-        let is_binary = match &column.values {
-            Values::Numeric(y) => y.iter().all(|&y| y == 0.0 || y == 1.0 || y.is_nan()),
-            Values::Categorical(factor) => factor.levels.len() == 2,
-        };
-        is_binary.then(|| {
-            self.base.family = "BI".parse().expect("a family");
-            let name = &column.name;
-            format!("`{name}` takes two values, so the family is BI; `--family` names another.")
-        })
+        if let Values::Numeric(y) = &column.values {
+            let seen = || y.iter().copied().filter(|y| !y.is_nan());
+            let ends = [seen().reduce(f64::min)?, seen().reduce(f64::max)?];
+            if ends[0] == ends[1] || !seen().all(|y| ends.contains(&y)) {
+                return None;
+            } else if ends != [0.0, 1.0] {
+                self.take_response_as_factor(&column.name)?;
+            }
+        } else if column.factor()?.levels.len() != 2 {
+            return None;
+        }
+        self.base.family = "BI".parse().expect("a family");
+        let name = &column.name;
+        Some(format!(
+            "`{name}` takes two values, so the family is BI; `--family` names another."
+        ))
+    }
+
+    /// Spells out `factor(name)` in the formula of μ, which makes the higher of two codes a success.
+    fn take_response_as_factor(&mut self, name: &str) -> Option<()> {
+        let (base, mut scopes) = self.expanded().ok()?;
+        let mu = base.formulas.get(&Parameter::Mu)?;
+        let terms = &mu.to_string()[mu.response()?.len()..];
+        let mu = format!("factor(`{name}`){terms}").parse().ok()?;
+        self.base.formulas.insert(Parameter::Mu, mu);
+        (self.response, self.mu_scope) = (None, scopes.remove(&Parameter::Mu));
+        Some(())
     }
 
     /// The base model and the scopes, with what `response` stands for spelt out.

@@ -86,6 +86,17 @@ impl Rule {
         }?)
     }
 
+    /// The share of the subsamples that test their candidates. Where q-values decide nothing, as
+    /// many suffice as a fast run has.
+    pub(crate) fn share_tested(self, plan: &RowPlan) -> f64 {
+        match self {
+            Self::Proportion(_) => {
+                (f64::from(TESTING_SUBSAMPLES / 2) / f64::from(plan.subsamples())).min(1.0)
+            }
+            _ => 1.0,
+        }
+    }
+
     /// What it promises of the number of false terms, if anything.
     pub(crate) fn guarantee(
         self,

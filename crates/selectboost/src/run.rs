@@ -1,13 +1,13 @@
 //! One checked configuration on some rows: its replicates, and what their counts decide.
 
 use confidence::{Guarantee, stability_score};
-use learners::regression::{Engines, Selector};
+use learners::regression::{Engines, Replicate, Selector};
 use resample::{Cancel, Counts, Failure, Item, Learner, Round, RowPlan, Runner, Stage, View};
 
 use crate::clusters::Clustered;
 use crate::decision::Decision;
 use crate::rule::Rule;
-use crate::sets::Thinning;
+use crate::sets::{Set, Thinning};
 use crate::study::Study;
 use crate::verdict::Verdict;
 use crate::voter::Voter;
@@ -105,58 +105,64 @@ impl<'a> Run<'a> {
             learner: &self.learner,
             lambda: self.lambda,
             perturbation: self.options.voting.perturbation,
+            draws_all: matches!(self.rule, Rule::Proportion(_)),
+            testing: self.rule.share_tested(&self.plan),
         }
     }
 
-    /// Applies its rule to the counts from its rows.
+    /// Applies its rule to the counts from its rows. Sets are sought in the best model of those
+    /// rows, among the candidates that had a place in half of the subsamples.
     pub(crate) fn decide(&self, counts: &Counts, cancel: &Cancel) -> Result<Decision, Failure> {
-        Ok(self
-            .decide_by(&[self.rule], counts, &self.rows, cancel)?
-            .swap_remove(0))
+        let verdict = Verdict::of_votes(&self.study.data, counts);
+        self.decide_with((counts, &verdict), |level| {
+            let replicate = self.learner.prepare(View::new(&self.rows))?;
+            let suspects = self.suspects(counts);
+            let best = (self.learner.selector).best_among(&replicate, &suspects, cancel)?;
+            (self.thinning((&replicate, best), (counts, &verdict), level, cancel)?).sets()
+        })
     }
 
-    /// Applies each of `rules`, whose levels must fall, to counts from `rows`. Sets are sought in the
-    /// best model of those rows, among the candidates that had a place in half of the subsamples.
-    pub(crate) fn decide_by(
+    /// Applies its rule to any votes. A false discovery rate asks for the `sets` at its level.
+    pub(crate) fn decide_with(
         &self,
-        rules: &[Rule],
-        counts: &Counts,
-        rows: &[u32],
-        cancel: &Cancel,
-    ) -> Result<Vec<Decision>, Failure> {
-        let (data, selector) = (&self.study.data, &self.learner.selector);
-        let verdict = Verdict::of_votes(data, counts);
+        (counts, verdict): (&Counts, &Verdict),
+        sets: impl FnOnce(f64) -> Result<Vec<Set>, Failure>,
+    ) -> Result<Decision, Failure> {
+        let data = &self.study.data;
         let share = |term| Ballot::new(data).share_with_place(counts, term);
-        let (replicate, mut thinning) = (selector.prepare(View::new(rows))?, None);
-        let mut decisions = Vec::new();
-        for &rule in rules {
-            decisions.push(match rule {
-                Rule::Fdr(level) => {
-                    let thinning = match &mut thinning {
-                        Some(thinning) => thinning,
-                        none => {
-                            let mut shortlist = data.candidates().to_vec();
-                            shortlist.retain(|&term| share(term) >= 0.5);
-                            let mut terms = selector.best_among(&replicate, &shortlist, cancel)?;
-                            terms.extend(
-                                data.candidates()
-                                    .iter()
-                                    .filter(|&&term| verdict.q[term] <= level),
-                            );
-                            let inquiry = selector.inquire(&replicate, &terms, cancel)?;
-                            none.insert(Thinning::new(data, inquiry, &verdict, shortlist))
-                        }
-                    };
-                    Decision::by_q(data, (&verdict, &thinning.sets(level)?), level, share)
-                }
-                Rule::ExpectedFalse(most) => Decision::by_expected_false(data, &verdict, most),
-                Rule::Proportion(threshold) => {
-                    let is_bounded = self.guarantee.is_some();
-                    Decision::by_proportion((data, &self.learner), counts, threshold, is_bounded)
-                }
-            });
-        }
-        Ok(decisions)
+        Ok(match self.rule {
+            Rule::Fdr(level) => Decision::by_q(data, (verdict, &sets(level)?), level, share),
+            Rule::ExpectedFalse(most) => Decision::by_expected_false(data, verdict, most),
+            Rule::Proportion(threshold) => {
+                let is_bounded = self.guarantee.is_some();
+                Decision::by_proportion((data, &self.learner), counts, threshold, is_bounded)
+            }
+        })
+    }
+
+    /// The model of `terms` and of all that pass `level`, fitted to `replicate`.
+    pub(crate) fn thinning<'b>(
+        &'b self,
+        (replicate, mut terms): (&'b Replicate<'b>, Vec<usize>),
+        (counts, verdict): (&Counts, &'b Verdict),
+        level: f64,
+        cancel: &'b Cancel,
+    ) -> Result<Thinning<'b>, Failure> {
+        let data = &self.study.data;
+        terms.extend(verdict.passing(data, level));
+        Ok(Thinning {
+            data,
+            inquiry: self.learner.selector.inquire(replicate, &terms, cancel)?,
+            verdict,
+            suspects: self.suspects(counts),
+            level,
+        })
+    }
+
+    fn suspects(&self, counts: &Counts) -> Vec<usize> {
+        let (data, ballot) = (&self.study.data, Ballot::new(&self.study.data));
+        let candidates = data.candidates().iter().copied();
+        (candidates.filter(|&term| ballot.share_with_place(counts, term) >= 0.5)).collect()
     }
 
     pub(crate) fn is_frequent(&self, counts: &Counts, item: Item) -> bool {

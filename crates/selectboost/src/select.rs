@@ -121,12 +121,8 @@ pub fn select(
     options: &Options,
     runner: &mut Runner<'_>,
 ) -> Result<Selected, Error> {
-    select_in(
-        &Study::new(problem, problem.spec)?,
-        options,
-        Stage::Main,
-        runner,
-    )
+    let study = Study::new(problem, problem.spec, &runner.lone_context().cancel)?;
+    select_in(&study, options, Stage::Main, runner)
 }
 
 pub(crate) fn select_in(

@@ -4,7 +4,7 @@
 //! rest, so none may pass while together they are beyond doubt. Dropping the weakest in turn leaves
 //! one to carry their effect. It stands for itself, its rivals and those that it outlasted.
 
-use learners::regression::{Inquiry, TermData};
+use learners::regression::{Finding, Inquiry, TermData};
 use resample::Failure;
 
 use crate::verdict::Verdict;
@@ -18,32 +18,19 @@ pub(crate) struct Set {
 
 /// A model that loses its weakest terms.
 pub(crate) struct Thinning<'a> {
-    data: &'a TermData,
-    inquiry: Inquiry<'a>,
-    verdict: &'a Verdict,
+    pub data: &'a TermData,
+    pub inquiry: Inquiry<'a>,
+    pub verdict: &'a Verdict,
     /// The candidates that had a place in the search's models, ascending.
-    suspects: Vec<usize>,
+    pub suspects: Vec<usize>,
+    pub level: f64,
 }
 
-impl<'a> Thinning<'a> {
-    pub(crate) fn new(
-        data: &'a TermData,
-        inquiry: Inquiry<'a>,
-        verdict: &'a Verdict,
-        suspects: Vec<usize>,
-    ) -> Self {
-        Self {
-            data,
-            inquiry,
-            verdict,
-            suspects,
-        }
-    }
-
-    /// Drops terms until each passes `level`, alone or in its place, and returns those that have
-    /// rivals. A later call needs a lower level.
-    pub(crate) fn sets(&mut self, level: f64) -> Result<Vec<Set>, Failure> {
-        let own = self.verdict;
+impl Thinning<'_> {
+    /// Drops terms until each passes the level, alone or in its place, and returns those that have
+    /// rivals and are not safe from them.
+    pub(crate) fn sets(mut self) -> Result<Vec<Set>, Failure> {
+        let (own, level) = (self.verdict, self.level);
         let passed = |(&q, &z): (&f64, &f64)| (if q <= level { z } else { 0.0 }, 0.0);
         let passed: Vec<(f64, f64)> = own.q.iter().zip(&own.z).map(passed).collect();
         loop {
@@ -69,7 +56,9 @@ impl<'a> Thinning<'a> {
             .iter()
             .for_each(|of| evidence[of.term] = (of.z, of.risk_of_set()));
         let together = Verdict::new(self.data, |term| evidence[term]);
-        let contested = findings.into_iter().filter(|of| !of.rivals.is_empty());
+        let is_in_doubt = |of: &Finding| own.q[of.term] > level || of.risk() > level;
+        let contested =
+            (findings.into_iter()).filter(|of| !of.rivals.is_empty() && is_in_doubt(of));
         let sets = contested.map(|mut finding| {
             finding.rivals.sort_by(|a, b| b.1.total_cmp(&a.1));
             let rivals = finding.rivals.iter().map(|rival| rival.0);

@@ -1,19 +1,18 @@
-//! A problem's design, and the structure of the design's rows.
+//! A problem's design, built from its repaired table.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
-use dataset::{Column, Factor, Table};
+use dataset::Table;
 use gamlss::design::{Design, Scope};
-use gamlss::family::Support;
 use gamlss::{Formula, Model, Parameter, Spec};
 use learners::regression::{Engine, TermData};
 use resample::correlated::Correlation;
-use resample::{Blocks, Cancel, Dependence, Population};
+use resample::{Blocks, Cancel, Population};
 
 use crate::clusters::Clusters;
 use crate::repair::{Repaired, Use};
+use crate::units::Units;
 use crate::{Error, Problem, TermSpec};
 
 pub(crate) struct Study<'a> {
@@ -26,10 +25,7 @@ pub(crate) struct Study<'a> {
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
     repaired: Repaired<'a>,
-    /// Of the design's rows.
-    dependence: Dependence,
-    group: Option<Column>,
-    strata: Option<Column>,
+    units: Units,
     /// The first that were asked for. The configurations of `tune` nearly always share them.
     clusters: OnceLock<Arc<Clusters>>,
 }
@@ -37,7 +33,11 @@ pub(crate) struct Study<'a> {
 impl<'a> Study<'a> {
     /// Repairs the problem's table, builds the design of `spec`, and finds the rows that belong
     /// together.
-    pub(crate) fn new(problem: &Problem<'a>, spec: &TermSpec) -> Result<Self, Error> {
+    pub(crate) fn new(
+        problem: &Problem<'a>,
+        spec: &TermSpec,
+        cancel: &Cancel,
+    ) -> Result<Self, Error> {
         let (mut spec, mut notes) = (spec.clone(), Vec::new());
         notes.extend(spec.settle_family(problem.table));
         let (base, formulas) = spec.expanded()?;
@@ -57,33 +57,11 @@ impl<'a> Study<'a> {
         let reserved = table.names().filter(|name| !is_eligible(name));
         let reserved = reserved.map(str::to_owned).collect();
         let mut design = Design::new(&base, &Scope { formulas, reserved }, table)?;
-        let strata = spec.strata.as_ref().map(|name| table.column(name));
-        let mut strata =
-            (strata.transpose().map_err(gamlss::Error::from)?).map(|all| all.take(&design.rows));
-        let group = design.groups.as_ref().map(|groups| {
-            let name = base.group.as_deref().unwrap_or("the random term");
-            Column::numeric(name, groups.iter().copied().map(f64::from).collect())
-        });
-        if group.is_some() && !matches!(spec.blocks, Blocks::Auto | Blocks::Off) {
-            return Err(Error::usage(
-                "the rows are in groups already; leave out `blocks`",
-            ));
-        }
-        let blocks = if group.is_some() {
-            Blocks::Off
-        } else {
-            spec.blocks
-        };
-        let mut dependence = dependence(blocks, &repaired, &design.rows)?;
-        spec.blocks = dependence.blocks;
-        notes.extend(dependence.note.take());
-        design.groups = design.groups.take().or_else(|| dependence.labels.clone());
-        if base.family.support() == Support::Binomial && design.groups.is_none() {
-            strata = within_classes(&design, strata);
-        }
+        let units = Units::new(&spec, &repaired, &mut design, &mut notes)?;
+        spec.blocks = units.blocks();
         let (data, carried) = match spec.blocks {
-            Blocks::Length(_) => TermData::new(design).in_series(),
-            _ => (TermData::new(design), 0.0),
+            Blocks::Length(_) => TermData::new(design).in_series(cancel),
+            _ => (TermData::new(design).within_levels(cancel), 0.0),
         };
         if carried > 0.0 {
             notes.push(format!(
@@ -98,9 +76,7 @@ impl<'a> Study<'a> {
             warnings: [&repaired.warnings[..], &data.design().warnings].concat(),
             data,
             repaired,
-            dependence,
-            group,
-            strata,
+            units,
             clusters: OnceLock::new(),
         })
     }
@@ -121,20 +97,7 @@ impl<'a> Study<'a> {
 
     /// Some of the design's rows to draw from. What is drawn are positions in `rows`.
     pub(crate) fn population(&self, rows: &[u32]) -> Result<Population, Error> {
-        let [group, strata] =
-            [&self.group, &self.strata].map(|all| all.as_ref().map(|all| all.take(rows)));
-        let population = match &self.dependence.labels {
-            Some(all) => {
-                let labels = Some(rows.iter().map(|&row| all[row as usize]).collect());
-                Dependence {
-                    labels,
-                    ..self.dependence.clone()
-                }
-                .population(rows.len(), strata.as_ref())
-            }
-            None => Population::new(rows.len(), group.as_ref(), strata.as_ref()),
-        };
-        population.map_err(|mut error| {
+        self.units.population(rows).map_err(|mut error| {
             use resample::Error::{GroupSpansStrata, MissingLabel};
             if let MissingLabel { row, .. } | GroupSpansStrata { row, .. } = &mut error {
                 *row = self.data.design().rows[rows[*row - 1] as usize] as usize + 1;
@@ -211,40 +174,4 @@ fn uses(
         uses[only] = Use::Response;
     }
     uses
-}
-
-/// Judges `rows` by the columns that the selection uses.
-fn dependence(blocks: Blocks, repaired: &Repaired<'_>, rows: &[u32]) -> Result<Dependence, Error> {
-    let used = || repaired.uses.iter().filter(|&&used| used != Use::None);
-    let table = match used().count() == repaired.uses.len() && rows.len() == repaired.table.rows() {
-        true => Cow::Borrowed(&*repaired.table),
-        false => {
-            let columns = repaired.table.columns().iter().zip(&repaired.uses);
-            let columns = columns
-                .filter(|of| *of.1 != Use::None)
-                .map(|of| of.0.take(rows));
-            Cow::Owned(Table::new(columns.collect()).expect("a table's columns"))
-        }
-    };
-    Ok(blocks.resolve(&table, used().position(|&used| used == Use::Response))?)
-}
-
-/// Divides the strata by the class of a binary response, so that no subsample lacks a class.
-fn within_classes(design: &Design, strata: Option<Column>) -> Option<Column> {
-    if design.trials.iter().flatten().any(|&trials| trials != 1.0) {
-        return strata;
-    }
-    let Some(strata) = strata else {
-        return Some(Column::numeric("response", design.response.clone()));
-    };
-    let factor = match &strata.values {
-        dataset::Values::Numeric(numbers) => &Factor::from_numbers(numbers),
-        dataset::Values::Categorical(factor) => factor,
-    };
-    let cell = |(&code, class): (&u32, &f64)| match code {
-        Factor::MISSING => f64::NAN,
-        code => 2.0 * f64::from(code) + class,
-    };
-    let cells = factor.codes.iter().zip(&design.response).map(cell);
-    Some(Column::numeric(&strata.name, cells.collect()))
 }

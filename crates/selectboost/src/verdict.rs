@@ -7,6 +7,10 @@ use resample::Counts;
 
 use crate::votes::Ballot;
 
+/// A search holds some terms by chance, and they shrink the residuals against which all are tested.
+/// In simulations, null terms then pass up to this many times as often as their p-values say.
+const LENIENCY: f64 = 1.3;
+
 /// What the evidence comes to. Its lists have an entry for each term, and base terms pass any rule.
 pub(crate) struct Verdict {
     pub z: Vec<f64>,
@@ -23,6 +27,12 @@ impl Verdict {
         })
     }
 
+    /// The candidates whose q is at most `level`, ascending.
+    pub(crate) fn passing(&self, data: &TermData, level: f64) -> Vec<usize> {
+        let candidates = data.candidates().iter().copied();
+        candidates.filter(|&term| self.q[term] <= level).collect()
+    }
+
     /// `evidence` gives a candidate's z and its risk.
     pub(crate) fn new(data: &TermData, evidence: impl Fn(usize) -> (f64, f64)) -> Self {
         let (terms, candidates) = (data.terms(), data.candidates());
@@ -34,7 +44,12 @@ impl Verdict {
         let claims = Vec::from_iter(candidates.iter().map(|&term| {
             let (z, risk) = evidence(term);
             verdict.z[term] = z;
-            let (family, p) = (terms[term].parameter.index(), 2.0 * normal_tail(z));
+            let p = if z > 0.0 {
+                (LENIENCY * 2.0 * normal_tail(z)).min(1.0)
+            } else {
+                1.0
+            };
+            let family = terms[term].parameter.index();
             Claim { family, p, risk }
         }));
         let figures = [

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use learners::regression::{Finding, TermData};
-use resample::{Counts, Item};
+use resample::{Counts, Item, ItemCounts};
 
 /// The z between two rungs.
 const RUNG: f64 = 0.05;
@@ -20,6 +20,8 @@ enum Figure {
     Risk,
     /// That it is in the model, or a plausible rival of a term that is.
     HasPlace,
+    /// That the subsample made tests at all. The first term alone has this one.
+    Tested,
 }
 
 #[derive(Clone, Copy)]
@@ -43,7 +45,7 @@ impl Ballot {
         findings: &[Finding],
         is_unseated: impl Fn(&Finding) -> bool,
     ) -> BTreeMap<Item, u8> {
-        let mut items = BTreeMap::new();
+        let mut items = BTreeMap::from([(self.item(Figure::Tested, 0), 0)]);
         let mut mark =
             |figure, term, rung: f64| items.insert(self.item(figure, term), rung.round() as u8);
         for finding in findings {
@@ -64,7 +66,9 @@ impl Ballot {
 
     /// The median z of `term`.
     pub(crate) fn z(self, counts: &Counts, term: usize) -> f64 {
-        RUNG * median(counts, self.item(Figure::Z, term))
+        let tested = counts.count(self.item(Figure::Tested, 0));
+        let rungs = counts.item(self.item(Figure::Z, term));
+        rungs.map_or(0.0, |rungs| RUNG * median(rungs, tested))
     }
 
     /// The risk of `term` over the models that held it. They are averaged as roots, since the noise
@@ -86,11 +90,9 @@ impl Ballot {
     }
 }
 
-/// The median rung of `item`, which is 0 in a subsample that lacks it.
-fn median(counts: &Counts, item: Item) -> f64 {
-    let (Some(item), all) = (counts.item(item), counts.succeeded()) else {
-        return 0.0;
-    };
+/// The median rung of `item` over `all` subsamples. It is 0 in one that lacks the item.
+fn median(item: ItemCounts<'_>, all: u32) -> f64 {
+    let all = all.max(item.total());
     let rung = |rank: u32| {
         let mut rungs = [(0, all - item.total())].into_iter().chain(item.by_state());
         let mut below = 0;

@@ -7,12 +7,11 @@ use gamlss::design::{Design, Role};
 use gamlss::fitter::Smoothing;
 use numerics::Columns;
 use numerics::dense::symmetric_eigen;
-use numerics::simd::axpy;
 use rustc_hash::FxHashMap;
 
 use super::Term;
 use super::data::Source;
-use super::products::{ALIASED, gram};
+use super::products::{ALIASED, add_multiples, gram};
 
 /// How many components a curve has, unless its df is given as more.
 pub(super) const COMPONENTS: usize = 8;
@@ -24,9 +23,10 @@ pub(super) struct Component(Vec<(usize, f64)>);
 impl Component {
     pub(super) fn push_to(&self, columns: &mut Columns) {
         let mut sum = vec![0.0; columns.rows()];
-        for &(column, loading) in &self.0 {
-            axpy(loading, columns.column(column), &mut sum);
-        }
+        add_multiples(
+            self.0.iter().map(|&(j, by)| (by, columns.column(j))),
+            &mut sum,
+        );
         columns.push(sum.into_iter());
     }
 }

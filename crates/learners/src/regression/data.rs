@@ -22,8 +22,8 @@ pub struct TermData {
     /// One for each column of a replicate after those.
     pub(super) components: Vec<Component>,
     intercepts: Vec<Option<usize>>,
-    /// The share of the row before that μ's columns lose.
-    pub(super) carried: f64,
+    /// What each source loses in each row of the design, if its parameter is whitened.
+    pub(super) shares: Vec<Option<Vec<f64>>>,
     /// Whether a model without terms for σ is one of least squares.
     pub(super) is_gaussian: bool,
 }
@@ -55,8 +55,14 @@ pub(super) struct Source {
     pub scaling: Scaling,
     /// Draws reach candidates only, so a column that also serves a base term is kept twice.
     pub drawable: bool,
-    /// Whether it loses a share of the [row before](super::serial).
-    pub is_carried: bool,
+    /// The parameter whose [`Whitening`] it undergoes, if any.
+    pub whitened: Option<Parameter>,
+}
+
+/// A linear map of rows that leaves their errors independent, and the coefficients as they are.
+pub(super) trait Whitening {
+    /// The part of a column that its rows share with other rows, and so lose.
+    fn shared(&self, column: &[f64]) -> Vec<f64>;
 }
 
 /// What is done to a column once it is gathered.
@@ -95,18 +101,20 @@ impl Term {
 impl TermData {
     /// Numbers the terms by parameter, and within a parameter as the design does.
     pub fn new(design: Design) -> Self {
-        Self::carrying(design, 0.0)
+        Self::whitened(design, &[])
     }
 
-    pub(super) fn carrying(design: Design, carried: f64) -> Self {
+    /// The same, where the first parameters' columns may be whitened.
+    pub(super) fn whitened(design: Design, whitenings: &[Option<&dyn Whitening>]) -> Self {
+        let whitening = |of: Parameter| whitenings.get(of.index()).copied().flatten();
         let (mut terms, mut sources, mut intercepts) = (Vec::new(), Vec::new(), Vec::new());
         let mut numbers = FxHashMap::default();
-        let mut number = |column, scaling, role, is_carried| {
+        let mut number = |column, scaling, role, whitened| {
             let source = Source {
                 column,
                 scaling,
                 drawable: role == Role::Candidate,
-                is_carried,
+                whitened,
             };
             *numbers.entry(source).or_insert_with(|| {
                 sources.push(source);
@@ -115,14 +123,14 @@ impl TermData {
         };
         for predictor in &design.predictors {
             let ones = predictor.intercept;
-            intercepts.push(ones.map(|column| number(column, Scaling::None, Role::Base, false)));
+            intercepts.push(ones.map(|column| number(column, Scaling::None, Role::Base, None)));
             let scaling = ones.map_or(Scaling::Uncentred, |_| Scaling::Standard);
             let first = terms.len();
-            let is_carried = carried > 0.0 && predictor.parameter == Parameter::Mu;
+            let whitened = whitening(predictor.parameter).map(|_| predictor.parameter);
             for (position, term) in predictor.terms.iter().enumerate() {
                 let mut renumbered = |columns: &[usize], scaling| {
                     let each = columns.iter();
-                    each.map(|&j| number(j, scaling, term.role, is_carried))
+                    each.map(|&j| number(j, scaling, term.role, whitened))
                         .collect()
                 };
                 let open = |&&other: &&usize| predictor.terms[other].role == Role::Candidate;
@@ -150,11 +158,14 @@ impl TermData {
                 if (mu.link, sigma.link) == (Link::Identity, Link::Log)
                     && sigma.intercept.is_some()
                     && sigma.offset.is_none());
+        let share = |source: &Source| {
+            Some(whitening(source.whitened?)?.shared(&design.columns[source.column]))
+        };
         Self {
+            shares: sources.iter().map(share).collect(),
             base,
             candidates,
             family,
-            carried,
             is_gaussian,
             design,
             terms,

@@ -33,6 +33,12 @@ pub trait Engine: Send + Sync {
         false
     }
 
+    /// Whether each term that it selects under these settings has paid the automatic price. Others
+    /// are pruned at that price before the candidates are tested.
+    fn charges_price(&self, _settings: &Settings) -> bool {
+        false
+    }
+
     /// Begins work on one replicate.
     fn start<'a>(&self, task: Task<'a>) -> Box<dyn Search + 'a>;
 }

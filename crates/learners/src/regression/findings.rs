@@ -69,7 +69,8 @@ impl Finding {
 /// A term of the model, with what a swap needs to know.
 pub(super) struct Insider {
     pub finding: Finding,
-    wald: f64,
+    /// The root of Wald's statistic.
+    root: f64,
     /// Empty if the term cannot leave, or has no effect to replace.
     contrast: Vec<(usize, f64)>,
     price: f64,
@@ -100,8 +101,11 @@ impl Tester<'_> {
     pub(super) fn findings(&self, model: &Fitted<'_>) -> Result<Vec<Finding>, Failure> {
         let scores = Scores::new(model, model.replicate().data().candidates());
         let (mut findings, mut outsiders) = self.compare(model, &scores, &[])?;
-        outsiders.sort_by(|a, b| b.1.z.total_cmp(&a.1.z));
-        outsiders.truncate(findings.len() + MOST_OUTSIDERS);
+        let most = findings.len() + MOST_OUTSIDERS;
+        if outsiders.len() > most {
+            outsiders.select_nth_unstable_by(most, |a, b| b.1.z.total_cmp(&a.1.z));
+            outsiders.truncate(most);
+        }
         let finding =
             |(term, test)| Finding::new(term, false, self.outsider(model, &scores, term, test));
         findings.extend(outsiders.into_iter().map(finding));
@@ -118,37 +122,34 @@ impl Tester<'_> {
     ) -> Result<(Vec<Finding>, Outsiders), Failure> {
         let data = model.replicate().data();
         let insiders = model.candidates().map(|term| self.insider(model, term));
-        let mut insiders = insiders.collect::<Result<Vec<_>, _>>()?;
-        let (mut outsiders, mut buffer) = (Vec::new(), Vec::new());
-        for &term in data.candidates().iter().filter(|&&term| !model.holds(term)) {
-            let block = scores.block(term);
-            let Some(test) = self.best_order(model, &block) else {
-                continue;
+        let insiders = insiders.collect::<Result<Vec<_>, _>>()?;
+        let mut findings = Vec::from_iter(insiders.iter().map(|of| of.finding.clone()));
+        let mut outsiders = Vec::new();
+        scores.each_block(|term, block| {
+            let Some(test) = self.best_order(model, block) else {
+                return;
             };
             outsiders.push((term, test));
             let marginals = &data.terms()[term].marginals;
-            let can_swap = |held| marginals.iter().all(|&of| of != held && model.holds(of));
-            for insider in insiders.iter_mut().filter(|of| can_swap(of.finding.term)) {
-                let effect = (insider.wald.sqrt(), &insider.contrast[..]);
-                let (overlap, more) = block.in_place_of(test.order, effect, &mut buffer);
-                if overlap > RIVALRY {
-                    let dearer = self.criterion.price(test.df) - insider.price;
-                    let gain = (insider.credit * more - dearer) / self.criterion.fraction();
-                    let odds = (gain / 2.0).min(f64::MAX.ln() / 2.0).exp();
-                    match odds >= PLAUSIBLE || suspects.binary_search(&term).is_ok() {
-                        true => insider.finding.rivals.push((term, odds)),
-                        false => insider.finding.remote += odds,
-                    }
+            let effects = insiders.iter().map(|of| (of.root, &of.contrast[..]));
+            block.each_swap((test.order, RIVALRY), effects, |place, more| {
+                let (insider, finding) = (&insiders[place], &mut findings[place]);
+                if !marginals
+                    .iter()
+                    .all(|&of| of != finding.term && model.holds(of))
+                {
+                    return;
                 }
-            }
-        }
-        Ok((
-            insiders
-                .into_iter()
-                .map(|insider| insider.finding)
-                .collect(),
-            outsiders,
-        ))
+                let dearer = self.criterion.price(test.df) - insider.price;
+                let gain = (insider.credit * more - dearer) / self.criterion.fraction();
+                let odds = (gain / 2.0).min(f64::MAX.ln() / 2.0).exp();
+                match odds >= PLAUSIBLE || suspects.binary_search(&term).is_ok() {
+                    true => finding.rivals.push((term, odds)),
+                    false => finding.remote += odds,
+                }
+            });
+        });
+        Ok((findings, outsiders))
     }
 
     /// Wald's test, where one evaluation of the likelihood without the term bears out its parabola.
@@ -190,7 +191,7 @@ impl Tester<'_> {
             .for_each(|(_, weight)| *weight /= wald.sqrt());
         Ok(Insider {
             finding: Finding::new(term, true, z),
-            wald,
+            root: wald.sqrt(),
             contrast,
             price: self.criterion.price(df),
             credit,

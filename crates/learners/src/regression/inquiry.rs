@@ -42,13 +42,8 @@ impl<'a> Inquiry<'a> {
 
     /// Drops one of them.
     pub fn drop(&mut self, term: usize) -> Result<(), Failure> {
-        let others = self.model.candidates().filter(|&other| other != term);
-        self.model = Fitted::new(
-            self.model.replicate(),
-            others,
-            self.model.warm(),
-            self.tester.cancel,
-        )?;
+        let others = Vec::from_iter(self.model.candidates().filter(|&other| other != term));
+        self.model = (self.model).refit_what_can_be(&[], &others, self.tester.cancel)?;
         Ok(())
     }
 

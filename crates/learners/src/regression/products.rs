@@ -3,15 +3,14 @@
 use std::borrow::Cow;
 
 use ndarray::Array2;
-use numerics::Columns;
 use numerics::dense::weighted_products;
-use numerics::simd::{dot, weighted_dot};
+use numerics::simd::{axpy, dot, vectorized, weighted_dot};
 
 /// A column is aliased if others leave less than this share of its information.
 pub(super) const ALIASED: f64 = 1e-9;
 
-/// Up to this many columns, dot products in place beat a copy and a blocked product.
-const FEW_COLUMNS: usize = 16;
+/// Up to this many columns, dot products beat a blocked product with weights of 1.
+const FEW_COLUMNS: usize = 5;
 
 /// Σ wᵢaᵢbᵢ. Without `weights`, each is 1.
 pub(super) fn inner(weights: Option<&[f64]>, a: &[f64], b: &[f64]) -> f64 {
@@ -25,13 +24,36 @@ pub(super) fn weighted<'a>(weights: Option<&[f64]>, x: &'a [f64]) -> Cow<'a, [f6
     })
 }
 
-/// XᵀWX, row-major. No weight may be negative.
+/// Adds a multiple of each column to `sum`, which is read and written once for every four.
+pub(super) fn add_multiples<'a>(parts: impl Iterator<Item = (f64, &'a [f64])>, sum: &mut [f64]) {
+    let (mut four, mut waiting) = ([(0.0, &[][..]); 4], 0);
+    for (by, column) in parts {
+        four[waiting] = (by, &column[..sum.len()]);
+        waiting = (waiting + 1) % 4;
+        if waiting == 0 {
+            let [a, b, c, d] = four;
+            vectorized(
+                #[inline(always)]
+                || {
+                    let rows = (a.1.iter().zip(b.1)).zip(c.1.iter().zip(d.1));
+                    for (sum, ((w, x), (y, z))) in sum.iter_mut().zip(rows) {
+                        *sum += (a.0 * w + b.0 * x) + (c.0 * y + d.0 * z);
+                    }
+                },
+            );
+        }
+    }
+    for &(by, column) in &four[..waiting] {
+        axpy(by, column, sum);
+    }
+}
+
+/// XᵀWX, row-major.
 pub(super) fn gram(weights: Option<&[f64]>, columns: &[&[f64]]) -> Array2<f64> {
     let width = columns.len();
-    if width <= FEW_COLUMNS {
-        if let Some(weights) = weights {
-            return weighted_products(weights, columns, columns);
-        }
+    if let Some(weights) = weights {
+        return weighted_products(weights, columns, columns);
+    } else if width <= FEW_COLUMNS {
         let mut gram = Array2::zeros((width, width));
         for (i, a) in columns.iter().enumerate() {
             for (j, b) in columns[..=i].iter().enumerate() {
@@ -41,14 +63,7 @@ pub(super) fn gram(weights: Option<&[f64]>, columns: &[&[f64]]) -> Array2<f64> {
         }
         return gram;
     }
-    let rows = columns[0].len();
-    let roots = |weights: &[f64]| weights.iter().map(|weight| weight.sqrt()).collect();
-    let roots = weights.map_or_else(|| vec![1.0; rows], roots);
-    let mut weighted = Columns::with_capacity(rows, width);
-    for column in columns {
-        weighted.push(column.iter().zip(&roots).map(|(x, root)| x * root));
-    }
-    weighted.gram()
+    weighted_products(&vec![1.0; columns[0].len()], columns, columns)
 }
 
 #[cfg(test)]

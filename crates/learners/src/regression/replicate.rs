@@ -12,8 +12,7 @@ use resample::correlated::standardize;
 use resample::{Failure, Population, Stream, View};
 
 use super::TermData;
-use super::data::{Scaling, Source};
-use super::serial::take_out_previous;
+use super::data::Scaling;
 
 /// A view's response, weights, offsets, groups and columns.
 ///
@@ -36,13 +35,13 @@ impl<'a> Replicate<'a> {
         let (design, rows) = (data.design(), view.rows());
         let count = data.sources.len() + data.components.len();
         let mut columns = Columns::with_capacity(rows.len(), count);
-        for source in &data.sources {
+        for (place, source) in data.sources.iter().enumerate() {
             let draw = view.redrawn(source.column).filter(|_| source.drawable);
             let column = match draw {
                 Some(draw) => columns.push(draw.iter().copied()),
                 None => columns.push(pick(&design.columns[source.column], rows)),
             };
-            finish(column, *source, data, rows);
+            finish(column, place, data, rows);
         }
         recode(data, view, &mut columns);
         data.components
@@ -61,6 +60,12 @@ impl<'a> Replicate<'a> {
         replicate.checked()
     }
 
+    /// All of the design's rows.
+    pub(super) fn whole(data: &'a TermData) -> Result<Self, Failure> {
+        let rows = Vec::from_iter(0..data.design().rows.len() as u32);
+        Self::new(data, View::new(&rows))
+    }
+
     /// The response on `rows` with the columns of as many `donors`, on which it cannot depend.
     pub fn shuffled(data: &'a TermData, rows: &[u32], donors: &[u32]) -> Result<Self, Failure> {
         let columns = Self::new(data, View::new(donors))?.columns;
@@ -70,15 +75,22 @@ impl<'a> Replicate<'a> {
         })
     }
 
-    /// Some of its rows, with the columns scaled as they are here.
-    pub(super) fn part(&self, rows: Range<usize>) -> Result<Self, Failure> {
-        let cut = |all: &Option<Vec<f64>>| all.as_ref().map(|all| all[rows.clone()].to_vec());
-        let mut columns = Columns::with_capacity(rows.len(), self.columns.count());
-        for column in 0..self.columns.count() {
-            columns.push(self.column(column)[rows.clone()].iter().copied());
+    /// Some of its rows, with the columns of the base terms and `candidates` scaled as they are here.
+    /// It has no others.
+    pub(super) fn part(&self, rows: Range<usize>, candidates: &[usize]) -> Result<Self, Failure> {
+        let data = self.data;
+        let terms = data.base().iter().chain(candidates);
+        let parameters = data.family().parameters().iter();
+        let mut columns = Columns::default();
+        columns.reshape(rows.len(), self.columns.count());
+        for column in (terms.flat_map(|&term| data.terms()[term].all_columns()))
+            .chain(parameters.filter_map(|&of| data.intercept(of)))
+        {
+            (columns.column_mut(column)).copy_from_slice(&self.column(column)[rows.clone()]);
         }
+        let cut = |all: &Option<Vec<f64>>| all.as_ref().map(|all| all[rows.clone()].to_vec());
         let part = Self {
-            data: self.data,
+            data,
             outcomes: (self.response()).take(&Vec::from_iter(rows.start as u32..rows.end as u32)),
             likelihood: OnceCell::new(),
             columns,
@@ -188,22 +200,17 @@ fn recode(data: &TermData, view: View<'_>, columns: &mut Columns) {
             });
             let own = columns.column_mut(column);
             own.copy_from_slice(&recoded[place]);
-            finish(own, source, data, rows);
+            finish(own, column, data, rows);
         }
     }
 }
 
 /// Does what is left to do to a column that was gathered from `rows`, or drawn.
-fn finish(column: &mut [f64], source: Source, data: &TermData, rows: &[u32]) {
-    if source.is_carried {
-        take_out_previous(
-            column,
-            data.carried,
-            &data.design().columns[source.column],
-            rows,
-        );
+fn finish(column: &mut [f64], source: usize, data: &TermData, rows: &[u32]) {
+    if let Some(share) = &data.shares[source] {
+        (column.iter_mut().zip(pick(share, rows))).for_each(|(x, share)| *x -= share);
     }
-    match source.scaling {
+    match data.sources[source].scaling {
         Scaling::None => {}
         Scaling::Standard => standardize(column),
         Scaling::Uncentred => {

@@ -7,7 +7,7 @@ use numerics::simd::{dot, weighted_dot};
 
 use super::components::COMPONENTS;
 use super::fitted::Fitted;
-use super::products::ALIASED;
+use super::products::{ALIASED, gram};
 use super::solution::Moves;
 
 /// A curve is tried with each of these numbers of its smoothest components.
@@ -55,7 +55,7 @@ impl<'a> Scores<'a> {
         for &term in candidates.iter().filter(|&&term| !model.holds(term)) {
             let own = &replicate.data().terms()[term];
             terms.push((term, columns.len()));
-            columns.extend(own.leading_columns(COMPONENTS).map(|j| (own.parameter, j)));
+            (own.leading_columns(COMPONENTS)).for_each(|j| columns.push((own.parameter, j)));
         }
         let shared = model
             .information()
@@ -71,24 +71,33 @@ impl<'a> Scores<'a> {
 
     /// The block of one of its candidates.
     pub(super) fn block(&self, term: usize) -> Block<'_> {
-        let terms = self.model.replicate().data().terms();
-        let mut block = Block {
+        let mut block = self.no_block();
+        block.load(term, self.first_row(term));
+        block
+    }
+
+    /// Visits the block of each candidate that the model lacks.
+    pub(super) fn each_block(&self, mut visit: impl FnMut(usize, &Block<'_>)) {
+        let mut block = self.no_block();
+        for &(term, first) in &self.terms {
+            block.load(term, first);
+            visit(term, &block);
+        }
+    }
+
+    fn no_block(&self) -> Block<'_> {
+        Block {
             scores: self,
-            parameter: terms[term].parameter,
+            parameter: Parameter::Mu,
             columns: Vec::new(),
             factor: Vec::new(),
             marginals: 0,
             straight: 0,
-        };
-        for part in self.model.lacking(term).chain([term]) {
-            block.marginals = block.columns.len();
-            let first = self.terms[self.terms.partition_point(|of| of.0 < part)].1;
-            for (row, column) in (first..).zip(terms[part].leading_columns(COMPONENTS)) {
-                block.push(column, row);
-            }
         }
-        block.straight = block.marginals + terms[term].columns.len();
-        block
+    }
+
+    fn first_row(&self, term: usize) -> usize {
+        self.terms[self.terms.partition_point(|of| of.0 < term)].1
     }
 }
 
@@ -97,7 +106,42 @@ fn row_of(table: &Array2<f64>, row: usize) -> &[f64] {
 }
 
 impl Block<'_> {
-    fn push(&mut self, column: usize, row: usize) {
+    /// Becomes the block of `term`, whose rows in the tables begin at `first`.
+    fn load(&mut self, term: usize, first: usize) {
+        let scores = self.scores;
+        let terms = scores.model.replicate().data().terms();
+        self.parameter = terms[term].parameter;
+        self.columns.clear();
+        self.factor.clear();
+        let marginals = scores.model.lacking(term);
+        for (part, first) in (marginals.map(|of| (of, scores.first_row(of)))).chain([(term, first)])
+        {
+            self.marginals = self.columns.len();
+            for (row, column) in (first..).zip(terms[part].leading_columns(COMPONENTS)) {
+                self.columns.push(Part {
+                    column,
+                    row,
+                    z: 0.0,
+                    is_aliased: false,
+                });
+            }
+        }
+        let weights = scores.model.evaluation().weight(self.parameter);
+        let values = |part: &Part| scores.model.replicate().column(part.column);
+        if let [only] = &self.columns[..] {
+            self.settle(0, &[weighted_dot(weights, values(only), values(only))]);
+        } else {
+            let products = gram(
+                Some(weights),
+                &Vec::from_iter(self.columns.iter().map(values)),
+            );
+            (0..self.columns.len()).for_each(|j| self.settle(j, row_of(&products, j)));
+        }
+        self.straight = self.marginals + terms[term].columns.len();
+    }
+
+    /// Makes the column at `place` independent of those before it, given its `products` with them.
+    fn settle(&mut self, place: usize, products: &[f64]) {
         let Scores {
             model,
             shared,
@@ -105,18 +149,15 @@ impl Block<'_> {
             gradient,
             ..
         } = self.scores;
-        let (replicate, evaluation) = (model.replicate(), model.evaluation());
-        let (x, solved) = (replicate.column(column), row_of(solved, row));
-        let weights = evaluation.weight(self.parameter);
-        let mut score = dot(evaluation.score(self.parameter), x) - dot(solved, gradient);
-        let whole = weighted_dot(weights, x, x);
-        let mut left = whole - dot(solved, row_of(shared, row));
+        let Part { column, row, .. } = self.columns[place];
+        let (x, solved) = (model.replicate().column(column), row_of(solved, row));
+        let mut score = dot(model.evaluation().score(self.parameter), x) - dot(solved, gradient);
+        let mut left = products[place] - dot(solved, row_of(shared, row));
         let first = self.factor.len();
-        for (j, other) in self.columns.iter().enumerate() {
+        for (j, other) in self.columns[..place].iter().enumerate() {
             let (theirs, own) = (self.row_of_factor(j), &self.factor[first..]);
-            let product = weighted_dot(weights, x, replicate.column(other.column))
-                - dot(solved, row_of(shared, other.row))
-                - dot(&theirs[..j], own);
+            let product =
+                products[j] - dot(solved, row_of(shared, other.row)) - dot(&theirs[..j], own);
             let entry = if other.is_aliased {
                 0.0
             } else {
@@ -125,17 +166,11 @@ impl Block<'_> {
             (score, left) = (score - entry * other.z, left - entry * entry);
             self.factor.push(entry);
         }
-        let floor = (ALIASED * whole).max(f64::MIN_POSITIVE);
-        let is_aliased = left <= floor;
-        let length = left.max(floor).sqrt();
+        let floor = (ALIASED * products[place]).max(f64::MIN_POSITIVE);
+        let (part, length) = (&mut self.columns[place], left.max(floor).sqrt());
+        part.is_aliased = left <= floor;
+        part.z = if part.is_aliased { 0.0 } else { score / length };
         self.factor.push(length);
-        let z = if is_aliased { 0.0 } else { score / length };
-        self.columns.push(Part {
-            column,
-            row,
-            z,
-            is_aliased,
-        });
     }
 
     fn row_of_factor(&self, j: usize) -> &[f64] {
@@ -204,21 +239,41 @@ impl Block<'_> {
         )
     }
 
-    /// What the candidate would do, at one of its orders, in place of an effect of the model that
-    /// has this `z` and these standardised weights on the coefficients: the share of the effect's
-    /// direction that it can follow, and how much more it would gain. `buffer` is scratch.
-    pub(super) fn in_place_of(
+    /// Visits each of some effects of the model whose direction the candidate can follow by more
+    /// than `share`, at one of its orders, with how much more it would gain in that effect's place.
+    /// An effect is its z and its standardised weights on the coefficients.
+    pub(super) fn each_swap<'e>(
         &self,
-        order: usize,
+        (order, share): (usize, f64),
+        effects: impl Iterator<Item = (f64, &'e [(usize, f64)])>,
+        mut visit: impl FnMut(usize, f64),
+    ) {
+        let columns = &self.columns[..self.ends().nth(order).expect("an order")];
+        let (solved, mut buffer) = (row_of(&self.scores.solved, columns[0].row), Vec::new());
+        let least = share / (1.0 - share) * self.factor[0] * self.factor[0];
+        for (place, effect) in effects.enumerate() {
+            // Nearly all pairs are of two lines that have little to do with each other.
+            if let ([_], &[(at, weight)]) = (columns, effect.1)
+                && (weight * solved[at]).powi(2) <= least
+            {
+                continue;
+            }
+            let (overlap, more) = self.in_place_of(columns, effect, &mut buffer);
+            if overlap > share {
+                visit(place, more);
+            }
+        }
+    }
+
+    fn in_place_of(
+        &self,
+        columns: &[Part],
         (z, contrast): (f64, &[(usize, f64)]),
         buffer: &mut Vec<f64>,
     ) -> (f64, f64) {
         let (mut length, mut shared, mut gain) = (0.0, 0.0, 0.0);
         buffer.clear();
-        for (j, part) in self.columns[..self.ends().nth(order).expect("an order")]
-            .iter()
-            .enumerate()
-        {
+        for (j, part) in columns.iter().enumerate() {
             let (solved, factor) = (row_of(&self.scores.solved, part.row), self.row_of_factor(j));
             let product: f64 = contrast
                 .iter()

@@ -76,8 +76,8 @@ impl<'a> Selector<'a> {
             .for_each(|part| part.criterion.withhold_relief());
     }
 
-    /// What the engines select in a subsample, and the findings given those terms. The terms are
-    /// first pruned at the automatic price, since tests given an overfitted model are too lenient.
+    /// What the engines select in a subsample, and the findings given those terms. Those that have
+    /// not paid the automatic price are pruned first, since tests given an overfitted model are too lenient.
     pub fn fit_and_test(
         &self,
         replicate: &Replicate<'_>,
@@ -89,18 +89,21 @@ impl<'a> Selector<'a> {
             self.take_turns(&mut self.start(replicate), &mut current, lambda, context)?;
         let (terms, cancel) = (Vec::from_iter(current.terms.into_keys()), &context.cancel);
         let start = Start::Warm(&current.eta);
-        let model = match Fitted::attempt(replicate, terms.iter().copied(), start, cancel)? {
+        let mut model = match Fitted::attempt(replicate, terms.iter().copied(), start, cancel)? {
             Some(model) => model,
             None => Fitted::new(replicate, [], Start::Cold, cancel)?,
         };
         let criterion = &self.testing[0];
-        let search = Overshoot {
-            candidates: &terms,
-            criterion,
-            cap: usize::MAX,
-        };
-        let tester = Tester { criterion, cancel };
-        Ok((selection, tester.findings(&search.settle(model, cancel)?)?))
+        let charges = |of: &Assignment<'_>| of.engine.charges_price(&of.settings);
+        if !self.parts.iter().all(|part| charges(&part.assignment)) {
+            let search = Overshoot {
+                candidates: &terms,
+                criterion,
+                cap: usize::MAX,
+            };
+            model = search.settle(model, cancel)?;
+        }
+        Ok((selection, Tester { criterion, cancel }.findings(&model)?))
     }
 
     /// The best model of all of `replicate` among `shortlist`, which is ascending and includes its

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use gamlss::Family;
 use learners::settings::Value;
-use resample::{Purpose, Runner, Seed, Stage};
+use resample::{Cancel, Purpose, Runner, Seed, Stage};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -94,7 +94,12 @@ pub fn tune(
 ) -> Result<Tuned, Error> {
     let (options, metric, subsamples) = options.resolved()?;
     let candidates = configs::product(&options.tried, problem, &options.select)?;
-    let studies = studies(problem, &options, &candidates)?;
+    let studies = studies(
+        problem,
+        &options,
+        &candidates,
+        &runner.lone_context().cancel,
+    )?;
     let study = |candidate: &Candidate| {
         let mut all = studies.iter();
         let own = all.find(|study| study.data.family() == candidate.family);
@@ -182,12 +187,13 @@ fn studies<'a>(
     problem: &Problem<'a>,
     options: &TuneOptions,
     candidates: &[Candidate],
+    cancel: &Cancel,
 ) -> Result<Vec<Study<'a>>, Error> {
     if !options.tried.contains_key("family") {
-        return Ok(vec![Study::new(problem, problem.spec)?]);
+        return Ok(vec![Study::new(problem, problem.spec, cancel)?]);
     }
     let is_tried = |family: &Family| candidates.iter().any(|one| one.family == *family);
-    let study = |family| Study::new(problem, &problem.spec.in_family(family));
+    let study = |family| Study::new(problem, &problem.spec.in_family(family), cancel);
     let studies = Family::all().filter(is_tried).map(study);
     let studies = studies.collect::<Result<Vec<_>, _>>()?;
     for pair in studies.windows(2) {

@@ -36,7 +36,7 @@ impl<'a> Trial<'a> {
         }
         let (data, cancel) = (&run.study.data, runner.lone_context().cancel);
         let chosen = run.decide(counts, &cancel)?.chosen(data);
-        match data.held_out_deviances(&[chosen], &run.rows, self.held_out, &cancel)?[0] {
+        match data.held_out_losses(&[chosen], &run.rows, self.held_out, &cancel)?[0].deviance {
             f64::INFINITY => Err(Error::Fit(
                 "its model finds a held-out row impossible".into(),
             )),

@@ -3,6 +3,7 @@
 mod awkward_data;
 mod draws;
 mod engines;
+mod groups;
 mod q_values;
 mod real_tables;
 mod support;

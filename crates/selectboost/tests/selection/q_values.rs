@@ -11,18 +11,6 @@ fn mean_only() -> Value {
     json!({"response": "y", "sigma_scope": "~ 1"})
 }
 
-/// The true and the false stable terms, over some data sets of this shape.
-fn right_and_wrong(shape: Value, spec: Value, options: Value, seeds: u64) -> [usize; 2] {
-    let mut counts = [0; 2];
-    for seed in 0..seeds {
-        let data = simulated(shape.clone(), seed);
-        for term in stable(&run(&data.table, spec.clone(), options.clone())) {
-            counts[usize::from(!truth(&data).contains(&term))] += 1;
-        }
-    }
-    counts
-}
-
 #[test]
 fn many_effects_do_not_hide_each_other() {
     let shape = json!({"rows": 150, "candidates": 400, "terms": [12, 0, 0, 0], "strength": 0.5});
@@ -135,6 +123,8 @@ fn loose_modules_that_drive_the_response_are_found() {
             modules.contains(&0) && modules.contains(&1),
             "{seed}: {modules:?}"
         );
+        // A fold may miss a module, but its terms must still beat the mean.
+        assert!(selected.held_out.unwrap().r_squared > 0.0, "{seed}");
     }
 }
 

@@ -130,6 +130,7 @@ fn copied_rows_are_no_new_evidence() {
 #[test]
 fn a_sorted_table_gives_the_answer_of_a_shuffled_one() {
     let all = columns(400, 10, 0.0);
+    let select = |table: &Table| run(table, json!({"response": "y"}), json!({}));
     let shuffled = stable(&select(&named(all.clone(), None)));
     assert_eq!(shuffled[..3], TRUTH);
     for key in [0, 1, 5] {
@@ -167,6 +168,15 @@ fn two_values_are_binomial_unless_the_call_speaks_of_sigma() {
     let selected = run(&table, spec.clone(), json!({"fdr": 0.01}));
     assert!(selected.spec.base.family.name() == "BI" && notes(&selected, "the family is BI"));
     assert_eq!(stable(&selected), TRUTH);
+    let mut recoded = table.columns().to_vec();
+    let y = recoded[0].numbers().unwrap();
+    recoded[0] = Column::numeric("y", each(800, |i| 2.0 * y[i] - 1.0));
+    let recoded = run(
+        &Table::new(recoded).unwrap(),
+        spec.clone(),
+        json!({"fdr": 0.01}),
+    );
+    assert_eq!(recoded.terms, selected.terms);
     spec["sigma_scope"] = json!("~ 1");
     assert_eq!(run(&table, spec, json!({})).model.spec.family.name(), "NO");
 }
@@ -181,4 +191,11 @@ fn the_chance_of_a_mass_has_candidates() {
         json!({"fdr": 0.01}),
     );
     assert_eq!(stable(&selected), truth(&data));
+}
+
+#[test]
+fn counts_under_the_default_family_get_the_advice_of_count_families() {
+    let mut all = columns(600, 4, 0.0);
+    all[0] = each(600, |i| all[0][i].exp().floor());
+    assert!(warns(&select(&named(all, None)), "NBI"));
 }

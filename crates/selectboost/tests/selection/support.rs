@@ -75,3 +75,15 @@ pub(crate) fn truth(simulated: &Simulated) -> Vec<String> {
 pub(crate) fn warns(selected: &Selected, words: &str) -> bool {
     selected.warnings.iter().any(|text| text.contains(words))
 }
+
+/// The true and the false stable terms, over some data sets of this shape.
+pub(crate) fn right_and_wrong(shape: Value, spec: Value, options: Value, seeds: u64) -> [usize; 2] {
+    let mut counts = [0; 2];
+    for seed in 0..seeds {
+        let data = simulated(shape.clone(), seed);
+        for term in stable(&run(&data.table, spec.clone(), options.clone())) {
+            counts[usize::from(!truth(&data).contains(&term))] += 1;
+        }
+    }
+    counts
+}

@@ -113,13 +113,19 @@ fn prediction(held_out: HeldOut) -> String {
         r_squared,
         looser,
     } = held_out;
-    let mut text = format!(
-        "In rows held out from the selection ({folds} folds), the deviance per row is {deviance:.3}, \
-         against {base_deviance:.3} for the base model (± {std_error:.3}): "
+    let figures = format!(
+        "the deviance per row is {deviance:.3}, against {base_deviance:.3} for the base model (± \
+         {std_error:.3})"
     );
-    text += &match r_squared > 0.0 {
-        true => format!("an R² of {r_squared:.2}."),
-        false => "no gain.".to_owned(),
+    let mut text = format!("In rows held out from the selection ({folds} folds), ");
+    text += &match (r_squared > 0.0, deviance < base_deviance) {
+        (true, true) => format!("{figures}: an R² of {r_squared:.2}."),
+        (false, true) => format!("{figures}: a gain, but not in the mean."),
+        (false, false) => format!("{figures}: no gain."),
+        (true, false) => format!(
+            "the mean has an R² of {r_squared:.2}, but the errors are too often larger than the \
+             model expects, so its deviance is no better than the base model's."
+        ),
     };
     if let Some(looser) = looser {
         text += &format!(

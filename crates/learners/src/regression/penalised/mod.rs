@@ -112,6 +112,10 @@ impl Engine for Penalised {
         choice(settings) == Choice::Stars
     }
 
+    fn charges_price(&self, settings: &Settings) -> bool {
+        choice(settings) == Choice::Criterion && Criterion::given_k(settings).is_none()
+    }
+
     fn start<'a>(&self, task: Task<'a>) -> Box<dyn Search + 'a> {
         let (penalty, choice) = (self.penalty(task.settings), choice(task.settings));
         Box::new(PathSearch::new(task, penalty, choice))

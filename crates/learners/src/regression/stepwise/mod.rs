@@ -3,6 +3,7 @@
 //! The default search [overshoots and prunes](overshoot), on each parameter's [working] regression.
 //! R's [single steps](steps) remain for those who ask for them.
 
+mod credible;
 mod overshoot;
 mod ranking;
 mod steps;
@@ -14,7 +15,7 @@ use resample::{Context, Failure};
 use super::fitted::Fitted;
 use super::{Criterion, Current, Engine, Search, Task, TermData};
 use crate::settings::{Domain, Parameter, Settings};
-pub(super) use overshoot::Overshoot;
+pub(super) use overshoot::{Overshoot, best_model};
 pub(super) use steps::prune;
 use steps::{Direction, Steps};
 
@@ -69,6 +70,10 @@ impl Engine for Stepwise {
             ));
         }
         Ok(())
+    }
+
+    fn charges_price(&self, settings: &Settings) -> bool {
+        Criterion::given_k(settings).is_none()
     }
 
     fn start<'a>(&self, task: Task<'a>) -> Box<dyn Search + 'a> {

@@ -6,13 +6,15 @@
 //! run that gains most beyond its price.
 
 use gamlss::Parameter;
+use gamlss::fitter::Start;
 use resample::{Cancel, Failure};
 
 use super::MOST_DF_PER_ROW;
-use super::ranking::{Ranked, credible, rank};
+use super::credible::credible;
+use super::ranking::{Ranked, rank};
 use super::working::Working;
-use crate::regression::Criterion;
 use crate::regression::fitted::Fitted;
+use crate::regression::{Criterion, Replicate};
 
 /// The search adds up to this many times n/ln m columns to μ, for n rows and m candidates. Past
 /// n/ln m, some candidate fits whatever is left.
@@ -29,6 +31,19 @@ pub(in crate::regression) struct Overshoot<'a> {
     pub candidates: &'a [usize],
     pub criterion: &'a Criterion,
     pub cap: usize,
+}
+
+/// What the search makes of all rows and all candidates, at the automatic price.
+pub(in crate::regression) fn best_model<'a>(
+    whole: &'a Replicate<'a>,
+    cancel: &Cancel,
+) -> Result<Fitted<'a>, Failure> {
+    let search = Overshoot {
+        candidates: whole.data().candidates(),
+        criterion: &Criterion::automatic(whole.data().candidate_counts(), 1.0, true),
+        cap: usize::MAX,
+    };
+    search.settle(Fitted::new(whole, [], Start::Cold, cancel)?, cancel)
 }
 
 impl Overshoot<'_> {
@@ -54,7 +69,36 @@ impl Overshoot<'_> {
                 break;
             }
         }
-        Ok(model)
+        match self.criterion.is_robust() && model.replicate().groups().is_some() {
+            true => self.borne_out(model, cancel),
+            false => Ok(model),
+        }
+    }
+
+    /// Drops the terms that miss their price once the groups' own scatter has discounted their gain,
+    /// the weaker half of them at a time.
+    fn borne_out<'a>(&self, mut model: Fitted<'a>, cancel: &Cancel) -> Result<Fitted<'a>, Failure> {
+        loop {
+            let is_free =
+                |term: &usize| self.candidates.binary_search(term).is_ok() && !model.needs(*term);
+            let merit = |term| {
+                let gain = model
+                    .credit(&[term], self.criterion)
+                    .of(model.wald(&[term]));
+                (term, gain - model.price_of(term, self.criterion))
+            };
+            let merits = model.candidates().filter(is_free).map(merit);
+            let mut weak = Vec::from_iter(merits.filter(|of| of.1 < 0.0));
+            if weak.is_empty() {
+                return Ok(model);
+            }
+            weak.sort_by(|a, b| a.1.total_cmp(&b.1));
+            weak.truncate(weak.len().div_ceil(2));
+            let kept = model
+                .candidates()
+                .filter(|&term| weak.iter().all(|of| of.0 != term));
+            model = model.refit_what_can_be(&[], &Vec::from_iter(kept), cancel)?;
+        }
     }
 
     /// The model with a new choice among `own`, the candidates of one parameter, if that is better.
@@ -94,7 +138,9 @@ impl Overshoot<'_> {
         working.grow(&mut sweep, aim, most);
         let mut ranking = rank(&working, &sweep);
         self.keep_best_run(&mut ranking, &working, cap);
-        if self.criterion.is_robust() {
+        // A few groups bear out no effect on a shape until it is fitted, so that is judged later.
+        let can_judge = working.parameter == Parameter::Mu || working.replicate.groups().is_none();
+        if self.criterion.is_robust() && can_judge {
             ranking = credible(&working, ranking);
             self.keep_best_run(&mut ranking, &working, cap);
         }

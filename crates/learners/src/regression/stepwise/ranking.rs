@@ -4,11 +4,9 @@ use std::ops::Range;
 
 use ndarray::Array2;
 use numerics::dense::{Cholesky, gram};
-use numerics::simd::{axpy, dot, weighted_dot};
+use numerics::simd::{axpy, dot};
 
 use super::working::{Sweep, Working};
-use crate::regression::design_effect::{DesignEffect, Evidence};
-use crate::regression::products::{ALIASED, weighted};
 
 /// A unit, with what it gains after those that rank before it.
 #[derive(Debug, Clone, Copy)]
@@ -115,72 +113,4 @@ impl Estimates {
             }
         }
     }
-}
-
-/// Goes down `ranking`, and passes over each unit that misses its price once its design effect has
-/// taken most of its gain: one that rests on an outlier, or on the chance of a few groups.
-pub(super) fn credible(working: &Working<'_>, ranking: Vec<Ranked>) -> Vec<Ranked> {
-    let needs = ranking
-        .iter()
-        .flat_map(|ranked| &working.units[ranked.unit].needs);
-    let needed: Vec<usize> = needs.copied().collect();
-    let (weights, groups) = (working.weights, working.replicate.groups());
-    let (mut basis, mut pulls) = (Vec::new(), working.pulls.clone());
-    let take_out = |pulls: &mut Vec<f64>, effect: &[f64]| {
-        axpy(-1.0, &weighted(Some(weights), effect), pulls);
-    };
-    let base = extend(working, &mut basis, working.base.clone(), &pulls);
-    take_out(&mut pulls, &base);
-
-    let mut kept = Vec::new();
-    for ranked in ranking {
-        let known = basis.len();
-        let effect = extend(
-            working,
-            &mut basis,
-            working.units[ranked.unit].columns.clone(),
-            &pulls,
-        );
-        let rows = Evidence {
-            scores: effect
-                .iter()
-                .zip(&pulls)
-                .map(|(e, pull)| e * pull)
-                .collect(),
-            information: effect.iter().zip(weights).map(|(e, w)| w * e * e).collect(),
-        };
-        let robust = DesignEffect::new(rows, groups).statistic(ranked.df, true);
-        let least = working.criterion.price(ranked.df).min(ranked.gain / 2.0);
-        if robust >= least || needed.contains(&ranked.unit) {
-            take_out(&mut pulls, &effect);
-            kept.push(ranked);
-        } else {
-            basis.truncate(known);
-        }
-    }
-    kept
-}
-
-/// Adds `columns` to an orthonormal `basis`, and returns what they fit of `pulls`.
-fn extend(
-    working: &Working<'_>,
-    basis: &mut Vec<Vec<f64>>,
-    columns: Range<usize>,
-    pulls: &[f64],
-) -> Vec<f64> {
-    let (weights, mut effect) = (working.weights, vec![0.0; pulls.len()]);
-    for &column in &working.columns[columns] {
-        let mut own = column.to_vec();
-        for earlier in &*basis {
-            axpy(-weighted_dot(weights, earlier, column), earlier, &mut own);
-        }
-        let left = weighted_dot(weights, &own, &own);
-        if left > ALIASED * weighted_dot(weights, column, column) {
-            let per_length = left.sqrt().recip();
-            own.iter_mut().for_each(|x| *x *= per_length);
-            axpy(dot(&own, pulls), &own, &mut effect);
-            basis.push(own);
-        }
-    }
-    effect
 }

@@ -7,10 +7,10 @@ use std::ops::Range;
 
 use gamlss::Parameter;
 use numerics::dense::weighted_products;
-use numerics::simd::{axpy, dot, vectorized, weighted_dot};
+use numerics::simd::{dot, vectorized, weighted_dot};
 
 use crate::regression::fitted::Fitted;
-use crate::regression::products::{ALIASED, gram};
+use crate::regression::products::{ALIASED, add_multiples, gram};
 use crate::regression::{Criterion, Replicate};
 
 /// A pass over the columns is bound by memory, so it serves this many likely entrants at once.
@@ -29,7 +29,8 @@ pub(super) struct Working<'a> {
     pub units: Vec<Unit>,
     /// The weighted products of a column with all columns, once they were needed.
     products: Vec<Vec<f64>>,
-    /// Each column's information, and the response's squares, before any regression.
+    /// Each column's score and information, and the response's squares, before any regression.
+    pub scores: Vec<f64>,
     whole: Vec<f64>,
     squares: f64,
 }
@@ -82,7 +83,7 @@ impl<'a> Working<'a> {
         let base = 0..columns.len();
         let unit = |&term: &usize| {
             let (term, first) = (&data.terms()[term], columns.len());
-            columns.extend(term.leading_columns(term.usual_components()));
+            (term.leading_columns(term.usual_components())).for_each(|j| columns.push(j));
             let needs = term.marginals.iter();
             Unit {
                 columns: first..columns.len(),
@@ -100,12 +101,12 @@ impl<'a> Working<'a> {
         (pulls.iter_mut().zip(weights).zip(fitted)).for_each(|((pull, w), eta)| *pull += w * eta);
         let columns: Vec<&[f64]> = columns.iter().map(|&j| replicate.column(j)).collect();
         let weighted = pulls.iter().zip(weights).filter(|row| *row.1 > 0.0);
+        let own = |x: &&[f64]| (dot(&pulls, x), weighted_dot(weights, x, x));
+        let (scores, whole) = columns.iter().map(own).unzip();
         Self {
             squares: weighted.map(|(pull, w)| pull * pull / w).sum(),
-            whole: columns
-                .iter()
-                .map(|x| weighted_dot(weights, x, x))
-                .collect(),
+            scores,
+            whole,
             parameter,
             replicate,
             criterion,
@@ -136,7 +137,7 @@ impl<'a> Working<'a> {
         }
         Sweep {
             residual_squares: self.squares,
-            scores: self.columns.iter().map(|x| dot(&self.pulls, x)).collect(),
+            scores: self.scores.clone(),
             information: self.whole.clone(),
             is_open,
             blocks,
@@ -165,10 +166,14 @@ impl<'a> Working<'a> {
     /// its price may take them up to `most`.
     pub(super) fn grow(&mut self, sweep: &mut Sweep, aim: usize, most: usize) {
         let mut gains = vec![0.0; self.columns.len()];
+        // The whole symmetric table costs no more than half of its rows.
+        if self.columns.len() <= 2 * aim.saturating_sub(sweep.df()) {
+            self.products.fill(Vec::new());
+            self.fetch((0..self.columns.len()).collect());
+        }
         while sweep.df() < aim {
-            self.gains_of_lines(sweep, &mut gains);
-            let top = |best: (usize, f64), (j, &gain)| if gain > best.1 { (j, gain) } else { best };
-            let (column, squares) = gains.iter().enumerate().fold((0, 0.0), top);
+            let squares = self.gains_of_lines(sweep, &mut gains);
+            let column = gains.iter().position(|&gain| gain == squares).unwrap_or(0);
             let merit = |squares: f64, df: usize| {
                 let (left, used) = (sweep.residual_squares - squares, sweep.entered.len() + df);
                 self.gain(squares, left, used) - self.criterion.price(df as f64)
@@ -203,7 +208,8 @@ impl<'a> Working<'a> {
         df * (squares / left).ln_1p()
     }
 
-    fn gains_of_lines(&self, sweep: &Sweep, gains: &mut [f64]) {
+    /// The squares that each open column would explain, and the most of them.
+    fn gains_of_lines(&self, sweep: &Sweep, gains: &mut [f64]) -> f64 {
         let whole = &self.whole;
         vectorized(
             #[inline(always)]
@@ -219,8 +225,10 @@ impl<'a> Working<'a> {
                         0.0
                     };
                 }
+                // Numbers from 0 up are in the order of their bits, whose maximum vectorises.
+                f64::from_bits(gains.iter().fold(0, |most, gain| gain.to_bits().max(most)))
             },
-        );
+        )
     }
 
     /// Adds a unit, after any of its marginals that are still out.
@@ -246,9 +254,8 @@ impl<'a> Working<'a> {
             return;
         }
         let mut row = self.products[column].clone();
-        for earlier in &sweep.factor {
-            axpy(-earlier[column], earlier, &mut row);
-        }
+        let earlier = sweep.factor.iter();
+        add_multiples(earlier.map(|of| (-of[column], &of[..])), &mut row);
         let per_length = left.sqrt().recip();
         let effect = sweep.scores[column] * per_length;
         vectorized(
@@ -297,14 +304,15 @@ impl<'a> Working<'a> {
             return;
         }
         let values: Vec<&[f64]> = wanted.iter().map(|&j| self.columns[j]).collect();
-        let products = weighted_products(self.weights, &self.columns, &values);
-        let by_column = products
-            .as_slice()
-            .expect("row-major")
-            .chunks_exact(wanted.len());
-        for (place, j) in wanted.into_iter().enumerate() {
-            self.products[j] = by_column.clone().map(|own| own[place]).collect();
+        let products = weighted_products(self.weights, &values, &self.columns);
+        for (j, row) in wanted.into_iter().zip(products.rows()) {
+            self.products[j] = row.to_vec();
         }
+    }
+
+    /// The products of a column that has entered a sweep.
+    pub(super) fn products(&self, column: usize) -> &[f64] {
+        &self.products[column]
     }
 }
 

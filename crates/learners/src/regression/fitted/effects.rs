@@ -1,0 +1,142 @@
+//! What a fit says of some of its terms: their effect, and the rows' evidence for it.
+
+use gamlss::Parameter;
+use gamlss::family::{Detail, Evaluation};
+use ndarray::Array2;
+use numerics::dense::Cholesky;
+use numerics::simd::{axpy, dot, sum};
+
+use super::Fitted;
+use crate::regression::Criterion;
+use crate::regression::design_effect::{Credit, DesignEffect, Evidence};
+use crate::regression::products::add_multiples;
+use crate::regression::solution::{Moves, scores_along};
+
+impl Fitted<'_> {
+    /// Wald's statistic for dropping `terms`, which estimates the rise in deviance.
+    pub(in crate::regression) fn wald(&self, terms: &[usize]) -> f64 {
+        if let &[term] = terms
+            && let &[estimate] = &self.coefficients()[self.member(term).coefficients.clone()]
+        {
+            let j = self.member(term).coefficients.start;
+            return match self.covariance()[[j, j]] {
+                variance if variance > 0.0 => estimate * estimate / variance,
+                _ => 0.0,
+            };
+        }
+        let weights = self.contrast(terms).into_iter();
+        weights.map(|(j, a)| a * self.coefficients()[j]).sum()
+    }
+
+    /// The design effect of `terms`, along the direction of their estimated effect.
+    pub(in crate::regression) fn design_effect(&self, terms: &[usize]) -> DesignEffect {
+        DesignEffect::new(self.evidence(self.effect(terms)), self.replicate.groups())
+    }
+
+    /// The rows' evidence about the direction of `moves`.
+    pub(in crate::regression) fn evidence(&self, moves: Moves) -> Evidence {
+        self.solution.evidence(moves)
+    }
+
+    /// The variance of a parameter's scores, over the variance that the likelihood claims.
+    pub(in crate::regression) fn dispersion(&self, parameter: Parameter) -> f64 {
+        let scores = self.evaluation().score(parameter);
+        dot(scores, scores) / sum(self.evaluation().weight(parameter))
+    }
+
+    /// The rows' evidence for an `effect` at the point where it is taken back, and how far the
+    /// deviance has risen there. A row's information is the change of its score on the way. Only
+    /// this `share` of the way is evaluated, and the rest is extrapolated.
+    pub(in crate::regression) fn evidence_without(
+        &self,
+        effect: Moves,
+        share: f64,
+    ) -> (Evidence, f64) {
+        if self.is_closed() {
+            let mut rows = self.evidence(effect);
+            axpy(1.0, &rows.information, &mut rows.scores);
+            let rise = sum(&rows.information);
+            return (rows, rise);
+        }
+        let mut eta = self.solution.eta().to_vec();
+        for (eta, moves) in eta.iter_mut().zip(&effect).filter(|of| !of.1.is_empty()) {
+            eta.resize(moves.len(), eta[0]);
+            axpy(-share, moves, eta);
+        }
+        let mut there = Evaluation::default();
+        let deviance = (self.replicate.likelihood()).evaluate(&eta, Detail::Working, &mut there);
+        let [there, mut scores] = [&there, self.evaluation()].map(|at| scores_along(&effect, at));
+        let change = |(there, here): (&f64, &f64)| (there - here) / share;
+        let information: Vec<f64> = there.iter().zip(&scores).map(change).collect();
+        axpy(1.0, &information, &mut scores);
+        (
+            Evidence {
+                scores,
+                information,
+            },
+            (deviance - self.deviance()) / (share * share),
+        )
+    }
+
+    /// The credit that `criterion` gives to a gain from `terms`.
+    pub(in crate::regression) fn credit(&self, terms: &[usize], criterion: &Criterion) -> Credit {
+        let residual_share = (1.0 - self.df() / self.replicate.rows() as f64).max(0.0);
+        Credit(
+            criterion
+                .is_robust()
+                .then(|| (self.design_effect(terms), residual_share)),
+        )
+    }
+
+    /// What `terms` add to the predictors beyond what the other terms could, by the quadratic model
+    /// of the likelihood.
+    pub(in crate::regression) fn effect(&self, terms: &[usize]) -> Moves {
+        let (contrast, covariance) = (self.contrast(terms), self.covariance());
+        let pace = |i| contrast.iter().map(|&(j, a)| a * covariance[[i, j]]).sum();
+        self.moves((self.columns.iter().copied()).zip((0..).map(pace)))
+    }
+
+    /// What `terms` add to the predictors, with their coefficients as they are.
+    pub(in crate::regression) fn contribution(&self, terms: impl Iterator<Item = usize>) -> Moves {
+        let own = terms.flat_map(|term| self.member(term).coefficients.clone());
+        self.moves(own.map(|j| (self.columns[j], self.coefficients()[j])))
+    }
+
+    /// The sum of these multiples of some parameters' columns.
+    pub(in crate::regression) fn moves(
+        &self,
+        paces: impl Iterator<Item = ((Parameter, usize), f64)>,
+    ) -> Moves {
+        let mut moves = Moves::default();
+        let paces = Vec::from_iter(paces.filter(|&(_, pace)| pace != 0.0));
+        for run in paces.chunk_by(|a, b| a.0.0 == b.0.0) {
+            let own = &mut moves[run[0].0.0.index()];
+            own.resize(self.replicate.rows(), 0.0);
+            let parts = run.iter().map(|of| (of.1, self.replicate.column(of.0.1)));
+            add_multiples(parts, own);
+        }
+        moves
+    }
+
+    /// V⁻¹b for the coefficients b of `terms` and their covariance V, by coefficient.
+    pub(in crate::regression) fn contrast(&self, terms: &[usize]) -> Vec<(usize, f64)> {
+        let covariance = self.covariance();
+        let all = terms
+            .iter()
+            .flat_map(|&term| self.member(term).coefficients.clone());
+        let known = all.filter(|&j| covariance[[j, j]] > 0.0);
+        let mut contrast: Vec<(usize, f64)> = known.map(|j| (j, self.coefficients()[j])).collect();
+        if let [(j, weight)] = &mut contrast[..] {
+            *weight /= covariance[[*j, *j]];
+            return contrast;
+        }
+        let (known, mut weights): (Vec<usize>, Vec<f64>) = contrast.into_iter().unzip();
+        let entry = |(a, b): (usize, usize)| covariance[[known[a], known[b]]];
+        let block = Array2::from_shape_fn((known.len(), known.len()), entry);
+        match Cholesky::new(block.view()) {
+            Ok(factor) => factor.solve(&mut weights),
+            Err(_) => weights.clear(),
+        }
+        known.into_iter().zip(weights).collect()
+    }
+}
