@@ -20,8 +20,8 @@ path <- switch(peer,
   grpreg = function(x, y) grpreg(x, y, groups, nlambda = penalties, lambda.min = last_ratio)
 )
 
-best_on_path <- function(fit, x, y) {
-  slopes <- as.matrix(coef(fit))[-1, ]
+terms_of <- function(x, y) {
+  slopes <- as.matrix(coef(path(x, y)))[-1, ]
   spread <- apply(y - x %*% slopes, 2, var)
   best <- which.min(length(y) * log(spread) + price * colSums(slopes != 0))
   sprintf("mu %s", names(whole)[-1][unique(groups[slopes[, best] != 0])])
@@ -34,11 +34,10 @@ subsamples <- replicate(timed, sample(length(y), 0.7 * length(y)), simplify = FA
 seconds <- Inf
 for (attempt in 1:3) {
   start <- Sys.time()
-  fits <- lapply(subsamples, function(rows) path(x[rows, ], y[rows]))
+  votes <- lapply(subsamples, function(rows) terms_of(x[rows, ], y[rows]))
   seconds <- min(seconds, as.numeric(Sys.time() - start, units = "secs") * 100 / timed)
 }
-chosen <- Map(function(fit, rows) best_on_path(fit, x[rows, ], y[rows]), fits, subsamples)
-counts <- table(unlist(chosen))
+counts <- table(unlist(votes))
 result <- list(
   peer = paste("R", peer, packageVersion(peer)),
   seconds = seconds,

@@ -2,15 +2,14 @@
 
 Usage: engines.py PEER ENGINE DATA.csv PENALTIES LAST_RATIO PRICE
 
-The response is the first column. A Gaussian path has PENALTIES points, down to LAST_RATIO of the
-first. Its point is chosen off the clock, by the deviance plus PRICE for each coefficient.
+The response is the first column. A path has PENALTIES points, down to LAST_RATIO of the
+first. Its point is chosen by the deviance plus PRICE for each coefficient.
 """
 
 import json
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import version
 
@@ -18,8 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Matrix = NDArray[np.float64]
-# A fit returns what turns it into terms, which is not timed.
-Terms = Callable[[], set[str]]
+Terms = set[str]
 
 # This many subsamples are timed, and the time is scaled up to a whole run's.
 TIMED, SUBSAMPLES = 20, 100
@@ -46,10 +44,12 @@ class Job:
 
 def ondil(job: Job, x: Matrix, y: Matrix) -> Terms:
     from ondil.estimators import OnlineDistributionalRegression
+    from ondil.methods import LassoPath
 
     equation = {0: "all", 1: "all"}
-    model = OnlineDistributionalRegression(equation=equation, method="lasso", ic="bic").fit(x, y)
-    return lambda: {
+    path = LassoPath(lambda_n=job.penalties, lambda_eps=job.last_ratio)
+    model = OnlineDistributionalRegression(equation=equation, method=path, ic="bic").fit(x, y)
+    return {
         f"{parameter} {term}"
         for k, parameter in enumerate(["mu", "sigma"])
         for term in job.terms[model.coef_[k][1:] != 0]
@@ -67,7 +67,7 @@ def adelie(job: Job, x: Matrix, y: Matrix) -> Terms:
         min_ratio=job.last_ratio,
         progress_bar=False,
     )
-    return lambda: job.best_on_path(x, y, state.betas.toarray())
+    return job.best_on_path(x, y, state.betas.toarray())
 
 
 def skein(job: Job, x: Matrix, y: Matrix) -> Terms:
@@ -81,7 +81,7 @@ def skein(job: Job, x: Matrix, y: Matrix) -> Terms:
     else:
         model = skein_glm.SparseGroupLassoPathRegressor(job.groups, SPARSE_ALPHA, **path)
     model.fit(x, y)
-    return lambda: job.best_on_path(x, y, model.coefs_)
+    return job.best_on_path(x, y, model.coefs_)
 
 
 PEERS = {"ondil": ondil, "adelie": adelie, "skein-glm": skein}
@@ -116,7 +116,7 @@ def main() -> None:
             start = time.perf_counter()
             terms = PEERS[peer](job, x[rows], y[rows])
             times[-1] += time.perf_counter() - start
-            counts.update(terms())
+            counts.update(terms)
     stable = sorted(term for term, count in counts.items() if count >= THRESHOLD * TIMED)
     seconds = min(times) * SUBSAMPLES / TIMED
     print(json.dumps({"peer": f"{peer} {version(peer)}", "seconds": seconds, "terms": stable}))

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
+use stabsel::Table;
 use stabsel::learners::regression::Criterion;
 use stabsel::learners::settings::Settings;
-use stabsel::simulate::regression::{self, Design, Options, Shape};
+use stabsel::resample::{Population, RowPlan, Scheme, Seed};
+use stabsel::simulate::regression::{self, Options, Shape};
 
 use super::harness::{Accuracy, Bench, Ours, Theirs};
-use crate::peers::{Environment, IPSS, PYTHON, R, XGES};
+use crate::peers::{Environment, PYTHON, R, XGES};
 
 /// The proportion rule, under which `select` does the work of a peer in a loop, and its defaults.
 const PROPORTIONS: &str = "--threshold=0.6";
@@ -20,7 +22,7 @@ const FRACTION: f64 = 0.7;
 /// Rows and candidates.
 const SIZES: [(usize, usize); 2] = [(500, 20), (2000, 200)];
 
-/// A peer's Gaussian path is as short as ours: this many penalties, down to where a column with
+/// A peer's path is as short as ours: this many penalties, down to where a column with
 /// this score statistic enters. Its default, of 100 penalties, would take far longer.
 const PENALTIES: usize = 10;
 const LAST_Z: f64 = 2.0;
@@ -38,12 +40,11 @@ const GRPREG: Peer = ("grpreg", R, "engines.R");
 type Terms = BTreeSet<String>;
 
 #[derive(Deserialize)]
-struct Stable {
+pub(super) struct Stable {
     terms: Terms,
 }
 
 pub(super) fn run(bench: &mut Bench) -> Result<()> {
-    q_values(bench)?;
     stepwise(bench)?;
     for (rows, candidates) in SIZES {
         let both = Options {
@@ -74,36 +75,32 @@ pub(super) fn run(bench: &mut Bench) -> Result<()> {
     Ok(())
 }
 
-/// Each program with its own defaults.
-fn q_values(bench: &mut Bench) -> Result<()> {
-    for (rows, candidates, terms) in [(200, 1000, 15), (100, 2000, 5), (500, 50, 15)] {
-        let options = Options {
-            rows,
-            candidates,
-            terms: [terms, 0, 0, 0],
-            design: Design::Autoregressive,
-            correlation: Some(0.5),
-            strength: 5.0 / (rows as f64).sqrt(),
-            ..Options::default()
-        };
-        if let Some(case) = Case::run(bench, "q-values", &["--fdr=0.05"], &options)? {
-            let theirs = Theirs::from(IPSS.script("ipss_terms.py")?.arg(&case.data))?;
-            case.compare(bench, 20.0, &theirs)?;
-        }
-    }
-    Ok(())
-}
-
-/// R takes a second for each replicate, so one is timed, and its terms stand for the stable ones.
-/// Both step at AIC's price.
+/// Both step at AIC's price. R takes a second for each subsample, so it gets only our first few.
+/// Its time is scaled up, and its vote is compared with ours on those same few.
 fn stepwise(bench: &mut Bench) -> Result<()> {
-    let flags = [PROPORTIONS, "--set=k=2", "--set=robust=no"];
-    let Some(case) = Case::run(bench, "stepwise", &flags, &Options::default())? else {
+    const FEW: u32 = 5;
+    let (flags, options) = (
+        [PROPORTIONS, "--set=k=2", "--set=robust=no"],
+        Options::default(),
+    );
+    let Some(mut case) = Case::simulated(bench, "stepwise", &flags, &options)? else {
         return Ok(());
     };
+    let few = format!("--subsamples={FEW}");
+    let arguments = [&["select", "--response=y", &few], &flags[..]].concat();
+    case.ours.outcome = bench.time(&arguments, &case.data)?.outcome;
+
+    let plan = RowPlan::new(
+        Population::of(options.rows),
+        Scheme::Subsample,
+        FRACTION,
+        FEW,
+    )?;
+    let subsamples = Vec::from_iter((0..FEW).flat_map(|draw| plan.draw(Seed::default(), draw)));
     let mut script = R.script("gamlss_bench.R")?;
-    let mut theirs = Theirs::from(script.arg("stepwise").arg(&case.data).arg("NO"))?;
-    theirs.seconds *= SUBSAMPLES;
+    script.arg("stepwise").arg(&case.data).arg("NO");
+    let mut theirs = Theirs::from(script.arg(serde_json::to_string(&subsamples)?))?;
+    theirs.seconds *= SUBSAMPLES / f64::from(FEW);
     case.compare(bench, 500.0, &theirs)
 }
 
@@ -115,7 +112,8 @@ fn penalised(
     peers: &[Peer],
     target: f64,
 ) -> Result<()> {
-    let Some(case) = Case::run(bench, engine, &[PROPORTIONS, "--engine", engine], options)? else {
+    let Some(case) = Case::simulated(bench, engine, &[PROPORTIONS, "--engine", engine], options)?
+    else {
         return Ok(());
     };
     let time = |&peer| in_a_loop(peer, engine, options, &case.data);
@@ -135,16 +133,38 @@ fn in_a_loop(peer: Peer, engine: &str, options: &Options, data: &Path) -> Result
 }
 
 /// One row's data, and our run on them.
-struct Case {
+pub(super) struct Case {
     row: String,
-    data: PathBuf,
+    pub(super) data: PathBuf,
     truth: Terms,
     ours: Ours,
 }
 
 impl Case {
-    /// Runs `select`, if its row is wanted. σ has candidates only if some term drives it.
-    fn run(bench: &Bench, name: &str, flags: &[&str], options: &Options) -> Result<Option<Self>> {
+    /// Runs `select` on a table with these true terms.
+    pub(super) fn new(
+        bench: &Bench,
+        row: String,
+        (table, truth): (&Table, Terms),
+        flags: &[&str],
+    ) -> Result<Self> {
+        let data = bench.write(table)?;
+        let ours = bench.time(&[&["select", "--response=y"], flags].concat(), &data)?;
+        Ok(Self {
+            row,
+            data,
+            truth,
+            ours,
+        })
+    }
+
+    /// There is none if its row is not wanted. σ has candidates only if some term drives it.
+    fn simulated(
+        bench: &Bench,
+        name: &str,
+        flags: &[&str],
+        options: &Options,
+    ) -> Result<Option<Self>> {
         let (parameters, scope) = match options.terms {
             [_, 0, ..] => ("mean", "--sigma-scope=~1"),
             _ => ("mean and spread", "--sigma-scope=~."),
@@ -155,21 +175,18 @@ impl Case {
             return Ok(None);
         }
         let simulated = regression::generate(options, bench.seed)?;
-        let data = bench.write(&simulated.table)?;
-        let ours = bench.time(&[&["select", "--response=y", scope], flags].concat(), &data)?;
         let truth = simulated.truth.iter();
-        let truth = truth
-            .map(|one| format!("{} {}", one.parameter, one.term))
-            .collect();
-        Ok(Some(Self {
-            row,
-            data,
-            truth,
-            ours,
-        }))
+        let truth = truth.map(|one| format!("{} {}", one.parameter, one.term));
+        let flags = [&[scope], flags].concat();
+        Self::new(bench, row, (&simulated.table, truth.collect()), &flags).map(Some)
     }
 
-    fn compare(&self, bench: &mut Bench, target: f64, theirs: &Theirs<Stable>) -> Result<()> {
+    pub(super) fn compare(
+        &self,
+        bench: &mut Bench,
+        target: f64,
+        theirs: &Theirs<Stable>,
+    ) -> Result<()> {
         let terms = self.ours.outcome.terms.as_ref().context("no terms")?;
         let stable = terms.iter().filter(|one| one.stable && !one.base);
         let stable = stable.map(|one| format!("{} {}", one.parameter, one.term));

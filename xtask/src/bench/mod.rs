@@ -7,6 +7,7 @@ mod graphs;
 mod harness;
 mod scaling;
 mod structured;
+mod terms;
 
 use anyhow::Result;
 
@@ -31,6 +32,7 @@ pub(crate) fn run(options: Options) -> Result<()> {
     gamlss::run(&mut bench)?;
     structured::run(&mut bench)?;
     engines::run(&mut bench)?;
+    terms::run(&mut bench)?;
     scaling::run(&mut bench)?;
     bindings::run(&mut bench)?;
     bench.verdict.close()

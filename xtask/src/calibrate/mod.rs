@@ -12,6 +12,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::verdict::Verdict;
+pub(crate) use terms::{Draw, LITERATURE};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -25,6 +26,9 @@ pub(crate) struct Options {
     /// A folder of real tables, with sachs.txt, sachs.truth.txt and networks/, to include those
     #[arg(long, value_name = "FOLDER")]
     data: Option<PathBuf>,
+    /// Of the designs of terms, runs only those whose names contain this; repeatable
+    #[arg(long)]
+    design: Vec<String>,
     /// A folder with the real tables of docs/accuracy.md, to predict them beside glmnet
     #[arg(long, value_name = "FOLDER")]
     tables: Option<PathBuf>,

@@ -4,12 +4,19 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::draw::{Data, Draw, Matrix, product, terms};
+use crate::calibrate::Options;
 
-pub(super) struct Design {
-    pub(super) name: &'static str,
+pub(crate) struct Design {
+    pub(crate) name: &'static str,
     /// Cheap designs have many data sets, and dear ones few.
     pub(super) count: usize,
-    pub(super) make: fn(&mut Draw) -> Result<Data>,
+    pub(crate) make: fn(&mut Draw) -> Result<Data>,
+}
+
+impl Design {
+    pub(super) fn is_wanted(&self, options: &Options) -> bool {
+        options.design.is_empty() || options.design.iter().any(|part| self.name.contains(part))
+    }
 }
 
 const fn design(name: &'static str, count: usize, make: fn(&mut Draw) -> Result<Data>) -> Design {
@@ -18,7 +25,7 @@ const fn design(name: &'static str, count: usize, make: fn(&mut Draw) -> Result<
 
 /// Designs in the manner of papers on IPSS, T-Rex and knockoffs, each with the strength at which
 /// IPSS finds about half of its terms, if there is one.
-pub(super) const LITERATURE: [(Design, f64); 7] = [
+pub(crate) const LITERATURE: [(Design, f64); 7] = [
     (
         design("200 × 1,000, 15 terms", 60, |draw| {
             wide(draw, [200, 1000, 15], 0.5, 0.5, 2.0)
@@ -29,7 +36,7 @@ pub(super) const LITERATURE: [(Design, f64); 7] = [
         design("300 × 1,000, 10 terms", 60, |draw| {
             wide(draw, [300, 1000, 10], 0.0, 1.0, 1.0)
         }),
-        0.75,
+        0.88,
     ),
     (
         design("100 × 2,000, 5 terms", 60, |draw| {
@@ -70,7 +77,7 @@ pub(super) const LITERATURE: [(Design, f64); 7] = [
 ];
 
 /// Designs that strain the control of false terms.
-pub(super) const STRAINS: [Design; 16] = [
+pub(super) const STRAINS: [Design; 19] = [
     design("autoregressive at 0.9", 100, |draw| {
         wide(draw, [300, 200, 10], 0.9, 0.5, 1.0)
     }),
@@ -125,6 +132,9 @@ pub(super) const STRAINS: [Design; 16] = [
             json!({}),
         )
     }),
+    design("30 random intercepts", 60, |draw| mixed(draw, "NO", 30)),
+    design("5 random intercepts", 60, |draw| mixed(draw, "NO", 5)),
+    design("random intercepts in PO", 60, |draw| mixed(draw, "PO", 30)),
     design("ν of BCCG", 60, |draw| shaped(draw, "BCCGo")),
     design("ν of ZAGA", 60, |draw| shaped(draw, "ZAGA")),
 ];
@@ -211,6 +221,14 @@ fn mistaken(draw: &Draw, actual: &str, fitted: &str) -> Result<Data> {
         flags["sigma_scope"] = json!("~ 1");
         data.flags = flags;
     }
+    Ok(data)
+}
+
+/// The groups enter the base model as a random term.
+fn mixed(draw: &Draw, family: &str, groups: usize) -> Result<Data> {
+    let shape = json!({"family": family, "groups": groups, "terms": [3], "strength": 0.2});
+    let mut data = draw.simulated(shape, json!({"formulas": {"mu": "~ random(group)"}}))?;
+    data.flags["group"] = Value::Null;
     Ok(data)
 }
 

@@ -13,17 +13,17 @@ use stabsel::{Column, Table};
 
 pub(super) type Matrix = Vec<Vec<f64>>;
 
-pub(super) struct Data {
-    pub(super) table: Table,
+pub(crate) struct Data {
+    pub(crate) table: Table,
     /// What `select` is told besides the response, `y`.
-    pub(super) flags: Value,
+    pub(crate) flags: Value,
     /// Terms with their parameters, such as `mu x1`.
-    pub(super) truth: BTreeSet<String>,
+    pub(crate) truth: BTreeSet<String>,
     /// The coefficient in μ of `x1`, `x2`, …, if the design has them.
     pub(super) slopes: Vec<f64>,
 }
 
-pub(super) struct Draw {
+pub(crate) struct Draw {
     seed: Seed,
     stream: Stream,
     /// Multiplies every effect. At 0, the response is pure noise.
@@ -31,7 +31,7 @@ pub(super) struct Draw {
 }
 
 impl Draw {
-    pub(super) fn new(seed: Seed, strength: f64) -> Self {
+    pub(crate) fn new(seed: Seed, strength: f64) -> Self {
         let stream = seed.stream(Purpose::Simulation, 0, 0);
         Self {
             seed,

@@ -14,8 +14,10 @@ use stabsel::selectboost::Selected;
 use super::Options;
 use super::summary::{Mean, print_table};
 use crate::verdict::Verdict;
-use designs::{LITERATURE, STRAINS};
+pub(crate) use designs::LITERATURE;
+use designs::STRAINS;
 use draw::Data;
+pub(crate) use draw::Draw;
 use trial::{Batch, Kept, cell, mean};
 
 const LEVELS: [f64; 2] = [0.05, 0.1];
@@ -40,7 +42,8 @@ pub(super) fn run(options: &Options, verdict: &mut Verdict) -> Result<()> {
 fn strains(options: &Options, verdict: &mut Verdict) -> Result<()> {
     let others = [json!({"engine": "lasso"}), json!({"threshold": 0.6})];
     let (mut rows, mut shares) = (Vec::new(), [0.0; 2]);
-    for design in &STRAINS {
+    let designs = Vec::from_iter(STRAINS.iter().filter(|of| of.is_wanted(options)));
+    for design in &designs {
         let mut batch = Batch::new(design, 1.0, options);
         let each = batch.each(|data, seed| {
             let selected = data.select(&json!({}), seed)?;
@@ -57,7 +60,7 @@ fn strains(options: &Options, verdict: &mut Verdict) -> Result<()> {
             shares
                 .get_mut(place)
                 .into_iter()
-                .for_each(|sum| *sum += wrong.value / STRAINS.len() as f64);
+                .for_each(|sum| *sum += wrong.value / designs.len() as f64);
             row.push(cell(all, Kept::false_share));
         }
         batch.count /= 3;
@@ -102,6 +105,7 @@ fn with_sets(data: &Data, selected: &Selected) -> Kept {
 
 fn noise(options: &Options, verdict: &mut Verdict) -> Result<()> {
     let designs = LITERATURE.iter().map(|of| &of.0).chain(&STRAINS);
+    let designs = designs.filter(|of| of.is_wanted(options));
     let ways = [
         ("default", json!({}), 1),
         ("`--engine lasso`", json!({"engine": "lasso"}), 3),
@@ -115,7 +119,9 @@ fn noise(options: &Options, verdict: &mut Verdict) -> Result<()> {
             let own = batch.each(|data, seed| {
                 let terms = data.select(&flags, seed)?.terms;
                 Ok(f64::from(
-                    terms.iter().any(|term| term.stable || term.stand_in),
+                    terms
+                        .iter()
+                        .any(|term| !term.base && (term.stable || term.stand_in)),
                 ))
             })?;
             if thinning == 1 {

@@ -21,6 +21,17 @@ const TARGETS: [f64; 2] = [0.63, 0.70];
 const MAX_FALSE: f64 = 1.0;
 /// IPSS takes seconds, so it sees only the first data sets of each design.
 const SEEN_BY_IPSS: usize = 6;
+const TITLE: &str = "True terms found / false share, or false count";
+const HEADINGS: [&str; 8] = [
+    "",
+    "0.05",
+    "IPSS",
+    "0.1",
+    "IPSS",
+    "`--max-false 1`",
+    "IPSS",
+    "Stronger: missed",
+];
 
 /// What was kept in each data set: at each level, and then under the bound on false terms.
 type Answers = [Vec<Kept>; 3];
@@ -33,7 +44,7 @@ struct Scores {
 
 pub(super) fn run(options: &Options, verdict: &mut Verdict) -> Result<()> {
     let (mut rows, mut all) = (Vec::new(), Vec::new());
-    for (design, stronger) in &LITERATURE {
+    for (design, stronger) in LITERATURE.iter().filter(|of| of.0.is_wanted(options)) {
         let (batch, name) = (Batch::new(design, 1.0, options), design.name);
         let (ours, theirs) = (ours(batch)?, ipss(batch)?);
         for (place, level) in LEVELS.into_iter().enumerate() {
@@ -57,9 +68,10 @@ pub(super) fn run(options: &Options, verdict: &mut Verdict) -> Result<()> {
 
         let mut batch = Batch::new(design, *stronger, options);
         batch.count = SEEN_BY_IPSS;
-        let [strong, _, _] = ipss(batch)?;
+        let rerun = (*stronger != 1.0).then(|| ipss(batch)).transpose()?;
+        let strong = &rerun.as_ref().unwrap_or(&theirs)[0];
         let [missed, rival] =
-            [batch.stable(&json!({}))?, strong].map(|all| 1.0 - mean(&all, Kept::found).value);
+            [&batch.stable(&json!({}))?, strong].map(|all| 1.0 - mean(all, Kept::found).value);
         let text = format!("{name}, effects × {stronger}: missed {missed:.2}, IPSS {rival:.2}");
         verdict.check(missed <= rival / 2.0, text);
         row.push(format!("{missed:.2} against {rival:.2}"));
@@ -67,6 +79,11 @@ pub(super) fn run(options: &Options, verdict: &mut Verdict) -> Result<()> {
         all.push([ours, theirs]);
     }
 
+    // The targets are for the mean over all designs.
+    if all.len() < LITERATURE.len() {
+        print_table(TITLE, &HEADINGS, &rows);
+        return Ok(());
+    }
     let overall = |method: usize, place: usize, measure| {
         let means = all
             .iter()
@@ -96,21 +113,7 @@ pub(super) fn run(options: &Options, verdict: &mut Verdict) -> Result<()> {
         verdict.check(found >= least && wrong <= most, text);
     }
     rows.push(last);
-    let headings = [
-        "",
-        "0.05",
-        "IPSS",
-        "0.1",
-        "IPSS",
-        "`--max-false 1`",
-        "IPSS",
-        "Stronger: missed",
-    ];
-    print_table(
-        "True terms found / false share, or false count",
-        &headings,
-        &rows,
-    );
+    print_table(TITLE, &HEADINGS, &rows);
     Ok(())
 }
 

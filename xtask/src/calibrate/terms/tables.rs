@@ -53,7 +53,11 @@ pub(super) fn run(options: &Options, verdict: &mut Verdict) -> Result<()> {
         let table = table.take(&Vec::from_iter((0..table.rows() as u32).filter(is_whole)));
         let mut losses = [0.0; 3];
         for repeat in 0..PREDICTIONS.div_ceil(table.rows()) {
-            let own = held_out(&table, response, Seed(options.first_seed() + repeat as u64))?;
+            let own = held_out(
+                &table,
+                response,
+                Seed(options.first_seed() + 600 + repeat as u64),
+            )?;
             losses = std::array::from_fn(|place| losses[place] + own[place]);
         }
         let [ours, theirs] = [1, 2].map(|place| 1.0 - losses[place] / losses[0]);

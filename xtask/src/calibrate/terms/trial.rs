@@ -41,7 +41,7 @@ impl<'a> Batch<'a> {
             design,
             strength,
             count: design.count,
-            first_seed: options.first_seed() + 1_200 * name,
+            first_seed: options.first_seed() + 1_200 * name + 600,
         }
     }
 
@@ -80,7 +80,10 @@ impl Data {
         selected: &Selected,
         passes: impl Fn(&TermFrequency) -> bool,
     ) -> Kept {
-        let kept = selected.terms.iter().filter(|term| passes(term));
+        let kept = selected
+            .terms
+            .iter()
+            .filter(|term| !term.base && passes(term));
         Kept {
             terms: kept
                 .map(|term| format!("{} {}", term.parameter, term.term))
