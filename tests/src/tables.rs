@@ -203,27 +203,41 @@ fn knowledge_below_a_covariance_matrix_is_used() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_graph_beyond_the_memory_states_its_need() {
+fn a_job_beyond_the_memory_states_its_need() {
     let shell = Shell::new();
-    let line =
-        |cell: &dyn Fn(usize) -> String| Vec::from_iter((0..20_000).map(cell)).join(",") + "\n";
-    let rows = (0..4).map(|i| line(&|j| format!("{}.5", i * j % 7)));
-    shell.write(
-        "wide.csv",
-        &(line(&|j| format!("x{j}")) + &String::from_iter(rows)),
-    );
-    let capped = std::process::Command::new("sh")
-        .args([
-            "-c",
-            r#"ulimit -v 2000000 && exec "$0" learn "$1" --threads 2"#,
-        ])
-        .arg(env!("CARGO_BIN_EXE_stabsel-under-test"))
-        .arg(shell.path("wide.csv"))
-        .output()
-        .unwrap();
-    let said = String::from_utf8(capped.stderr).unwrap();
-    assert!(
-        said.contains("20000 variables would take about 4.8 GB"),
-        "{said}"
-    );
+    for (name, rows, columns) in [("wide.csv", 4, 20_000), ("series.csv", 2000, 20)] {
+        let line = |cell: &dyn Fn(usize) -> String| {
+            Vec::from_iter((0..columns).map(cell)).join(",") + "\n"
+        };
+        let rows = (0..rows).map(|i| line(&|j| format!("{}.5", i * j % 7)));
+        shell.write(
+            name,
+            &(line(&|j| format!("x{j}")) + &String::from_iter(rows)),
+        );
+    }
+    for (line, need) in [
+        ("learn wide.csv", "20000 variables would take about 4.8 GB"),
+        ("learn series.csv --lags 799", "16000 variables would take"),
+        (
+            "simulate ggm --rows 1000000 --variables 100",
+            "about 2.4 GB",
+        ),
+        ("simulate growth --rows 50000000", "about 3.2 GB"),
+        (
+            "simulate regression --rows 40000000 --candidates 4",
+            "about 3.5 GB",
+        ),
+    ] {
+        let capped = std::process::Command::new("sh")
+            .arg("-c")
+            .arg(format!(
+                r#"ulimit -v 2000000 && exec "$0" {line} --threads 2"#
+            ))
+            .arg(env!("CARGO_BIN_EXE_stabsel-under-test"))
+            .current_dir(shell.path(""))
+            .output()
+            .unwrap();
+        let said = String::from_utf8(capped.stderr).unwrap();
+        assert!(said.contains(need), "{line}: {said}");
+    }
 }

@@ -36,7 +36,10 @@ pub(crate) fn run(matches: &ArgMatches, common: &Common) -> Result<(), Error> {
         );
         stabsel::write_file(path, text.as_bytes())?;
     }
-    let mut csv = Vec::new();
+    const CELL_BYTES: usize = 21;
+    let bytes = CELL_BYTES * table.rows() * table.columns().len();
+    stabsel::dataset::limits::check_memory(bytes, "the table's text")?;
+    let mut csv = Vec::with_capacity(bytes);
     table.write_csv(&mut csv).expect("written to memory");
     deliver(common.out.as_deref(), &csv)
 }

@@ -73,6 +73,26 @@ impl Factor {
         counts
     }
 
+    /// The number of missing cells.
+    pub(crate) fn gaps(&self) -> usize {
+        self.codes
+            .iter()
+            .filter(|&&code| code == Self::MISSING)
+            .count()
+    }
+
+    /// Whether each level has a row. The first few rows usually settle that.
+    fn in_use(&self) -> Vec<bool> {
+        let (mut in_use, mut unseen) = (vec![false; self.levels.len()], self.levels.len());
+        let mut codes = self.codes.iter().filter(|&&code| code != Self::MISSING);
+        while unseen > 0
+            && let Some(&code) = codes.next()
+        {
+            unseen -= usize::from(!std::mem::replace(&mut in_use[code as usize], true));
+        }
+        in_use
+    }
+
     /// 0 and 1 for the levels `FALSE` and `TRUE`, if there are no others; NaN is missing.
     pub fn truths(&self) -> Option<Vec<f64>> {
         let truth = |level: &String| label::truth(level).map(f64::from);
@@ -99,8 +119,8 @@ impl Factor {
     /// Gives each level a new name, in the same order. Levels with one name are merged, those with
     /// none are missing, and those without rows go.
     pub(crate) fn rename(&mut self, rename: impl Fn(&str) -> Option<Cow<'_, str>>) {
-        let counted = self.levels.iter().zip(self.counts());
-        let names = Vec::from_iter(counted.map(|(old, rows)| rename(old).filter(|_| rows > 0)));
+        let levels = self.levels.iter().zip(self.in_use());
+        let names = Vec::from_iter(levels.map(|(old, is_used)| rename(old).filter(|_| is_used)));
         let names = names.iter().map(Option::as_deref);
         if !names.clone().eq(self.levels.iter().map(|old| Some(&**old))) {
             self.recode(Coder::from_iter(names).finish());

@@ -25,9 +25,11 @@ pub(crate) fn not_data(column: &Column, options: &ReadOptions) -> Option<LeftOut
     if factor.levels.iter().all(is_date) {
         return Some(LeftOut::Dates);
     }
-    let counts = factor.counts();
-    let cells: usize = counts.iter().sum();
-    let unique = counts.iter().filter(|&&rows| rows == 1).count();
+    let cells = factor.codes.len() - factor.gaps();
+    if 2 * factor.levels.len() <= cells {
+        return None;
+    }
+    let unique = factor.counts().iter().filter(|&&rows| rows == 1).count();
     let mostly = options.is_current() && cells >= FEWEST_ROWS_WITH_REPEATS && 2 * unique > cells;
     (mostly || unique == cells && cells >= FEWEST_TELLING_ROWS).then_some(LeftOut::Identifiers)
 }

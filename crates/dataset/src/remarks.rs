@@ -79,7 +79,7 @@ fn contents(table: &Table) -> String {
     let missing = |column: &Column| match &column.values {
         Values::Numeric(numbers) if !may_hold_nan(numbers) => 0,
         Values::Numeric(numbers) => numbers.iter().filter(|x| x.is_nan()).count(),
-        Values::Categorical(factor) => factor.codes.len() - factor.counts().iter().sum::<usize>(),
+        Values::Categorical(factor) => factor.gaps(),
     };
     let rows = count(table.rows(), "row");
     match columns.iter().map(missing).sum() {

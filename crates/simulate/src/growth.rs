@@ -43,10 +43,16 @@ impl Default for Options {
     }
 }
 
-/// The options describe no study.
+/// No study can be drawn.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
-#[error("give at least 2 sites, and from as many rows up to {}", limits::CELLS / 4)]
-pub struct Error;
+pub enum Error {
+    /// The options describe none.
+    #[error("give at least 2 sites, and from as many rows up to {}", limits::CELLS / 4)]
+    Size,
+    /// The system would not give the memory for its table.
+    #[error("{0}")]
+    Memory(String),
+}
 
 /// A study, and what sets its sites apart.
 #[derive(Debug, Clone)]
@@ -72,8 +78,11 @@ pub struct Site {
 pub fn generate(options: &Options, seed: Seed) -> Result<Simulated, Error> {
     let &Options { rows, sites } = options;
     if sites < 2 || !(sites..=limits::CELLS / 4).contains(&rows) {
-        return Err(Error);
+        return Err(Error::Size);
     }
+    // A site's names take far more than its numbers.
+    let room = limits::check_memory(8 * rows + 32 * sites);
+    room.map_err(|error| Error::Memory(error.to_string()))?;
     let mut stream = seed.stream(Purpose::Simulation, 0, 0);
     let site = |number: usize| {
         let [mu, sigma] = SPREADS.map(|spread| spread * stream.sample::<f64, _>(StandardNormal));

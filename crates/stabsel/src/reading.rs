@@ -4,7 +4,7 @@ use dataset::{Codes, Data, Loaded, ReadOptions};
 use gamlss::{Formula, Model};
 use learners::graph::sample::limits;
 
-use crate::{Error, Job, PredictSpec, Selection, Task};
+use crate::{Error, Job, PredictSpec, Resampled, Selection, Task};
 
 impl Job {
     /// The options with which to read the job's data: its own, and the columns that it names.
@@ -67,18 +67,23 @@ impl Job {
 
     /// Fails if the job is a graph whose matrices the memory would not hold.
     pub(crate) fn check_memory(&self, data: &Data) -> Result<(), Error> {
-        let threads = match &self.task {
-            Task::Learn(_) => 0,
-            Task::Stars(_) | Task::Edges(_) => rayon::current_num_threads(),
+        let (spec, threads) = match &self.task {
+            Task::Learn(spec) => (spec, 0),
+            Task::Stars(Resampled { spec, .. }) | Task::Edges(Resampled { spec, .. }) => {
+                (spec, rayon::current_num_threads())
+            }
             _ => return Ok(()),
         };
-        let variables = data.names().len();
+        let (columns, lags) = (data.names().len(), spec.lags.min(data.rows()));
+        let variables = columns * (1 + lags);
         if variables > limits::VARIABLES {
             return Ok(());
         }
         // Correlations take 8 bytes a pair, and a search half as much again: for all rows, and for
         // the subsample on each thread.
-        let bytes = 12 * variables * variables * (1 + threads);
+        let pairs = 12 * variables * variables * (1 + threads);
+        // Earlier values are new columns, which are then prepared in a copy.
+        let bytes = pairs + 16 * data.rows() * columns * lags;
         let what = match threads {
             ..=1 => format!("a graph of {variables} variables"),
             _ => format!("a graph of {variables} variables, with --threads {threads},"),

@@ -1,23 +1,62 @@
-//! From a path or a stream to its bytes, and from those to text.
+//! From a path or a stream to its bytes.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Deref;
 use std::path::Path;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
 use flate2::bufread::MultiGzDecoder;
+use memmap2::MmapMut;
 
-use crate::remarks::Remarks;
-use crate::wording::quote;
 use crate::{Error, limits};
 
-/// How much of the text that is not ASCII the detector is shown.
-const DETECTION_BYTES: usize = 1 << 13;
+/// The room for a stream of unknown size, at first.
+const FIRST_ROOM: usize = 1 << 16;
+
+/// A whole input. Its memory is a mapping of its own, so that it can have huge pages: faulting
+/// small ones in would take a fifth of the time of reading a table.
+pub(super) struct Bytes {
+    room: MmapMut,
+    length: usize,
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.room[..self.length]
+    }
+}
+
+impl Bytes {
+    /// A copy of `start`, in room for `size` bytes.
+    fn with_room(start: &[u8], size: usize) -> Result<Self, Error> {
+        let lack = |_| Error::Memory("the file".to_owned(), size);
+        let (mut room, length) = (MmapMut::map_anon(size).map_err(lack)?, start.len());
+        // It is only a hint, which a kernel may not know.
+        #[cfg(target_os = "linux")]
+        let _ = room.advise(memmap2::Advice::HugePage);
+        room[..length].copy_from_slice(start);
+        Ok(Self { room, length })
+    }
+
+    /// Adds all that `stream` has.
+    fn append(&mut self, mut stream: impl Read) -> Result<(), Error> {
+        loop {
+            if self.length == self.room.len() {
+                *self = Self::with_room(self, 2 * self.length)?;
+            }
+            match stream.read(&mut self.room[self.length..]) {
+                Ok(0) => return Ok(()),
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                read => self.length += read?,
+            }
+        }
+    }
+}
 
 /// The unpacked bytes of the file at `path`, or of standard input for `-`.
-pub(super) fn of_path(path: &Path, most: u64) -> Result<Vec<u8>, Error> {
+pub(super) fn of_path(path: &Path, most: u64) -> Result<Bytes, Error> {
     let advice = match File::open(path) {
         _ if path == Path::new("-") => return of_stream(io::stdin(), 0, most),
         _ if path.is_dir() => "it is a folder; name a file in it".into(),
@@ -32,24 +71,17 @@ pub(super) fn of_path(path: &Path, most: u64) -> Result<Vec<u8>, Error> {
 }
 
 /// The bytes of a stream of about `size` bytes, unpacked if they are in gzip, up to the `most`.
-pub(super) fn of_stream(stream: impl Read, size: usize, most: u64) -> Result<Vec<u8>, Error> {
+pub(super) fn of_stream(stream: impl Read, size: usize, most: u64) -> Result<Bytes, Error> {
     let mut stream = BufReader::new(stream);
     let mut stream: Box<dyn Read> = match stream.fill_buf()?.starts_with(b"\x1f\x8b") {
         true => Box::new(MultiGzDecoder::new(stream)),
         false => Box::new(stream),
     };
-    limits::check_memory(size, "the file")?;
-    let (mut bytes, mut lines) = (Vec::with_capacity(size + 1), 0);
+    let (mut bytes, mut lines) = (Bytes::with_room(&[], FIRST_ROOM.max(size + 1))?, 0);
     loop {
         let start = bytes.len();
-        let mut piece = stream.by_ref().take(limits::LINE_BYTES);
-        match piece.read_to_end(&mut bytes) {
-            Err(error) if error.kind() == io::ErrorKind::OutOfMemory => {
-                let what = "the start of the file".to_owned();
-                return Err(Error::Memory(what, 2 * bytes.len()));
-            }
-            read => limits::check(start + read?, most, "bytes of text")?,
-        }
+        bytes.append(stream.by_ref().take(limits::LINE_BYTES))?;
+        limits::check(bytes.len(), most, "bytes of text")?;
         let piece = &bytes[start..];
         if (piece.len() as u64) < limits::LINE_BYTES {
             return Ok(bytes);
@@ -63,89 +95,4 @@ pub(super) fn of_stream(stream: impl Read, size: usize, most: u64) -> Result<Vec
         }
         limits::check(lines / 2, limits::ROWS, "rows")?;
     }
-}
-
-/// The text of the whole file in one encoding: that of its byte-order mark, or the one that is
-/// `named`, or the one that `chardetng` picks.
-pub(super) fn decode<'a>(
-    bytes: &'a [u8],
-    named: Option<&str>,
-    remarks: &mut Remarks,
-) -> Result<Cow<'a, str>, Error> {
-    let chosen = named.map_or_else(|| Ok(detect(bytes)), by_name)?;
-    let (text, encoding, has_misfits) = chosen.decode(bytes);
-    let is_guess = named.is_none() && encoding.output_encoding() != encoding_rs::UTF_8;
-    let name = encoding.name();
-    let advice = "save the whole file as UTF-8, or name its encoding with --encoding";
-    if memchr::memchr(0, text.as_bytes()).is_some() {
-        let problem = "the input holds NUL characters, so it is neither an .xlsx workbook nor text in a usual encoding";
-        return Err(Error::Data(format!("{problem}; if it is text, {advice}")));
-    } else if has_misfits && let Some(at) = text.find(char::REPLACEMENT_CHARACTER) {
-        let problem = format!("some bytes here are not text in {name}; correct them, {advice}");
-        return Err(Error::at(line_of(text.as_bytes(), at), problem));
-    } else if is_guess && let Some(at) = odd_word(bytes, encoding) {
-        let problem = format!("this line is not encoded like the others; correct it, {advice}");
-        return Err(Error::at(line_of(bytes, at), problem));
-    }
-    let note = || format!("read the text as {name}; if its letters look wrong, use --encoding");
-    remarks.notes.extend(is_guess.then(note));
-    Ok(text)
-}
-
-fn by_name(name: &str) -> Result<&'static Encoding, Error> {
-    let find = |name: &str| Encoding::for_label_no_replacement(name.as_bytes());
-    // Python and R spell some names with more hyphens than the web does.
-    let found = find(name).or_else(|| find(&name.replace(['-', '_'], "")));
-    let advice = "use a name such as utf-8, utf-16le, windows-1252, macintosh or shift_jis";
-    found.ok_or_else(|| Error::Data(format!("there is no encoding {}; {advice}", quote(name))))
-}
-
-fn detect(bytes: &[u8]) -> &'static Encoding {
-    let (mut detector, mut fed) = (EncodingDetector::new(Iso2022JpDetection::Deny), 0);
-    for (_, word) in foreign_words(bytes) {
-        detector.feed(word, false);
-        detector.feed(b" ", false);
-        fed += word.len();
-        if fed > DETECTION_BYTES {
-            break;
-        }
-    }
-    // Without a Western domain as a hint, a lone `µg` is taken for Chinese.
-    detector.guess(Some(b"uk"), Utf8Detection::Allow)
-}
-
-/// The words that are not all ASCII, each with its position. In no encoding but UTF-16 is a byte
-/// below `0` part of another character.
-fn foreign_words(bytes: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
-    let (is_gap, mut end) = (|byte: &u8| *byte < b'0' || *byte == b';', 0);
-    std::iter::from_fn(move || {
-        let at = end + Encoding::ascii_valid_up_to(&bytes[end..]);
-        let start = at - bytes[..at].rsplit(is_gap).next()?.len();
-        end = at + bytes[at..].split(is_gap).next()?.len();
-        (at < end).then(|| (start, &bytes[start..end]))
-    })
-}
-
-/// Where the rarer kind of word first occurs, if `encoding` would garble words that are in UTF-8.
-/// A word of another encoding can be UTF-8 by chance, but then for letters that are not its own.
-fn odd_word(bytes: &[u8], encoding: &'static Encoding) -> Option<usize> {
-    let (mut counts, mut firsts, mut has_twin) = ([0; 2], [None; 2], false);
-    for (at, word) in foreign_words(bytes) {
-        let utf8 = str::from_utf8(word).ok();
-        counts[usize::from(utf8.is_some())] += 1;
-        firsts[usize::from(utf8.is_some())].get_or_insert(at);
-        let fits = |word| encoding.is_single_byte() && !encoding.encode(word).2;
-        has_twin = has_twin || utf8.is_some_and(fits);
-    }
-    match counts[1] >= counts[0] {
-        true => firsts[0],
-        false => firsts[1].filter(|_| has_twin),
-    }
-}
-
-/// The number from 1 of the line that holds the byte `at`.
-pub(super) fn line_of(text: &[u8], at: usize) -> usize {
-    let is_alone = |&at: &usize| text.get(at + 1) != Some(&b'\n');
-    let returns = memchr::memchr_iter(b'\r', &text[..at]).filter(is_alone);
-    1 + memchr::memchr_iter(b'\n', &text[..at]).count() + returns.count()
 }

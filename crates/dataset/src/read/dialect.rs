@@ -47,33 +47,58 @@ pub(super) fn tidy(text: &str, separator: u8) -> Cow<'_, str> {
     if separator == b' ' && (text.contains('\t') || text.contains('\u{a0}')) {
         text = text.replace(['\t', '\u{a0}'], " ").into();
     }
-    if memchr::memchr(b'"', text.as_bytes()).is_some() {
-        mend(&mut text, separator, b"\\\"", |x| x.replace("\\\"", "\"\""));
-        if separator != b' ' {
-            mend(&mut text, separator, b" \"", |x| unpadded(x, separator));
-        }
+    if memchr::memchr(b'"', text.as_bytes()).is_none() {
+        return text;
+    }
+    // Spaces before quotes would hide what the escapes do, so those are judged without them.
+    let unescaped = |text: &str| text.replace("\\\"", "\"\"");
+    let tight = |text: &str| unpadded(text, separator);
+    let lines = lines_with(&text, b"\\\"");
+    if astray(&tight(&unescaped(&lines)), separator) < astray(&tight(&lines), separator) {
+        text = unescaped(&text).into();
+    }
+    let lines = lines_with(&text, b" \"");
+    if astray(&tight(&lines), separator) < astray(&lines, separator) {
+        text = tight(&text).into();
     }
     text
 }
 
-/// Applies `mended`, if that leaves fewer quotes astray in the first lines that hold `sign`.
-fn mend(text: &mut Cow<str>, separator: u8, sign: &[u8], mended: impl Fn(&str) -> String) {
-    let (mut lines, mut rest) = (String::new(), &**text);
-    while let Some(at) = memmem::find(rest.as_bytes(), sign).filter(|_| lines.len() < 1 << 14) {
+/// The first lines that hold `sign`.
+fn lines_with(mut rest: &str, sign: &[u8]) -> String {
+    let mut lines = String::new();
+    while lines.len() < 1 << 14
+        && let Some(at) = memmem::find(rest.as_bytes(), sign)
+    {
         let start = rest[..at].rfind(LINE_ENDS).map_or(0, |end| end + 1);
         let length = rest[start..].find(LINE_ENDS).map(|end| end + 1);
         let (line, after) = rest[start..].split_at(length.unwrap_or(rest.len() - start));
         (lines, rest) = (lines + line, after);
     }
-    let astray = |text: &str| Records::new(text, 0, separator).fold(0, |n, x| n + x.cells_astray());
-    if !lines.is_empty() && astray(&mended(&lines)) < astray(&lines) {
-        *text = mended(text).into();
-    }
+    lines
 }
 
+/// The number of cells that are not spelt as CSV would spell them.
+fn astray(text: &str, separator: u8) -> usize {
+    Records::new(text, 0, separator).fold(0, |count, row| count + row.cells_astray())
+}
+
+/// `text` without the spaces before each quote that opens a cell.
 fn unpadded(text: &str, separator: u8) -> String {
-    let opens_cell = |x: &&str| x.ends_with([char::from(separator), '\n', '\r']);
-    let pieces = text.trim_start_matches(' ').split('"');
-    let pieces = pieces.map(|x| (x.trim_end_matches(' '), x));
-    Vec::from_iter(pieces.map(|(cut, x)| if opens_cell(&cut) { cut } else { x })).join("\"")
+    let (mut tight, mut is_quoted) = (String::with_capacity(text.len()), false);
+    let mut has_closed = false;
+    for piece in text.split_inclusive('"') {
+        let (before, is_doubled) = (piece.strip_suffix('"'), has_closed && piece == "\"");
+        let ends_cell = |x: &&str| {
+            x.ends_with([char::from(separator), '\n', '\r']) || x.is_empty() && tight.is_empty()
+        };
+        let opening = before.map(|x| x.trim_end_matches(' ')).filter(ends_cell);
+        let opening = opening.filter(|_| !is_quoted);
+        match opening {
+            Some(before) => tight.extend([before, "\""]),
+            None => tight.push_str(piece),
+        }
+        (has_closed, is_quoted) = (is_quoted, opening.is_some() || is_doubled);
+    }
+    tight
 }

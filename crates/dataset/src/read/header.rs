@@ -16,8 +16,19 @@ pub(super) struct Header<'a> {
     pub(super) titles: usize,
 }
 
-/// The first line of `text` that is no title. If it must hold `names`, values there are an error.
-pub(super) fn find(text: &str, separator: u8, names: bool) -> Result<Header<'_>, Error> {
+/// What the first line of a table holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Holds {
+    /// The columns' names, so that values there are an error.
+    Names,
+    /// Those or, if that is not yet to be judged, values.
+    Anything,
+    /// The samples' names or the first variable of a transposed table, which may have gaps anywhere.
+    Variable,
+}
+
+/// The first line of `text` that is no title.
+pub(super) fn find(text: &str, separator: u8, holds: Holds) -> Result<Header<'_>, Error> {
     let filled = || Records::new(text, 0, separator).filter(|x| x.filled().next().is_some());
     let rows = sample(filled().filter(|x| !is_marked(x.text)));
     let widest = rows.iter().map(Record::width).max().unwrap_or(0);
@@ -29,10 +40,17 @@ pub(super) fn find(text: &str, separator: u8, names: bool) -> Result<Header<'_>,
     let grid = Grid { rows, width, used };
 
     let empty = "the input is empty; it needs a line of column names, and rows below it";
-    let row = (0..rows.len()).find(|&row| !grid.is_title(row));
-    let (row, must_be_names) = (row.ok_or_else(|| Error::of(empty))?, names);
+    let is_title = |row: usize| match holds {
+        Holds::Variable => grid.is_title_of_variables(row),
+        Holds::Names | Holds::Anything => grid.is_title(row),
+    };
+    let row = (0..rows.len()).find(|&row| !is_title(row));
+    let row = row.ok_or_else(|| Error::of(empty))?;
     let (mut record, mut names) = (rows[row].clone(), grid.names(row)?);
-    if must_be_names && (grid.holds_data(row, &names) || grid.is_under_ragged_header(row)) {
+    if let (Holds::Variable, Some(&last)) = (holds, grid.used.last()) {
+        names.resize(names.len().max(last + 1), String::new());
+    }
+    if holds == Holds::Names && (grid.holds_data(row, &names) || grid.is_under_ragged_header(row)) {
         // NumPy writes the names as a comment, and `# of visits` looks like one.
         let above = filled().take_while(|x| x.start < record.start).last();
         let comment = above.filter(|x| is_marked(x.text)).and_then(|above| {
@@ -104,6 +122,15 @@ impl Grid<'_> {
                 && self.heads_any_numbers(row + 1)
         };
         line.extent() > self.width || is_sparse || self.rows.get(row + 1).is_some_and(gives_way)
+    }
+
+    /// Gaps say nothing of a variable, so a line as wide as the table is a title only if it is sparse
+    /// and has no number.
+    fn is_title_of_variables(&self, row: usize) -> bool {
+        let line = &self.rows[row];
+        let is_variable =
+            2 * line.filled().count() > self.used.len() || line.filled().skip(1).any(is_number);
+        self.is_title(row) && !(line.width() == self.width && is_variable)
     }
 
     fn names(&self, row: usize) -> Result<Vec<String>, Error> {

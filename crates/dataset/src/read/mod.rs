@@ -5,6 +5,7 @@ mod bytes;
 mod columns;
 mod covariance;
 mod dialect;
+mod encoding;
 mod header;
 mod records;
 mod rows;
@@ -16,6 +17,7 @@ use std::path::Path;
 use crate::remarks::Remarks;
 use crate::{Error, Loaded, ReadOptions, limits};
 use covariance::Matrix;
+use header::Holds;
 use rows::Body;
 
 /// Reads a table or a covariance matrix from the file at `path`, or from standard input for `-`.
@@ -38,7 +40,7 @@ pub fn read_text(path: impl AsRef<Path>) -> Result<String, Error> {
             "`{path}` is not text in one encoding; save it as UTF-8"
         ))
     };
-    let text = bytes::decode(&bytes, None, &mut Remarks::default()).map_err(unfit)?;
+    let text = encoding::decode(&bytes, None, &mut Remarks::default()).map_err(unfit)?;
     Ok(crate::label::composed(&text).into_owned())
 }
 
@@ -48,7 +50,7 @@ fn read_bytes(bytes: &[u8], options: &ReadOptions) -> Result<Loaded, Error> {
     let text = match options.sheet.as_deref() {
         sheet if is_workbook => workbook::text(bytes, sheet, &mut remarks)?.into(),
         Some(_) => return Err(Error::of(no_sheets)),
-        None => bytes::decode(bytes, options.encoding.as_deref(), &mut remarks)?,
+        None => encoding::decode(bytes, options.encoding.as_deref(), &mut remarks)?,
     };
     let text = text.trim_end_matches(['\n', '\r', ' ', '\x1a']);
 
@@ -62,7 +64,11 @@ fn read_bytes(bytes: &[u8], options: &ReadOptions) -> Result<Loaded, Error> {
     let separator = is_workbook.then_some(b'\t');
     let separator = separator.unwrap_or_else(|| dialect::separator_of(text));
     let text = dialect::tidy(text, separator);
-    let header = header::find(&text, separator, !options.transpose)?;
+    let holds = match options.transpose {
+        true => Holds::Variable,
+        false => Holds::Names,
+    };
+    let header = header::find(&text, separator, holds)?;
     let body = Body::new(header, options, &mut remarks);
     match options.transpose {
         true => columns::read_transposed(&body, remarks),

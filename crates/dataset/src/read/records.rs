@@ -60,7 +60,7 @@ pub(super) struct Record<'a> {
 
 impl Record<'_> {
     pub(super) fn line(&self) -> usize {
-        super::bytes::line_of(self.whole.as_bytes(), self.start)
+        super::encoding::line_of(self.whole.as_bytes(), self.start)
     }
 
     pub(super) fn cell(&self, column: usize) -> &str {

@@ -69,10 +69,15 @@ impl<'a> Body<'a> {
     pub(super) fn is_row(&self, record: &Record) -> Result<bool, Error> {
         let (width, found, text) = (self.numeric.len(), record.width(), record.text);
         let fits = found == width || found > width && record.cells().skip(width).all(str::is_empty);
-        let is_full = |x: &str| x.split(char::from(record.separator)).count() == width;
-        let mut lines = text.split(LINE_ENDS).filter(|line| !line.is_empty());
+        let pieces = |x: &str| x.split(char::from(record.separator)).count();
+        // A cell that has taken in whole rows holds their separators.
+        let has_rows = || {
+            let mut lines = text.split(LINE_ENDS).filter(|line| !line.is_empty());
+            let is_long = |cell: &str| cell.contains(LINE_ENDS) && pieces(cell) >= width;
+            lines.all(|line| pieces(line) == width) && (!fits || record.fields.iter().any(is_long))
+        };
         if memchr::memchr2(b'\n', b'\r', text.as_bytes()).is_some()
-            && (record.cells_astray() > 0 || is_marked(text) && !fits || lines.all(is_full))
+            && (record.cells_astray() > 0 || is_marked(text) && !fits || has_rows())
         {
             let problem = "a quote opens here and takes in the rows below; close it or remove it";
             return Err(Error::at(record.line(), problem));

@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
-use super::header;
+use super::header::{self, Holds};
 use super::records::is_marked;
 use crate::limits::{self, WORKBOOK_BYTES};
 use crate::remarks::Remarks;
@@ -83,7 +83,7 @@ fn sheet_text(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<String, 
     limits::check(area, limits::CELLS, "cells")?;
 
     let text = lines(&cells, left, right);
-    let found = (!merged.is_empty()).then(|| header::find(&text, b'\t', false));
+    let found = (!merged.is_empty()).then(|| header::find(&text, b'\t', Holds::Anything));
     let Some(Ok(header)) = found else {
         return Ok(text);
     };

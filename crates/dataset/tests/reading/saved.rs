@@ -8,11 +8,12 @@ use rand_chacha::ChaCha8Rng;
 use crate::{gzip, load_with};
 
 const BARE: [&str; 5] = ["north", "Zürich", "Größe", "#12", "b-2"];
-const AWKWARD: [&str; 6] = [
+const AWKWARD: [&str; 7] = [
     "# 1",
     "a, b; c",
     "5\" pot",
     "São Paulo",
+    "said, \"no\"",
     "two\nlines",
     "x\n\ny\nz",
 ];
@@ -73,7 +74,7 @@ impl Form {
                 "#N/A",
                 if separator.starts_with(' ') { "*" } else { "" },
             ]),
-            quote: one_of(&["\"\"", if separator == ", " { "\"\"" } else { "\\\"" }]),
+            quote: one_of(&["\"\"", "\\\""]),
             mark: one_of(&[".", ".", ","]),
             above: one_of(&["", "", "Results\n\n", "# made today\n"]),
             between: one_of(&["", "", "\n", "# remark\n"]),
@@ -136,5 +137,21 @@ fn a_table_reads_back_from_any_form() {
         let read = loaded.map(|loaded| loaded.data.digest());
         let read = read.map_err(|error| error.to_string());
         assert_eq!(read, Ok(table.digest()), "seed {seed}, {form:?}");
+    }
+}
+
+#[test]
+fn the_first_variable_of_a_transposed_file_may_end_in_gaps() {
+    let turned = |text: &str| load_with(text, |o| o.transpose = true).unwrap().data;
+    for (gaps, plain) in [
+        ("a,1.5,2.5,,\nb,3,5,4,8\n", "a,b\n1.5,3\n2.5,5\n,4\n,8\n"),
+        ("a,1.5,,,\nb,3,5,4,8\n", "a,b\n1.5,3\n,5\n,4\n,8\n"),
+        (
+            "a,x,y,x,\nb,u,u,v,v\nc,3,5,4,8\n",
+            "a,b,c\nx,u,3\ny,u,5\nx,v,4\n,v,8\n",
+        ),
+    ] {
+        let plain = load_with(plain, |_| ()).unwrap().data;
+        assert_eq!(turned(gaps).digest(), plain.digest(), "{gaps}");
     }
 }

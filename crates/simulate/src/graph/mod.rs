@@ -41,9 +41,9 @@ type Link = (usize, usize, f64);
 /// The columns are shuffled and standardised, so that neither their order nor their variances
 /// give the causal order away.
 pub fn dag(options: &Options, seed: Seed) -> Result<Simulated, Error> {
-    options.check()?;
+    let nodes = options.variables.saturating_add(options.latents);
+    options.check(nodes)?;
     let stream = &mut seed.stream(Purpose::Simulation, 0, 0);
-    let nodes = options.variables + options.latents;
     let mut links = Vec::new();
     for latent in options.variables..nodes {
         let effects = index::sample_array::<_, 2>(stream, options.variables);
@@ -76,7 +76,7 @@ pub fn dag(options: &Options, seed: Seed) -> Result<Simulated, Error> {
 pub fn ggm(options: &Options, seed: Seed) -> Result<Simulated, Error> {
     const SERIES_TERMS: u32 = 100;
 
-    options.check()?;
+    options.check(options.variables.saturating_mul(3))?;
     let stream = &mut seed.stream(Purpose::Simulation, 0, 0);
     let links = weighted_links(options, stream);
     let bound = 0.9 * options.max_weight.min(1.0);

@@ -6,7 +6,7 @@ use resample::Stream;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::limits::{CELLS, EDGES};
+use crate::limits::{CELLS, EDGES, check_memory};
 
 /// The size and character of a simulated graph and its data.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -95,7 +95,8 @@ impl Noise {
 pub struct Error(String);
 
 impl Options {
-    pub(super) fn check(&self) -> Result<(), Error> {
+    /// Checks them for a simulation that holds so many `columns` at once.
+    pub(super) fn check(&self, columns: usize) -> Result<(), Error> {
         let require =
             |holds: bool, advice: &str| holds.then_some(()).ok_or_else(|| Error(advice.to_owned()));
         require(
@@ -122,6 +123,7 @@ impl Options {
         require(
             shares.iter().all(|share| (0.0..=1.0).contains(share)),
             "give shares from 0 to 1",
-        )
+        )?;
+        check_memory(self.rows * columns).map_err(|error| Error(error.to_string()))
     }
 }

@@ -5,7 +5,7 @@ use gamlss::{Family, Parameter};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::limits::CELLS;
+use crate::limits::{CELLS, check_memory};
 
 const TRIALS: u32 = 1_000_000;
 
@@ -118,6 +118,9 @@ pub enum Error {
     /// The effects push a parameter out of its range.
     #[error("the effects are too strong for family {0}; lower `strength`")]
     TooStrong(Family),
+    /// The system would not give the memory for the table.
+    #[error("{0}")]
+    Memory(String),
     /// The family does not go with the effects.
     #[error(transparent)]
     Model(#[from] gamlss::Error),
@@ -162,6 +165,8 @@ impl Options {
             "rows",
             format!("few enough for at most {CELLS} cells"),
         )?;
+        // Besides the table, there are the parameters' predictors and the noise.
+        check_memory(cells + 6 * self.rows).map_err(|error| Error::Memory(error.to_string()))?;
         need(
             (0.0..=1.0).contains(&self.resolved_correlation()),
             "correlation",
