@@ -70,11 +70,8 @@ pub(crate) fn is_date(cell: &str, is_wide: bool) -> bool {
         [month, year] if is_month(month) => is_year(year),
         [_, "days", time] => is_wide && is_date(time, false),
         [time, ..] => time.split_once(':').is_some_and(|(hours, rest)| {
-            let most = if is_wide && rest.contains(':') {
-                9999
-            } else {
-                24
-            };
+            let is_span = is_wide && rest.contains(':');
+            let most = if is_span { 9999 } else { 24 };
             within(hours, most) && rest.split(':').all(|x| x.len() == 2 && within(x, 60))
         }),
         [] => false,
@@ -104,10 +101,7 @@ pub(crate) fn unguarded(cell: &str) -> &str {
 /// `cell` without the spaces around it, visible or not.
 #[inline]
 pub(crate) fn trimmed(cell: &str) -> &str {
-    if matches!(
-        cell.as_bytes(),
-        [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~']
-    ) {
+    if let [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~'] = cell.as_bytes() {
         return cell;
     }
     cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'))

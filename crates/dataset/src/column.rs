@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::label;
 
@@ -75,10 +76,8 @@ impl Factor {
 
     /// The number of missing cells.
     pub(crate) fn gaps(&self) -> usize {
-        self.codes
-            .iter()
-            .filter(|&&code| code == Self::MISSING)
-            .count()
+        let gaps = self.codes.iter().filter(|&&code| code == Self::MISSING);
+        gaps.count()
     }
 
     /// Whether each level has a row. The first few rows usually settle that.
@@ -148,7 +147,7 @@ impl Factor {
 /// Builds a factor whose levels are in the order of their first rows.
 #[derive(Debug, Default)]
 pub(crate) struct Coder {
-    levels: FxHashMap<String, u32>,
+    levels: IndexSet<String, FxBuildHasher>,
     codes: Vec<u32>,
 }
 
@@ -163,8 +162,8 @@ impl<'a> FromIterator<Option<&'a str>> for Coder {
 impl Coder {
     pub(crate) fn push(&mut self, label: Option<&str>) {
         let code = label.map(|label| {
-            let (known, next) = (self.levels.get(label).copied(), self.levels.len() as u32);
-            known.unwrap_or_else(|| *self.levels.entry(label.to_owned()).or_insert(next))
+            let known = self.levels.get_index_of(label);
+            known.unwrap_or_else(|| self.levels.insert_full(label.to_owned()).0) as u32
         });
         self.codes.push(code.unwrap_or(Factor::MISSING));
     }
@@ -174,10 +173,7 @@ impl Coder {
     }
 
     pub(crate) fn finish(self) -> Factor {
-        let (mut levels, codes) = (vec![String::new(); self.levels.len()], self.codes);
-        for (level, code) in self.levels {
-            levels[code as usize] = level;
-        }
+        let (levels, codes) = (Vec::from_iter(self.levels), self.codes);
         Factor { levels, codes }
     }
 }
@@ -200,18 +196,17 @@ pub(crate) fn distinct(numbers: &[f64], most: usize) -> Option<Vec<f64>> {
 impl Column {
     /// A column of numbers.
     pub fn numeric(name: impl Into<String>, values: Vec<f64>) -> Self {
-        Self {
-            name: name.into(),
-            values: Values::Numeric(values),
-        }
+        Self::new(name, Values::Numeric(values))
     }
 
     /// A column of categories.
     pub fn categorical(name: impl Into<String>, factor: Factor) -> Self {
-        Self {
-            name: name.into(),
-            values: Values::Categorical(factor),
-        }
+        Self::new(name, Values::Categorical(factor))
+    }
+
+    pub(crate) fn new(name: impl Into<String>, values: Values) -> Self {
+        let name = name.into();
+        Self { name, values }
     }
 
     /// The number of cells.
@@ -277,9 +272,6 @@ impl Column {
                 codes: pick(&factor.codes, rows),
             }),
         };
-        Self {
-            name: self.name.clone(),
-            values,
-        }
+        Self::new(&self.name, values)
     }
 }

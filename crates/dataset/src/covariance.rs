@@ -21,36 +21,29 @@ pub struct Covariance {
 impl Covariance {
     /// Checks that the matrix is symmetric, with positive variances and correlations within ±1.
     pub fn new(names: Vec<String>, rows: usize, mut matrix: Array2<f64>) -> Result<Self, Error> {
-        let fail = |problem: String| Err(Error::Data(problem));
+        let fail = |problem: &str, advice: &str| Err(Error::Data(format!("{problem}; {advice}")));
         check_distinct(names.iter().map(String::as_str))?;
         if names.is_empty() || matrix.dim() != (names.len(), names.len()) {
-            return fail(
-                "a covariance matrix needs one or more names, and a row and a column for each"
-                    .into(),
-            );
-        }
-        if rows < 2 {
-            return fail(format!(
-                "the sample size cannot be {rows}; give the number of rows behind the matrix"
-            ));
+            let problem =
+                "a covariance matrix needs one or more names, and a row and a column for each";
+            return Err(Error::of(problem));
+        } else if rows < 2 {
+            let problem = format!("the sample size cannot be {rows}");
+            return fail(&problem, "give the number of rows behind the matrix");
         }
         for (i, name) in names.iter().enumerate() {
             if !(matrix[[i, i]].is_finite() && matrix[[i, i]] > 0.0) {
-                return fail(format!(
-                    "the variance of {} is not a positive number; correct it",
-                    quote(name)
-                ));
+                let problem = format!("the variance of {} is not a positive number", quote(name));
+                return fail(&problem, "correct it");
             }
             for (j, other) in names[..i].iter().enumerate() {
                 let scale = matrix[[i, i]].sqrt() * matrix[[j, j]].sqrt();
                 let is_valid = matrix[[i, j]].abs() <= scale * (1.0 + ROUNDING)
                     && (matrix[[i, j]] - matrix[[j, i]]).abs() <= scale * ROUNDING;
                 if !is_valid {
-                    return fail(format!(
-                        "the covariance of {} and {} is not one value with a correlation within ±1; correct it",
-                        quote(other),
-                        quote(name)
-                    ));
+                    let pair = format!("the covariance of {} and {}", quote(other), quote(name));
+                    let problem = pair + " is not one value with a correlation within ±1";
+                    return fail(&problem, "correct it");
                 }
                 matrix[[j, i]] = matrix[[i, j]];
             }

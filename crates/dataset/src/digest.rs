@@ -42,10 +42,9 @@ impl Covariance {
 /// One spelling for each value: all NaNs are alike, and so are both zeros.
 #[inline]
 fn number_bytes(x: f64) -> [u8; 8] {
-    if x.is_nan() {
-        [0xff; 8]
-    } else {
-        (x + 0.0).to_le_bytes()
+    match x.is_nan() {
+        true => [0xff; 8],
+        false => (x + 0.0).to_le_bytes(),
     }
 }
 
@@ -81,10 +80,7 @@ impl Hasher {
     }
 
     fn finish(self) -> String {
-        self.0
-            .finalize()
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect()
+        let bytes = self.0.finalize();
+        bytes.iter().map(|byte| format!("{byte:02x}")).collect()
     }
 }

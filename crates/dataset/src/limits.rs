@@ -23,10 +23,8 @@ pub const TEXT_BYTES: u64 = 64_000_000;
 
 /// Fails if `count` of `what` is more than `limit`.
 pub(crate) fn check(count: usize, limit: u64, what: &'static str) -> Result<(), Error> {
-    match count as u64 > limit {
-        true => Err(Error::Limit { limit, what }),
-        false => Ok(()),
-    }
+    let excess = (count as u64 > limit).then_some(Error::Limit { limit, what });
+    excess.map_or(Ok(()), Err)
 }
 
 /// Fails unless the system would give `bytes` of memory for `what`, such as "the table". A failed

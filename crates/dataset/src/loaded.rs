@@ -69,8 +69,7 @@ impl Data {
 }
 
 fn needs_rows() -> Error {
-    Error::Data(
-        "a covariance matrix has no rows to resample or fit; give the table itself, or use `learn`"
-            .into(),
+    Error::of(
+        "a covariance matrix has no rows to resample or fit; give the table itself, or use `learn`",
     )
 }

@@ -12,25 +12,16 @@ const MOST_SUGGESTED: usize = 3;
 
 /// A typed name that matches nothing on offer, or several names that differ only in case.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("there is no {what} `{name}`; {advice}")]
-pub struct Unknown {
-    what: String,
-    name: String,
-    advice: String,
-}
+#[error("{0}")]
+pub struct Unknown(String);
 
 impl Unknown {
     fn among(what: &str, name: &str, offered: &[&str]) -> Self {
-        let advice = if offered.len() <= MOST_LISTED {
-            format!("use one of {}", offered.join(", "))
-        } else {
-            format!("the closest are {}", closest(name, offered).join(", "))
+        let advice = match offered.len() {
+            ..=MOST_LISTED => format!("use one of {}", offered.join(", ")),
+            _ => format!("the closest are {}", closest(name, offered).join(", ")),
         };
-        Self {
-            what: what.to_owned(),
-            name: name.to_owned(),
-            advice,
-        }
+        Self(format!("there is no {what} `{name}`; {advice}"))
     }
 }
 
@@ -81,10 +72,8 @@ pub fn matching<'a>(
 /// The few names on offer that are most like `name`, best first.
 pub fn closest<'a>(name: &str, offered: &[&'a str]) -> Vec<&'a str> {
     let name = name.to_lowercase();
-    let mut ranked: Vec<(f64, &str)> = offered
-        .iter()
-        .map(|&other| (strsim::jaro_winkler(&name, &other.to_lowercase()), other))
-        .collect();
+    let likeness = |other: &str| strsim::jaro_winkler(&name, &other.to_lowercase());
+    let mut ranked = Vec::from_iter(offered.iter().map(|&other| (likeness(other), other)));
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let best = ranked.into_iter().take(MOST_SUGGESTED);
     best.map(|(_, other)| other).collect()

@@ -117,16 +117,12 @@ impl Evidence {
 }
 
 /// What is wrong with a cell that is a number, though not with `mark`.
-pub(crate) fn unclear(mark: Option<DecimalMark>) -> &'static str {
-    match mark {
-        None => {
-            "could have a decimal comma or a thousands separator; say which mark is decimal with --decimal point or --decimal comma"
-        }
-        Some(DecimalMark::Point) => {
-            "does not fit the decimal point of the other numbers; write them all alike"
-        }
-        Some(DecimalMark::Comma) => {
-            "does not fit the decimal comma of the other numbers; write them all alike"
-        }
-    }
+pub(crate) fn unclear(mark: Option<DecimalMark>) -> String {
+    let doubt = "could have a decimal comma or a thousands separator; say which mark is decimal with --decimal point or --decimal comma";
+    let mark = match mark {
+        None => return doubt.into(),
+        Some(DecimalMark::Point) => "point",
+        Some(DecimalMark::Comma) => "comma",
+    };
+    format!("does not fit the decimal {mark} of the other numbers; write them all alike")
 }

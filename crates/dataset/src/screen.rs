@@ -103,8 +103,7 @@ fn judged(
         return Ok(Err(why));
     }
     let is_ordered = matches!(cells, Cells::Categories(_));
-    let (name, values) = (role.name.clone(), typed(cells, role, options)?);
-    let mut column = Column { name, values };
+    let mut column = Column::new(&role.name, typed(cells, role, options)?);
     warnings.extend(doubts::row_of_totals(&column));
     if role.kind != Kind::Any || role.keep == Keep::Yes {
         warnings.extend(doubts::long_codes(&column));

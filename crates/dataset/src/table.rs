@@ -62,9 +62,8 @@ impl Table {
     /// The given rows, in the given order.
     pub fn take(&self, rows: &[u32]) -> Self {
         let columns = self.columns.iter().map(|column| column.take(rows));
-        Self {
-            columns: columns.collect(),
-        }
+        let columns = columns.collect();
+        Self { columns }
     }
 }
 

@@ -103,7 +103,7 @@ fn numbers(factor: &Factor, mark: Option<DecimalMark>, role: &Role) -> Result<Ve
     let mut evidence = Evidence::default();
     factor.levels.iter().for_each(|level| evidence.add(level));
     let mark = evidence.first.or(mark);
-    let unclear = |level| fault(factor, level, role, number::unclear(mark));
+    let unclear = |level| fault(factor, level, role, &number::unclear(mark));
     let value = |(level, text): (usize, &String)| match cell::is_missing_number(text) {
         true => Ok(f64::NAN),
         false => number::parse(text, mark).ok_or_else(|| unclear(level)),
@@ -143,10 +143,8 @@ fn check_words(x: &Factor, is_file: bool, role: &Role, options: &ReadOptions) ->
     if !(is_file && in_numbers >= in_words || is_assay || cell::are_measurements(&x.levels)) {
         return Ok(());
     }
-    let (word, or) = (
-        &x.levels[first],
-        "or name the column in --categorical or --exclude",
-    );
+    let word = &x.levels[first];
+    let or = "or name the column in --categorical or --exclude";
     let is_plain = |c: char| c.is_alphabetic() || " ./-_".contains(c);
     let advice = if word.ends_with('∞') || word.parse().is_ok_and(f64::is_infinite) {
         "is infinite; correct it, or write NA".to_owned()
@@ -165,8 +163,6 @@ fn check_words(x: &Factor, is_file: bool, role: &Role, options: &ReadOptions) ->
 fn fault(factor: &Factor, level: usize, role: &Role, problem: &str) -> Fault {
     let row = factor.codes.iter().position(|&code| code as usize == level);
     let (cell, name) = (quote(&factor.levels[level]), quote(&role.name));
-    Fault(
-        row,
-        format!("{cell} in the numeric column {name} {problem}"),
-    )
+    let problem = format!("{cell} in the numeric column {name} {problem}");
+    Fault(row, problem)
 }

@@ -14,12 +14,8 @@ pub fn count(number: usize, noun: &str) -> String {
 pub(crate) fn quote(text: &str) -> String {
     let printable = text.chars().map(|c| if c.is_control() { ' ' } else { c });
     let start: String = printable.take(LONGEST_QUOTE).collect();
-    let rest = if text.chars().nth(LONGEST_QUOTE).is_some() {
-        "…"
-    } else {
-        ""
-    };
-    format!("`{start}{rest}`")
+    let is_cut = text.chars().nth(LONGEST_QUOTE).is_some();
+    format!("`{start}{}`", if is_cut { "…" } else { "" })
 }
 
 /// The first few items and the number of the others, as in "a, b and 3 more".

@@ -14,15 +14,12 @@ impl Table {
         // Without quotes, these could be taken for a comment, a separator or a row of numbers.
         let is_awkward =
             |text: &str| text.starts_with(['#', '/']) || text.contains([';', '\t', '|']);
-        let levels = self
-            .columns()
-            .iter()
-            .filter_map(Column::factor)
-            .flat_map(|factor| &factor.levels);
-        let quoted = self
-            .names()
-            .any(|name| is_awkward(name) || number::is_number(name))
-            || levels.map(String::as_str).any(is_awkward);
+        let factors = self.columns().iter().filter_map(Column::factor);
+        let levels = factors
+            .flat_map(|factor| &factor.levels)
+            .map(String::as_str);
+        let quoted =
+            self.names().any(number::is_number) || self.names().chain(levels).any(is_awkward);
         let builder = |style| {
             let mut builder = WriterBuilder::new();
             builder.quote_style(if quoted { style } else { QuoteStyle::Necessary });
@@ -30,9 +27,8 @@ impl Table {
         };
 
         let mut header = builder(QuoteStyle::Always).from_writer(&mut out);
-        header
-            .write_record(self.names().map(|name| spreadsheet_text(name).into_owned()))
-            .map_err(io_error)?;
+        let names = self.names().map(|name| spreadsheet_text(name).into_owned());
+        header.write_record(names).map_err(io_error)?;
         header.flush()?;
         drop(header);
 

@@ -124,9 +124,8 @@ pub(super) fn read_transposed(body: &Body, mut remarks: Remarks) -> Result<Loade
     // The variables' names may have empty columns before them, and descriptions after them.
     let has =
         |j: usize, fits: fn(&str) -> bool| rows.iter().any(|row| fits(cell::trimmed(&row[j])));
-    let named = (0..header.len())
-        .find(|&j| has(j, |x| !x.is_empty()))
-        .unwrap_or(0);
+    let named = (0..header.len()).find(|&j| has(j, |x| !x.is_empty()));
+    let named = named.unwrap_or(0);
     let start = (named + 1..header.len()).find(|&j| has(j, |x| !x.is_empty() && !cell::is_word(x)));
     let samples = start.unwrap_or(named + 1)..header.len();
     if samples.start > named + 1 {

@@ -81,9 +81,9 @@ impl<'a> Matrix<'a> {
             (Vec::new(), Vec::new(), roles::assign(&names, options)?);
         for (variable, role) in roles.into_iter().enumerate() {
             if role.kind == Kind::Categories {
-                return Err(Error::of(
-                    "a covariance matrix has no categorical variables; drop --categorical",
-                ));
+                let problem =
+                    "a covariance matrix has no categorical variables; drop --categorical";
+                return Err(Error::of(problem));
             } else if role.is_read() {
                 kept.push(variable);
                 names.push(role.name);
@@ -135,9 +135,8 @@ fn matrix(
         let place = format!("the row of {}", quote(name));
         let Some(record) = records.next() else {
             let advice = "give a row for each name, and quote names with spaces";
-            return Err(Error::Data(format!(
-                "the covariance matrix ends before {place}; {advice}"
-            )));
+            let problem = format!("the covariance matrix ends before {place}; {advice}");
+            return Err(Error::Data(problem));
         };
         let fault = |problem| Error::at(record.line(), problem);
         let found = entries(&record, name).count();
@@ -145,14 +144,13 @@ fn matrix(
         let needed = if is_square { p } else { row + 1 };
         if found != needed {
             let found = count(found, "number");
-            return Err(fault(format!(
-                "{place} has {found}; a covariance matrix needs {needed} here"
-            )));
+            let rule = format!("a covariance matrix needs {needed} here");
+            return Err(fault(format!("{place} has {found}; {rule}")));
         }
         for (column, entry) in entries(&record, name).enumerate() {
             let problem = || match number::is_number(entry) {
                 true => number::unclear(mark),
-                false => "is not a finite number; correct it",
+                false => "is not a finite number; correct it".into(),
             };
             let unfit = || fault(format!("{} in {place} {}", quote(entry), problem()));
             matrix[[row, column]] = number::parse(entry, mark).ok_or_else(unfit)?;

@@ -55,11 +55,8 @@ pub(super) fn find(text: &str, separator: u8, holds: Holds) -> Result<Header<'_>
         let above = filled().take_while(|x| x.start < record.start).last();
         let comment = above.filter(|x| is_marked(x.text)).and_then(|above| {
             let unmarked = above.text.trim_start_matches(['#', '/', ' ']);
-            let unmarked = if unmarked.starts_with("of ") {
-                above.text
-            } else {
-                unmarked
-            };
+            let is_name = unmarked.starts_with("of ");
+            let unmarked = if is_name { above.text } else { unmarked };
             let own = names_in(&Records::new(unmarked, 0, separator).next()?);
             (own.len() == names.len() && own.iter().all(|x| cell::is_word(x)))
                 .then_some((above, own))

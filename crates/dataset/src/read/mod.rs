@@ -35,11 +35,8 @@ pub fn read_from(stream: impl Read, options: &ReadOptions) -> Result<Loaded, Err
 pub fn read_text(path: impl AsRef<Path>) -> Result<String, Error> {
     let bytes = bytes::of_path(path.as_ref(), limits::TEXT_BYTES)?;
     let path = path.as_ref().display();
-    let unfit = |_| {
-        Error::Data(format!(
-            "`{path}` is not text in one encoding; save it as UTF-8"
-        ))
-    };
+    let problem = format!("`{path}` is not text in one encoding; save it as UTF-8");
+    let unfit = |_| Error::Data(problem);
     let text = encoding::decode(&bytes, None, &mut Remarks::default()).map_err(unfit)?;
     Ok(crate::label::composed(&text).into_owned())
 }

@@ -15,10 +15,8 @@ pub(super) fn is_sampled(position: usize, bytes: usize) -> bool {
 
 /// The first few of `records`.
 pub(super) fn sample<'a>(records: impl Iterator<Item = Record<'a>>) -> Vec<Record<'a>> {
-    let first = records
-        .zip(0..)
-        .take_while(|(x, i)| is_sampled(*i, x.text.len()));
-    first.map(|(record, _)| record).collect()
+    let is_early = |(x, i): &(Record, usize)| is_sampled(*i, x.text.len());
+    Vec::from_iter(records.zip(0..).take_while(is_early).map(|x| x.0))
 }
 
 /// Whether a line starts as a comment does. Without the space, `#` may start a cell such as `#N/A`.

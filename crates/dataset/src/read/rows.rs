@@ -28,13 +28,10 @@ impl<'a> Body<'a> {
     pub(super) fn new(header: Header<'a>, options: &'a ReadOptions, remarks: &mut Remarks) -> Self {
         let (names, titles, header) = (header.names, header.titles, header.record);
         let (text, width, skipped) = (header.whole, names.len(), count(titles, "line"));
-        let note = || {
-            format!(
-                "skipped {skipped} above the header on line {}",
-                header.line()
-            )
-        };
-        remarks.notes.extend((titles > 0).then(note));
+        if titles > 0 {
+            let place = format!("above the header on line {}", header.line());
+            remarks.notes.push(format!("skipped {skipped} {place}"));
+        }
         let rows = sample(Records::new(text, header.end, header.separator)).into_iter();
         let is_plain = |row: &Record| !row.text.starts_with('#') && !is_marked(row.text);
         let rows = Vec::from_iter(rows.filter(|row| row.width() >= width && is_plain(row)));
