@@ -26,12 +26,17 @@ impl BSplines<'_> {
         [self.knots[self.degree], self.knots[self.count()]]
     }
 
+    /// The first of those that do not vanish at `x`, which also numbers the interval that holds it.
+    pub(super) fn first_at(self, x: f64) -> usize {
+        let high = self.boundary()[1];
+        let interior = &self.knots[self.degree + 1..self.count()];
+        interior.partition_point(|&knot| knot <= x && knot < high)
+    }
+
     /// The given derivative at `x`. Beyond the boundary, the outermost polynomial pieces go on.
     pub(super) fn at(self, x: f64, derivative: usize) -> Local {
         let Self { knots, degree } = self;
-        let high = self.boundary()[1];
-        let first =
-            knots[degree + 1..self.count()].partition_point(|&knot| knot <= x && knot < high);
+        let first = self.first_at(x);
         let piece = first + degree;
         let mut values = [0.0; limits::DEGREE + 1];
         values[0] = 1.0;

@@ -1,7 +1,9 @@
 //! Turning one variable into columns: a line, indicators, a polynomial or a spline.
 
 mod b_splines;
+pub(crate) mod column;
 mod penalised;
+mod piecewise;
 mod polynomial;
 mod spline;
 #[cfg(test)]
@@ -9,6 +11,9 @@ mod tests;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use column::Column;
+pub(crate) use penalised::wave_df;
+pub(crate) use piecewise::Piecewise;
 pub(crate) use polynomial::Polynomial;
 pub(crate) use spline::{Placement, Spline};
 
@@ -84,6 +89,33 @@ impl Basis {
                 let line = (span == Span::Full).then(|| line.apply(x));
                 line.into_iter().chain(curve.columns(x)).collect()
             }
+        }
+    }
+
+    /// Whether it has a [piecewise](Self::piecewise) form, and if so whether that is a spline.
+    pub(crate) fn has_cubic_pieces(&self) -> Option<bool> {
+        match self {
+            Self::Line(_) | Self::Levels(_) => Some(false),
+            Self::Polynomial(_) | Self::Joint(_) => None,
+            Self::Spline(curve) | Self::Cyclic(curve) | Self::Smooth { curve, .. } => {
+                curve.is_at_most_cubic().then_some(true)
+            }
+        }
+    }
+
+    /// The same columns in pieces. Where `x` is not finite, they hold anything.
+    pub(crate) fn piecewise(&self, x: &[f64], span: Span) -> Piecewise {
+        match self {
+            Self::Line(scaling) => Piecewise::line(scaling.apply(x)),
+            Self::Levels(levels) => {
+                let positions = x.iter().map(|&x| x as u32).collect();
+                Piecewise::indicators(positions, levels.len(), levels.len() - self.width(span))
+            }
+            Self::Spline(spline) | Self::Cyclic(spline) => spline.piecewise(x, None),
+            Self::Smooth { line, curve } => {
+                curve.piecewise(x, (span == Span::Full).then_some(*line))
+            }
+            Self::Polynomial(_) | Self::Joint(_) => unreachable!("a polynomial has no pieces"),
         }
     }
 

@@ -42,6 +42,31 @@ pub(super) fn waves(intervals: usize) -> Vec<Vec<f64>> {
     (0..intervals - 1).map(wave).collect()
 }
 
+/// The degrees of freedom of the penalised [`waves`] when R's `pbc` is given `df`.
+///
+/// R's trace of `df` + 1 counts the free sine and cosine, and a constant that its penalty shrinks
+/// though the intercept restores it. On evenly spread rows each frequency is shrunk on its own, so
+/// the constant's part follows from the trace.
+pub(crate) fn wave_df(intervals: usize, df: f64) -> f64 {
+    let n = intervals as f64;
+    let kept = |frequency: usize, lambda: f64| {
+        let angle = TAU * frequency.min(intervals - frequency) as f64 / n;
+        let information = match frequency {
+            0 => 1.0,
+            _ => ((0.5 * angle).sin() / (0.5 * angle)).powi(8),
+        };
+        let roughness = (2.0 * ((TAU / n).cos() - angle.cos())).powi(2);
+        information / (information + lambda * roughness)
+    };
+    let mut logs = [-30.0, 30.0];
+    for _ in 0..50 {
+        let middle = f64::midpoint(logs[0], logs[1]);
+        let trace: f64 = (0..intervals).map(|k| kept(k, middle.exp())).sum();
+        logs[usize::from(trace < df + 1.0)] = middle;
+    }
+    (df - 1.0 - kept(0, logs[0].exp())).max(df.min(0.0))
+}
+
 /// For a smoothing spline on `knots`, whose ends are there four times: the natural splines whose
 /// second derivatives are orthonormal, with the range as the unit of length.
 ///

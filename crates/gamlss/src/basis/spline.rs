@@ -5,7 +5,8 @@ use numerics::simd::{axpy, dot};
 use serde::{Deserialize, Serialize};
 
 use super::b_splines::{BSplines, Rows};
-use super::{Scaling, mean, penalised, quantile, range};
+use super::piecewise::{self, Cubic, Piece};
+use super::{Piecewise, Scaling, mean, penalised, quantile, range};
 use crate::limits;
 
 const CUBIC: usize = 3;
@@ -128,23 +129,18 @@ impl Spline {
             kind: kind(vec![[0.0; 2]; knots.len()]),
             knots,
         };
-        let rows = spline.rows(x);
-        let line = rows.combine(&spline.line());
-        let centre = mean(&line);
-        // Each B-spline's sum over the rows, alone and times the centred line.
-        let [mut totals, mut moments] = [(); 2].map(|()| vec![0.0; spline.b_splines().count()]);
-        for ((first, values), at) in rows.each().zip(&line) {
-            for (k, value) in (first..).zip(values) {
-                totals[k] += value;
-                moments[k] += value * (at - centre);
-            }
-        }
-        let spread: f64 = line.iter().map(|at| (at - centre).powi(2)).sum();
-        let trend = |sum: &Vec<f64>| {
-            let slope = dot(&moments, sum) / spread;
-            [dot(&totals, sum) / x.len() as f64 - slope * centre, slope]
-        };
-        spline.kind = kind(spline.sums().iter().map(trend).collect());
+        // Trends are in units of the B-splines' own line.
+        let (b_splines, line) = (spline.b_splines(), spline.line());
+        let [low, high] = b_splines.boundary();
+        let ends = spline.rows(&[low, high]).combine(&line);
+        let (rise, middle) = ((ends[1] - ends[0]) / (high - low), mean(x));
+        let centre = ends[0] + rise * (middle - low);
+        let columns = spline.piecewise(x, None);
+        let centred = Vec::from_iter(x.iter().map(|x| rise * (x - middle)));
+        let (spread, moments) = (dot(&centred, &centred), columns.sums(&centred));
+        let means = columns.sums(&vec![(x.len() as f64).recip(); x.len()]);
+        let trend = |(mean, moment): (f64, f64)| [mean - moment / spread * centre, moment / spread];
+        spline.kind = kind(means.into_iter().zip(moments).map(trend).collect());
         spline
     }
 
@@ -183,6 +179,59 @@ impl Spline {
     pub(super) fn columns(&self, x: &[f64]) -> Vec<Vec<f64>> {
         let rows = self.rows(x);
         self.sums().iter().map(|sum| rows.combine(sum)).collect()
+    }
+
+    pub(super) fn is_at_most_cubic(&self) -> bool {
+        self.degree <= CUBIC
+    }
+
+    /// Its columns in pieces, after any `line`. The pieces are the intervals between knots, and for
+    /// a spline that goes on straight, its two tails.
+    pub(super) fn piecewise(&self, x: &[f64], line: Option<Scaling>) -> Piecewise {
+        let (b_splines, sums) = (self.b_splines(), self.sums());
+        let [low, high] = b_splines.boundary();
+        let has_tails = !matches!(self.kind, Kind::Plain { .. } | Kind::Cyclic);
+        // Each piece's origin, its unit of length and its degree.
+        let intervals = self.knots[self.degree..=b_splines.count()].windows(2);
+        let intervals =
+            intervals.map(|ends| (ends[0].midpoint(ends[1]), ends[1] - ends[0], self.degree));
+        let tails = [low, high].map(|end| (end, high - low, 1));
+        let frames = Vec::from_iter(intervals.chain(tails.into_iter().filter(|_| has_tails)));
+
+        let piece = |&(origin, unit, degree): &(f64, f64, usize)| -> Piece {
+            let derivatives = Vec::from_iter((0..=degree).map(|k| b_splines.at(origin, k)));
+            let taylor = |sum: &Vec<f64>| {
+                let (mut cubic, mut factor): (Cubic, _) = ([0.0; 4], 1.0);
+                for (k, local) in derivatives.iter().enumerate() {
+                    let terms = sum[local.first..].iter().zip(&local.values[..=self.degree]);
+                    cubic[k] = factor * terms.map(|(c, b)| c * b).sum::<f64>();
+                    factor *= unit / (k + 1) as f64;
+                }
+                cubic
+            };
+            let line = line.map(|of| [(origin - of.centre) / of.scale, unit / of.scale, 0.0, 0.0]);
+            let columns = line.into_iter().chain(sums.iter().map(taylor)).enumerate();
+            columns.filter(|(_, cubic)| *cubic != [0.0; 4]).collect()
+        };
+        let locate = |&x: &f64| {
+            let x = match self.kind {
+                Kind::Cyclic => low + (x - low).rem_euclid(high - low),
+                _ => x,
+            };
+            let piece = match has_tails && (x < low || x > high) {
+                true => frames.len() - 1 - usize::from(x < low),
+                false => b_splines.first_at(x),
+            };
+            (piece as u32, (x - frames[piece].0) / frames[piece].1)
+        };
+        let (pieces, places) = x.iter().map(locate).unzip();
+        let rows = piecewise::Rows {
+            pieces,
+            places: Some(places),
+            scales: None,
+        };
+        let width = usize::from(line.is_some()) + sums.len();
+        Piecewise::new(rows, frames.iter().map(piece).collect(), width)
     }
 
     fn rows(&self, x: &[f64]) -> Rows {

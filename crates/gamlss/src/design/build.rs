@@ -8,7 +8,7 @@ use super::frame::{Frame, Missing};
 use super::plan::{Plan, PlannedPredictor, PlannedTerm};
 use super::random;
 use super::response::ResponseCoding;
-use super::store::{Learnt, Standardize, Store};
+use super::store::{Learnt, Standardize, Store, Wide};
 use super::{Curve, Design, InPlace, Predictor, Role, Scope, Term, levels};
 use crate::basis::{Basis, Span};
 use crate::fitter::Smoothing;
@@ -19,6 +19,7 @@ pub(super) fn design<'a>(
     spec: &Spec,
     scope: &Scope,
     mut frame: Frame<'a>,
+    wide: Wide,
 ) -> Result<InPlace<'a>, Error> {
     let links = spec.resolved_links()?;
     let mut plan = Plan::new(spec, scope, &frame)?;
@@ -38,7 +39,7 @@ pub(super) fn design<'a>(
     let response_coding = ResponseCoding::learn(&plan.response, spec.family, &frame)?;
     let outcomes = response_coding.training_rows(spec, &frame)?;
 
-    let mut store = Store::new(frame.rows().len());
+    let mut store = Store::new(frame.rows().len(), wide);
     let variables = learn_variables(spec, &plan, &mut store, &frame)?;
     warnings.extend(leave_out_constants(&mut plan, &variables));
     let mut predictors = Vec::new();
@@ -237,9 +238,10 @@ fn check_size(predictors: &[Predictor], store: &Store) -> Result<(), Error> {
     let base = all.filter(|term| term.role == Role::Base).fold(0, width);
     let advice = "use fewer terms, or factors with fewer levels";
     Error::check_limit(base, limits::MODEL_COLUMNS, "columns in the model", advice)?;
+    let room = |sum: usize, term: &Term| sum.saturating_add(store.room_for(&term.coding));
     let mut widths = predictors
         .iter()
-        .map(|predictor| predictor.terms.iter().fold(0, width));
+        .map(|predictor| predictor.terms.iter().fold(0, room));
     widths.try_for_each(|columns| store.check_room(columns))
 }
 

@@ -4,8 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::frame::Frame;
 use super::variable::Variable;
-use crate::basis::{Basis, Span};
+use crate::basis::{Basis, Column, Piecewise, Span};
 use crate::{Error, limits};
+
+/// A term of more columns than this is quicker in pieces. Those of random terms never are.
+const NARROW: usize = limits::RANDOM_COLUMNS;
 
 /// The row-wise product of some variables' columns. With no variable, it is the intercept.
 ///
@@ -140,18 +143,65 @@ impl Coding {
         self.arrange(cross(bases, product).unwrap_or_else(|| vec![vec![1.0; rows]]))
     }
 
+    /// Whether it is wide, and a product of factors, numbers and at most one spline.
+    pub(super) fn is_piecewise(&self) -> bool {
+        let splines = self
+            .variables()
+            .map(|of| of.basis.has_cubic_pieces().map(usize::from));
+        splines
+            .sum::<Option<usize>>()
+            .is_some_and(|splines| splines <= 1)
+            && self.width() > NARROW
+    }
+
+    /// The same as [`Self::columns`], for one that [is piecewise](Self::is_piecewise).
+    pub(super) fn piecewise(&self, inputs: &[impl AsRef<[f64]>]) -> Piecewise {
+        let parts = self.parts.iter().zip(inputs);
+        let bases = parts.map(|(part, x)| part.variable.basis.piecewise(x.as_ref(), part.span));
+        let products = bases
+            .reduce(Piecewise::times)
+            .expect("a wide term has a variable");
+        products.reordered(&self.arrange((0..self.products()).collect()))
+    }
+
+    /// Adds its columns in new rows, times their `estimates`, to `eta`. A row becomes NaN if a
+    /// variable has no finite value there.
+    pub(crate) fn add_to(
+        &self,
+        frame: &Frame,
+        estimates: &[f64],
+        eta: &mut [f64],
+    ) -> Result<(), Error> {
+        let inputs = self.inputs(frame)?;
+        let columns: Vec<Column> = match self.is_piecewise() {
+            true => Column::parts(self.piecewise(&inputs)).collect(),
+            false => (self.columns(&inputs, eta.len()).into_iter())
+                .map(|values| Column::Dense(values.into()))
+                .collect(),
+        };
+        crate::basis::column::accumulate(estimates, &columns, eta);
+        gaps(&inputs).for_each(|row| eta[row] = f64::NAN);
+        Ok(())
+    }
+
     /// The columns in new rows, NaN wherever a variable has no finite value.
     pub(crate) fn read(&self, frame: &Frame) -> Result<Vec<Vec<f64>>, Error> {
-        let inputs = self.variables().map(|variable| variable.read(frame));
-        let inputs = inputs.collect::<Result<Vec<_>, _>>()?;
+        let inputs = self.inputs(frame)?;
         let mut columns = self.columns(&inputs, frame.rows().len());
-        for input in &inputs {
-            for row in (0..input.len()).filter(|&row| !input[row].is_finite()) {
-                columns.iter_mut().for_each(|column| column[row] = f64::NAN);
-            }
+        for row in gaps(&inputs) {
+            columns.iter_mut().for_each(|column| column[row] = f64::NAN);
         }
         Ok(columns)
     }
+
+    fn inputs(&self, frame: &Frame) -> Result<Vec<Vec<f64>>, Error> {
+        self.variables().map(|of| of.read(frame)).collect()
+    }
+}
+
+/// The rows in which an input is not finite.
+fn gaps(inputs: &[Vec<f64>]) -> impl Iterator<Item = usize> {
+    (inputs.iter()).flat_map(|input| (0..input.len()).filter(|&row| !input[row].is_finite()))
 }
 
 /// Every product of one item from each list. As in R, the first list varies fastest.

@@ -21,7 +21,6 @@ mod survival;
 pub(crate) mod tests;
 mod variable;
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use dataset::Table;
@@ -37,6 +36,9 @@ pub use random::RandomTerm;
 pub(crate) use random::{Level, RandomCoding};
 pub(crate) use response::ResponseCoding;
 
+use store::Wide;
+
+use crate::basis;
 use crate::family::{Link, Parameter, Response};
 use crate::fitter::Smoothing;
 use crate::formula::{Expr, Operator};
@@ -80,8 +82,9 @@ pub struct Design<Column = Vec<f64>> {
     pub(crate) response_coding: ResponseCoding,
 }
 
-/// A design that borrows those of its columns that its table already holds.
-pub(crate) type InPlace<'a> = Design<Cow<'a, [f64]>>;
+/// A design that borrows those of its columns that its table already holds, and keeps wide terms
+/// in pieces.
+pub(crate) type InPlace<'a> = Design<basis::Column<'a>>;
 
 /// The additive predictor of one parameter.
 #[derive(Debug, Clone)]
@@ -158,12 +161,12 @@ impl Term {
 impl Design {
     /// Checks the formulas against the table, drops incomplete rows and computes every column.
     pub fn new(spec: &Spec, scope: &Scope, table: &Table) -> Result<Self, Error> {
-        let design = InPlace::of(spec, scope, table)?;
+        let design = build::design(spec, scope, Frame::new(table), Wide::InColumns)?;
         Ok(Self {
             columns: design
                 .columns
                 .into_par_iter()
-                .map(Cow::into_owned)
+                .map(|column| column.into_values().into_owned())
                 .collect(),
             rows: design.rows,
             response: design.response,
@@ -177,25 +180,6 @@ impl Design {
             spec: design.spec,
             response_coding: design.response_coding,
         })
-    }
-}
-
-impl<'a> InPlace<'a> {
-    pub(crate) fn of(spec: &Spec, scope: &Scope, table: &'a Table) -> Result<Self, Error> {
-        build::design(spec, scope, Frame::new(table))
-    }
-}
-
-impl<Column: AsRef<[f64]>> Design<Column> {
-    /// The response with all that is known of it, as a likelihood takes them.
-    pub fn response(&self) -> Response<'_> {
-        Response {
-            y: &self.response,
-            trials: self.trials.as_deref(),
-            weights: self.weights.as_deref(),
-            censoring: self.censoring.as_deref(),
-            truncation: self.spec.truncate,
-        }
     }
 
     /// The columns of `term`, as in [`Term::all_columns`], in some `rows` of this design and with
@@ -211,7 +195,7 @@ impl<Column: AsRef<[f64]>> Design<Column> {
         let values = |source: &usize| {
             let stored = || {
                 rows.iter()
-                    .map(|&row| self.columns[*source].as_ref()[row as usize])
+                    .map(|&row| self.columns[*source][row as usize])
                     .collect()
             };
             let drawn = term
@@ -223,6 +207,25 @@ impl<Column: AsRef<[f64]>> Design<Column> {
         };
         let inputs: Vec<Vec<f64>> = term.sources.iter().map(values).collect();
         term.coding.columns(&inputs, rows.len())
+    }
+}
+
+impl<'a> InPlace<'a> {
+    pub(crate) fn of(spec: &Spec, scope: &Scope, table: &'a Table) -> Result<Self, Error> {
+        build::design(spec, scope, Frame::new(table), Wide::InPieces)
+    }
+}
+
+impl<Column> Design<Column> {
+    /// The response with all that is known of it, as a likelihood takes them.
+    pub fn response(&self) -> Response<'_> {
+        Response {
+            y: &self.response,
+            trials: self.trials.as_deref(),
+            weights: self.weights.as_deref(),
+            censoring: self.censoring.as_deref(),
+            truncation: self.spec.truncate,
+        }
     }
 
     /// The model of the base terms and the `chosen` candidates, with every term and link spelt
@@ -263,7 +266,12 @@ impl<Column: AsRef<[f64]>> Design<Column> {
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Model, Error> {
         let frame = |rows: &[u32]| Frame::of_rows(table, rows.to_vec());
-        let mut design = build::design(&self.spec(chosen), &Scope::default(), frame(&self.rows))?;
+        let mut design = build::design(
+            &self.spec(chosen),
+            &Scope::default(),
+            frame(&self.rows),
+            Wide::InPieces,
+        )?;
         design.missing.splice(..0, self.missing.iter().cloned());
         let place = |row: &u32| self.rows.partition_point(|earlier| earlier < row);
         let own = |all: &Vec<u32>| design.rows.iter().map(|row| all[place(row)]).collect();

@@ -3,7 +3,7 @@
 use ndarray::Array2;
 
 use super::variable::need_distinct;
-use crate::basis::{Basis, Scaling, Spline, distinct, mean, range};
+use crate::basis::{Basis, Scaling, Spline, distinct, mean, range, wave_df};
 use crate::fitter::Smoothing;
 use crate::formula::{Arguments, Expr};
 use crate::{Error, limits};
@@ -48,11 +48,11 @@ pub(super) fn basis(
     let df = arguments.number("df")?;
     let (basis, df, steps) = match function {
         "pbc" => {
-            let curve = Spline::cyclic(cycle(arguments, x)?, intervals(arguments, x, 100)?.max(4));
-            // R's `df` counts the sine and the cosine, which have no penalty.
+            let intervals = intervals(arguments, x, 100)?.max(4);
+            let curve = Spline::cyclic(cycle(arguments, x)?, intervals);
             (
                 Basis::Cyclic(curve),
-                df.map(|df| df - df.clamp(0.0, 2.0)),
+                df.map(|df| wave_df(intervals, df)),
                 None,
             )
         }

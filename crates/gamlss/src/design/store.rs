@@ -1,13 +1,13 @@
 //! The columns of a design, each computed and kept once however many terms use it.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::coding::Coding;
 use super::frame::Frame;
 use super::smoother::{self, Smoother};
 use super::variable::{Input, Variable, joint_polynomial, numeric_basis};
-use crate::basis::{Basis, Scaling, Span, distinct};
+use crate::basis::column::means;
+use crate::basis::{Basis, Column, Scaling, Span, distinct};
 use crate::formula::Expr;
 use crate::{Error, limits};
 
@@ -48,9 +48,19 @@ pub(super) enum Standardize {
     CentreAndScale,
 }
 
+/// How wide terms are kept.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Wide {
+    InColumns,
+    InPieces,
+}
+
 pub(super) struct Store<'a> {
-    pub columns: Vec<Cow<'a, [f64]>>,
+    pub columns: Vec<Column<'a>>,
     rows: usize,
+    wide: Wide,
+    /// The room that terms' columns take, in columns.
+    taken: usize,
     /// Numeric inputs, by the text of their source.
     inputs: HashMap<String, usize>,
     /// The columns of each term, by its label and spans.
@@ -58,10 +68,12 @@ pub(super) struct Store<'a> {
 }
 
 impl<'a> Store<'a> {
-    pub(super) fn new(rows: usize) -> Self {
+    pub(super) fn new(rows: usize, wide: Wide) -> Self {
         Self {
             columns: Vec::new(),
             rows,
+            wide,
+            taken: 0,
             inputs: HashMap::new(),
             terms: HashMap::new(),
         }
@@ -133,7 +145,7 @@ impl<'a> Store<'a> {
             }
         };
         if input == fresh {
-            self.columns.push(values);
+            self.columns.push(Column::Dense(values));
         }
         let label = expr.to_string();
         Ok(Learnt {
@@ -164,25 +176,37 @@ impl<'a> Store<'a> {
             _ => Vec::new(),
         };
         if positions.len() < coding.width() {
-            self.check_room(coding.products().saturating_add(self.columns.len()))?;
-            let inputs: Vec<&[f64]> = inputs
-                .iter()
-                .map(|&input| &self.columns[input][..])
-                .collect();
-            for column in coding
-                .columns(&inputs, self.rows)
-                .into_iter()
-                .skip(positions.len())
-            {
-                if !numerics::simd::sum(&column).is_finite() {
-                    return Err(Error::term(&key.0, "its values are too large; rescale it"));
-                }
-                positions.push(self.columns.len());
-                self.columns.push(column.into());
+            self.taken = self.taken.saturating_add(self.room_for(coding));
+            self.check_room(self.taken.saturating_add(self.inputs.len()))?;
+            let inputs = Vec::from_iter(inputs.iter().map(|&input| self.columns[input].dense()));
+            let columns: Vec<Column> = if self.keeps_in_pieces(coding) {
+                positions.clear();
+                Column::parts(coding.piecewise(&inputs)).collect()
+            } else {
+                let columns = coding.columns(&inputs, self.rows).into_iter();
+                let new = columns.skip(positions.len());
+                new.map(|values| Column::Dense(values.into())).collect()
+            };
+            if !means(&columns).into_iter().all(f64::is_finite) {
+                return Err(Error::term(&key.0, "its values are too large; rescale it"));
             }
+            positions.extend(self.columns.len()..self.columns.len() + columns.len());
+            self.columns.extend(columns);
         }
         self.terms.insert(key, positions.clone());
         Ok(positions)
+    }
+
+    fn keeps_in_pieces(&self, coding: &Coding) -> bool {
+        self.wide == Wide::InPieces && coding.is_piecewise()
+    }
+
+    /// The memory that a term takes, in columns.
+    pub(super) fn room_for(&self, coding: &Coding) -> usize {
+        match self.keeps_in_pieces(coding) {
+            true => coding.parts.len() + 1,
+            false => coding.products(),
+        }
     }
 
     /// Refuses a design of this many columns if it would pass a limit.

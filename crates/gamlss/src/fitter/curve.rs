@@ -21,6 +21,13 @@ pub(super) struct Curve {
 }
 
 impl Curve {
+    pub(super) fn is_estimated(&self) -> bool {
+        matches!(
+            self.smoothing,
+            Smoothing::Estimated | Smoothing::EstimatedFrom(_)
+        )
+    }
+
     /// The largest information in one of the columns.
     fn scale(&self, model: &WorkingModel) -> f64 {
         let each = self.columns.clone().map(|j| model.information_about(j));

@@ -2,17 +2,17 @@
 
 use std::ops::Range;
 
-use indexmap::IndexMap;
 use ndarray::{Array2, ArrayView2};
 use numerics::dense::Cholesky;
 use numerics::simd::{axpy, dot, sum};
 use numerics::{Columns, Threads};
 
-use super::Predictor;
+use super::Compact;
 use super::layout::Layout;
 use super::monotone::Bound;
 use super::products::diagonal_block;
 use super::random::Grouped;
+use crate::basis::{Column, Piecewise};
 use crate::family::{Likelihood, Parameter};
 
 /// A column is aliased if those before it leave less than this share of its sum of squares.
@@ -35,8 +35,12 @@ pub(super) struct Block {
     pub parameter: Parameter,
     pub columns: Range<usize>,
     /// The value of the first column, if that is an intercept.
-    intercept: Option<f64>,
-    offset: Option<Vec<f64>>,
+    pub intercept: Option<f64>,
+    /// Those of the columns that are in the design's `x`.
+    pub stored: Vec<usize>,
+    /// The terms that are not, each with its first column.
+    pub wide: Vec<(usize, Piecewise)>,
+    pub offset: Option<Vec<f64>>,
     /// The prior weights of the rows that tell of this parameter, if some do not.
     informing: Option<Vec<f64>>,
 }
@@ -46,7 +50,7 @@ pub(super) struct Design {
     pub threads: Threads,
     /// Each distinct column once, however many parameters have it, and then one for zeros.
     pub x: Columns,
-    /// Each coefficient's column in `x`.
+    /// Each coefficient's column in `x`, if it is stored.
     pub slots: Vec<usize>,
     pub blocks: Vec<Block>,
     pub roles: Vec<Role>,
@@ -56,15 +60,15 @@ pub(super) struct Design {
     /// For all parameters together.
     pub layout: Layout,
     /// What was taken off each column.
-    centres: Vec<f64>,
+    pub centres: Vec<f64>,
     /// The prior weights.
-    weights: Vec<f64>,
+    pub weights: Vec<f64>,
     /// XᵀWX under the prior weights, within each block.
     pub gram: Array2<f64>,
 }
 
 impl Design {
-    pub(super) fn prepare(&mut self, predictors: &[Predictor<'_>], likelihood: &Likelihood) {
+    pub(super) fn prepare(&mut self, predictors: &[Compact<'_>], likelihood: &Likelihood) {
         let rows = likelihood.rows();
         let width = predictors
             .iter()
@@ -91,7 +95,7 @@ impl Design {
 
     fn add_block(
         &mut self,
-        predictor: &Predictor<'_>,
+        predictor: &Compact<'_>,
         parameter: Parameter,
         informing: Option<Vec<f64>>,
     ) {
@@ -107,50 +111,23 @@ impl Design {
             let curve = predictor.smooths[monotone.smooth].columns.clone();
             self.bounds.push(Bound::new(monotone, first, curve));
         }
-        let is_intercept = |x: &&&[f64]| {
+        let is_intercept = |x: &[f64]| {
             let constant = x.iter().fold(true, |same, &value| same & (value == x[0]));
             constant && x[0] != 0.0 && self.roles[first] == Role::Free
         };
-        let intercept = predictor.columns.first().filter(is_intercept).map(|x| x[0]);
+        let intercept = match predictor.columns.first() {
+            Some(Column::Dense(x)) if is_intercept(x) => Some(x[0]),
+            _ => None,
+        };
         self.blocks.push(Block {
             parameter,
             columns,
             intercept,
+            stored: Vec::new(),
+            wide: Vec::new(),
             offset: predictor.offset.map(<[f64]>::to_vec),
             informing,
         });
-    }
-
-    /// Fills `x`, with the columns that follow an intercept centred.
-    fn copy_centred(&mut self, predictors: &[Predictor<'_>]) {
-        let (rows, mass) = (self.weights.len(), sum(&self.weights));
-        let mut distinct = IndexMap::new();
-        self.slots.clear();
-        for (predictor, block) in predictors.iter().zip(&self.blocks) {
-            for (place, &source) in predictor.columns.iter().enumerate() {
-                assert_eq!(source.len(), rows, "one value a row");
-                let is_centred = block.intercept.is_some() && place > 0;
-                let (slot, _) = distinct.insert_full((source.as_ptr(), is_centred), source);
-                self.slots.push(slot);
-            }
-        }
-        self.x.reshape(rows, distinct.len() + 1);
-        let copy = |(((_, is_centred), source), column): (((_, bool), &[f64]), &mut [f64])| {
-            let centre = if is_centred {
-                dot(&self.weights, source) / mass
-            } else {
-                0.0
-            };
-            column.fill(-centre);
-            axpy(1.0, source, column);
-            centre
-        };
-        let centres: Vec<f64> = distinct
-            .into_iter()
-            .zip(self.x.columns_mut())
-            .map(copy)
-            .collect();
-        self.centres = self.slots.iter().map(|&slot| centres[slot]).collect();
     }
 
     fn weights_of<'a>(&'a self, block: &'a Block) -> &'a [f64] {
@@ -159,11 +136,9 @@ impl Design {
 
     fn mark_aliased(&mut self, block: usize) {
         let mut gram = std::mem::take(&mut self.gram);
-        let (columns, weights) = (
-            self.blocks[block].columns.clone(),
-            self.weights_of(&self.blocks[block]),
-        );
-        self.products(weights, &columns, &columns, 0, &mut gram);
+        let own = &self.blocks[block];
+        let (columns, weights) = (own.columns.clone(), self.weights_of(own));
+        self.products(weights, [own, own], 0, &mut gram);
         let mass = sum(weights);
         self.gram = gram;
         let free = |j: &usize| self.roles[*j] == Role::Free;
@@ -175,19 +150,14 @@ impl Design {
         for j in columns {
             if self.roles[j] == Role::Free && kept.binary_search(&j).is_err() {
                 self.roles[j] = Role::Aliased;
-                self.slots[j] = self.x.count() - 1;
-                self.x.column_mut(self.slots[j]).fill(0.0);
+                self.clear(block, j);
                 self.gram.row_mut(j).fill(0.0);
                 self.gram.column_mut(j).fill(0.0);
             }
         }
     }
 
-    pub(super) fn column(&self, j: usize) -> &[f64] {
-        self.x.column(self.slots[j])
-    }
-
-    /// The number of dense columns.
+    /// The number of columns, which random effects are not among.
     pub(super) fn width(&self) -> usize {
         self.roles.len()
     }
@@ -203,31 +173,6 @@ impl Design {
         self.random
             .iter()
             .filter(|term| term.parameter == block.parameter)
-    }
-
-    /// Sets the entry of each of a block's coefficients in `out` to its column times `values`.
-    pub(super) fn sum_by_coefficient(&self, block: &Block, values: &[f64], out: &mut [f64]) {
-        (block.columns.clone()).for_each(|j| out[j] = dot(self.column(j), values));
-        (self.random_of(block)).for_each(|term| term.sum_by_effect(values, out));
-    }
-
-    /// Writes a block's linear predictor at the whole model's `coefficients`.
-    pub(super) fn predict(&self, block: &Block, coefficients: &[f64], eta: &mut Vec<f64>) {
-        let first = block.columns.start;
-        let level = block
-            .intercept
-            .map_or(0.0, |value| value * coefficients[first]);
-        let slopes = first + usize::from(block.intercept.is_some())..block.columns.end;
-        let constant =
-            slopes.is_empty() && block.offset.is_none() && self.random_of(block).next().is_none();
-        eta.clear();
-        eta.resize(if constant { 1 } else { self.x.rows() }, level);
-        block
-            .offset
-            .iter()
-            .for_each(|offset| axpy(1.0, offset, eta));
-        slopes.for_each(|j| axpy(coefficients[j], self.column(j), eta));
-        (self.random_of(block)).for_each(|term| term.predict(coefficients, eta));
     }
 
     /// The coefficients whose predictor is nearest, by least squares, to `target`, which has a
@@ -251,8 +196,8 @@ impl Design {
             .for_each(|(value, weight)| *value *= weight);
 
         let mut gram = diagonal_block(&self.gram, &columns).to_owned();
+        self.sum_by_column(block, &weighted, &mut coefficients);
         for (k, j) in columns.enumerate() {
-            coefficients[k] = dot(self.column(j), &weighted);
             // A smooth's columns may well be dependent, and an aliased one is zero.
             match self.roles[j] {
                 _ if gram[[k, k]] == 0.0 => gram[[k, k]] = 1.0,

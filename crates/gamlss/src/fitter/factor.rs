@@ -124,6 +124,36 @@ impl Layout {
     }
 }
 
+impl Reduced<'_> {
+    /// The rows of a level's own triangle R, where RᵀR is the information about its effects.
+    fn root(&self, level: usize, a: usize) -> &[f64] {
+        let (start, length) = self.layout.strip(level);
+        &self.strips[start + a * length..][..self.layout.slots.len()]
+    }
+
+    /// b ← R⁻ᵀb, for each leading level's b in turn.
+    pub(super) fn solve_levels_lower(&self, all: &mut [f64]) {
+        for (level, b) in all.chunks_exact_mut(self.layout.slots.len()).enumerate() {
+            for a in 0..b.len() {
+                let row = self.root(level, a);
+                b[a] /= row[a];
+                (a + 1..b.len()).for_each(|later| b[later] -= b[a] * row[later]);
+            }
+        }
+    }
+
+    /// b ← R⁻¹b, likewise.
+    pub(super) fn solve_levels_upper(&self, all: &mut [f64]) {
+        for (level, b) in all.chunks_exact_mut(self.layout.slots.len()).enumerate() {
+            for a in (0..b.len()).rev() {
+                let row = self.root(level, a);
+                let known: f64 = (a + 1..b.len()).map(|later| b[later] * row[later]).sum();
+                b[a] = (b[a] - known) / row[a];
+            }
+        }
+    }
+}
+
 impl Factor<'_> {
     /// b ← A⁻¹b in the entries that the layout covers, of a vector over all coefficients. Returns
     /// bᵀA⁻¹b.

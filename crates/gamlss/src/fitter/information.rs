@@ -4,7 +4,7 @@ use ndarray::{Array2, Axis};
 use numerics::dense::{Cholesky, gram};
 
 use super::Fitter;
-use super::design::{Role, independent};
+use super::design::{Block, Role, independent};
 use super::layout::Bordered;
 use super::products::diagonal_block;
 use crate::family::Likelihood;
@@ -123,16 +123,12 @@ impl Fitter {
         let design = &self.search.design;
         let blocks = design.blocks.iter().zip(likelihood.links());
         let scaled = blocks.filter(|(_, link)| link.is_dimensionless());
-        let is_open = |&j: &usize| {
-            let size = design
-                .column(j)
-                .iter()
-                .fold(0.0, |size, x| x.abs().max(size));
-            design.roles[j] == Role::Free && covariance[[j, j]].sqrt() * size > WIDE_OPEN
+        let is_open = |block: &Block, j: usize| {
+            design.roles[j] == Role::Free
+                && covariance[[j, j]].sqrt() * design.reach(block, j) > WIDE_OPEN
         };
         let mut open: Vec<usize> = scaled
-            .flat_map(|(of, _)| of.columns.clone())
-            .filter(is_open)
+            .flat_map(|(of, _)| of.columns.clone().filter(|&j| is_open(of, j)))
             .collect();
         if !open.is_empty() {
             let mut gram = design.gram.clone();

@@ -4,20 +4,25 @@
 //! All parameters move together, by Newton steps on the exact observed information, damped where
 //! that is indefinite or a step fails (Levenberg 1944; Marquardt 1963).
 
+mod columns;
 mod curve;
 mod design;
 mod diagnosis;
 mod factor;
+mod fill;
 mod information;
 mod layout;
 mod monotone;
 mod newton;
 mod outcome;
+mod pace;
 mod penalty;
 mod products;
+mod quadrature;
 mod random;
 mod smoothing;
 mod spread;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod variance;
@@ -35,6 +40,7 @@ pub use outcome::{Failure, Fit, ParameterFit, RandomFit, SmoothFit};
 pub use random::Random;
 use smoothing::Smoother;
 
+use crate::basis::Column;
 use crate::family::{Evaluation, Likelihood};
 
 /// Once a step gains less deviance than this, μ and σ are near enough for the shapes to move.
@@ -44,10 +50,10 @@ const NEAR_GAIN: f64 = 1.0;
 ///
 /// Every column has one finite value for each row. Put the intercept first, if there is one: the
 /// other columns are then centred, so that their origins do not matter.
-#[derive(Debug, Clone, Default)]
-pub struct Predictor<'a> {
+#[derive(Debug, Clone)]
+pub struct Predictor<'a, Column = &'a [f64]> {
     /// A column that depends linearly on those before it is aliased, as in R.
-    pub columns: Vec<&'a [f64]>,
+    pub columns: Vec<Column>,
     /// A part with coefficient 1.
     pub offset: Option<&'a [f64]>,
     /// Disjoint ranges of the columns that carry a penalty.
@@ -58,13 +64,43 @@ pub struct Predictor<'a> {
     pub random: Vec<Random<'a>>,
 }
 
+/// A predictor whose wide terms may be in pieces.
+pub(crate) type Compact<'a> = Predictor<'a, Column<'a>>;
+
+impl Default for Predictor<'_> {
+    fn default() -> Self {
+        Self::new(Vec::new())
+    }
+}
+
 impl<'a> Predictor<'a> {
     /// A predictor of these columns alone.
     pub fn new(columns: Vec<&'a [f64]>) -> Self {
         Self {
             columns,
-            ..Self::default()
+            offset: None,
+            smooths: Vec::new(),
+            monotone: Vec::new(),
+            random: Vec::new(),
         }
+    }
+
+    /// The same, with other columns.
+    pub(crate) fn with(self, columns: Vec<Column<'a>>) -> Compact<'a> {
+        Predictor {
+            columns,
+            offset: self.offset,
+            smooths: self.smooths,
+            monotone: self.monotone,
+            random: self.random,
+        }
+    }
+}
+
+impl Compact<'_> {
+    /// Whether it has a smooth or a random term.
+    pub(crate) fn is_penalised(&self) -> bool {
+        !(self.smooths.is_empty() && self.random.is_empty())
     }
 }
 
@@ -114,6 +150,8 @@ pub struct Fitter {
     pub threads: Threads,
     /// Whether ν and τ keep their starting values to the end, in a fit with penalties.
     pub(crate) keeps_shapes: bool,
+    /// Whether μ's random effects may be integrated out by [`quadrature`].
+    pub(crate) integrates: bool,
     search: Search,
     smoother: Smoother,
 }
@@ -125,6 +163,7 @@ impl Default for Fitter {
             most_iterations: 300,
             threads: Threads::One,
             keeps_shapes: false,
+            integrates: true,
             search: Search::default(),
             smoother: Smoother::default(),
         }
@@ -155,6 +194,20 @@ impl Fitter {
         start: Start<'_>,
         cancelled: &dyn Fn() -> bool,
     ) -> Fit {
+        let compact = predictors.iter().map(|predictor| {
+            let columns = predictor.columns.iter().map(|&x| Column::Dense(x.into()));
+            predictor.clone().with(columns.collect())
+        });
+        self.fit_compact(likelihood, &Vec::from_iter(compact), start, cancelled)
+    }
+
+    pub(crate) fn fit_compact(
+        &mut self,
+        likelihood: &Likelihood,
+        predictors: &[Compact<'_>],
+        start: Start<'_>,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Fit {
         assert_eq!(
             predictors.len(),
             likelihood.links().len(),
@@ -177,8 +230,7 @@ impl Fitter {
         let began = self.begin_cold(likelihood);
         // The start's residuals ignore the penalties. Shapes that were free from the first would
         // read the gap as heavy tails or skew, and lead the search to a poor optimum.
-        let is_penalised = |of: &Predictor| !(of.smooths.is_empty() && of.random.is_empty());
-        if predictors.iter().any(is_penalised) {
+        if predictors.iter().any(Compact::is_penalised) {
             self.search.held = likelihood.family().shapes();
         }
         self.minimise(likelihood, predictors, began, cancelled)
@@ -194,6 +246,11 @@ impl Fitter {
     /// The rows that the last fit has fitted exactly, if it [collapsed](Failure::Collapsed).
     pub(crate) fn collapsed_rows(&self, likelihood: &Likelihood) -> Vec<usize> {
         diagnosis::collapsed_rows(&self.search, likelihood, true)
+    }
+
+    /// Whether the last fit used [`quadrature`].
+    pub(crate) fn has_integrated(&self) -> bool {
+        self.smoother.has_integrated()
     }
 
     /// Frees the memory that only another fit would use. What is known of the last one remains.
@@ -236,12 +293,12 @@ impl Fitter {
     fn minimise(
         &mut self,
         likelihood: &Likelihood,
-        predictors: &[Predictor<'_>],
+        predictors: &[Compact<'_>],
         began: bool,
         cancelled: &dyn Fn() -> bool,
     ) -> Fit {
         let search = &mut self.search;
-        let mut smoother = Smoother::new(predictors, &search.design);
+        let mut smoother = Smoother::new(predictors, &search.design, self.integrates);
         let mut iterations = 0;
         let failure = loop {
             if !began {

@@ -14,13 +14,15 @@ use crate::family::{Detail, Likelihood};
 
 const STEP: f64 = 1e-6;
 
-/// Sets the search's tilt and stiffness, for μ's random terms and its `other_df` besides them.
+/// Sets the search's stiffness, and returns what each row's score for σ gains, for μ's random terms
+/// and its `other_df` besides them. The terms that are `integrated` have had their share.
 pub(super) fn correct(
     search: &mut Search,
     likelihood: &Likelihood,
     variances: &[Variance],
     other_df: f64,
-) {
+    integrated: &[usize],
+) -> Vec<f64> {
     let weights = search.evaluation.weight(Mu);
     // The variance of μ's predictor in each row; and its share that the random effects' own
     // distribution accounts for, which is what gives the correction a curvature.
@@ -32,9 +34,10 @@ pub(super) fn correct(
         (term.levels.iter().zip(weights)).for_each(|(&level, w)| totals[level as usize] += w);
         let shares = |(df, total): (&f64, f64)| (df / total, 1.0 - df / term.width() as f64);
         let shares: Vec<(f64, f64)> = variance.level_dfs.iter().zip(totals).map(shares).collect();
+        let is_due = f64::from(!integrated.contains(&variance.term));
         for ((&level, spread), stiff) in term.levels.iter().zip(&mut spreads).zip(&mut stiffness) {
             let (own, shrinkage) = shares[level as usize];
-            (*spread, *stiff) = (*spread + own, *stiff + own * shrinkage);
+            (*spread, *stiff) = (*spread + is_due * own, *stiff + own * shrinkage);
         }
     }
     let scale = mean_weight(likelihood);
@@ -45,15 +48,10 @@ pub(super) fn correct(
         *spread *= -0.5 * scale * slope;
         *stiff *= scale * slope.abs();
     }
-    let mut tilt = vec![0.0; search.coefficients.len()];
-    let design = &search.design;
-    design.sum_by_coefficient(&design.blocks[Sigma.index()], &spreads, &mut tilt);
-    if (sum(&tilt) + sum(&stiffness)).is_finite() {
-        search.penalty.tilt = tilt;
-        if likelihood.links()[Sigma.index()].is_dimensionless() {
-            search.stiffness = stiffness;
-        }
+    if sum(&stiffness).is_finite() && likelihood.links()[Sigma.index()].is_dimensionless() {
+        search.stiffness = stiffness;
     }
+    spreads
 }
 
 /// Variances that give the rows `df` of leverage between them. None gets more than a row of average

@@ -15,6 +15,8 @@ const NEGLIGIBLE_DF: f64 = 1e-3;
 const LEAST_DF: f64 = 1e-6;
 /// One update changes a variance by at most this factor.
 const LONGEST_MOVE: f64 = 30.0;
+/// A variance that grows by this factor has not settled, however few its degrees of freedom.
+const GROWING: f64 = 1.1;
 
 #[derive(Debug, Clone)]
 pub(super) struct Variance {
@@ -25,6 +27,10 @@ pub(super) struct Variance {
     /// The effective degrees of freedom of each level, and their sum.
     pub level_dfs: Vec<f64>,
     pub df: f64,
+    /// What the effects' [true posteriors](super::quadrature) add to the ratio Q of
+    /// [`Self::advance`]. It is the same in every direction, since in one that has almost no
+    /// variance it could not be told.
+    pub excess: f64,
 }
 
 impl Variance {
@@ -36,6 +42,7 @@ impl Variance {
             covariance: grouped.known.clone().unwrap_or_else(unknown),
             level_dfs: vec![0.0; grouped.count],
             df: 0.0,
+            excess: 0.0,
         }
     }
 
@@ -63,7 +70,8 @@ impl Variance {
         self.df = numerics::simd::sum(&self.level_dfs);
     }
 
-    /// Moves the precision Λ towards its fixed point, given the residual `variance` φ.
+    /// Moves the precision Λ towards its fixed point, given the residual `variance` φ, and tells
+    /// whether its least variance is still growing.
     ///
     /// At that point Σ(Λu)(Λu)ᵀ/φ over the levels equals its expectation M = Σ(Λ − ΛCΛ). In
     /// coordinates where M is the identity, their ratio Q multiplies the covariance. The product
@@ -74,7 +82,7 @@ impl Variance {
         effects: &[f64],
         blocks: &[f64],
         variance: f64,
-    ) -> Option<()> {
+    ) -> Option<bool> {
         let (width, levels) = (precision.nrows(), self.level_dfs.len());
         let effects = ArrayView2::from_shape((levels, width), effects).ok()?;
         let mut summed = Array2::<f64>::zeros((width, width));
@@ -86,7 +94,8 @@ impl Variance {
         let root = Cholesky::new(expected.view()).ok()?.lower().to_owned();
         let whiten = inverse(root.view())?.matrix;
         let pulled = whiten.dot(precision);
-        let ratio = pulled.dot(&gram(effects)).dot(&pulled.t()) / variance;
+        let ratio = pulled.dot(&gram(effects)).dot(&pulled.t()) / variance
+            + Array2::<f64>::eye(width) * self.excess;
         let spread = root.t().dot(&symmetric_inverse(precision)).dot(&root);
 
         let before = symmetric_eigen(spread.view())?.values;
@@ -111,13 +120,18 @@ impl Variance {
         };
         self.covariance = compose(whiten.t().to_owned(), &shown);
         *precision = compose(root, &|value| limited(value).recip());
-        Some(())
+        Some(limited(next.values[0]) > GROWING * before[0].max(LEAST_DF))
     }
 }
 
 /// A precision that leaves the term no effect, under these working weights.
 pub(super) fn absent(grouped: &Grouped, weights: &[f64]) -> Array2<f64> {
     grouped.pooled_information(weights) / LEAST_DF
+}
+
+/// One number for a `precision`: the reciprocal of the sum of its variances.
+pub(super) fn size(precision: &Array2<f64>) -> f64 {
+    symmetric_inverse(precision).diag().sum().recip()
 }
 
 /// The inverse of a positive definite matrix, or else the identity.

@@ -17,8 +17,8 @@ const TRACE: f64 = 1e-13;
 /// one by one.
 const BOLD_ROUNDS: usize = 8;
 const MOST_ROUNDS: usize = 60;
-/// With fewer rows than this to a level, only a continuous μ can tell its residual variance from
-/// that of its random effects.
+/// With fewer rows than this to a level, σ, ν and τ cannot tell their residual variance from that of
+/// their random effects.
 const FEW_ROWS: f64 = 5.0;
 
 pub(super) struct WorkingModel<'a> {
@@ -33,7 +33,7 @@ pub(super) struct WorkingModel<'a> {
     rows: f64,
     pub unpenalised: f64,
     /// The residual variance, where it is not to be estimated.
-    known_variance: Option<f64>,
+    pub known_variance: Option<f64>,
 }
 
 /// A working model's optimum under some penalty.
@@ -67,10 +67,16 @@ impl<'a> WorkingModel<'a> {
                 rows += 1.0;
             }
         }
-        let is_spread =
-            block.parameter == Parameter::Mu && !likelihood.family().support().is_discrete();
-        let is_sparse = rows < FEW_ROWS * layout.levels() as f64;
-        let is_known = !response.is_plain() || is_sparse && !is_spread;
+        let family = likelihood.family();
+        let is_known = !response.is_plain()
+            || match block.parameter {
+                Parameter::Mu => {
+                    let has_spread =
+                        family.parameters().len() > 1 && !family.support().is_discrete();
+                    layout.levels() > 0 && !has_spread
+                }
+                _ => rows < FEW_ROWS * layout.levels() as f64,
+            };
         let roles = design.roles[block.columns.clone()].iter();
         Self {
             layout,
@@ -145,6 +151,15 @@ impl<'a> WorkingModel<'a> {
     pub(super) fn residual_variance(&self, solved: &Solved, df: f64) -> f64 {
         let estimate = solved.squares / (self.rows - df).max(1.0);
         self.known_variance.unwrap_or(estimate)
+    }
+
+    /// Fixes the residual variance at its estimate beside terms with `df`, or at the likelihood's own
+    /// if that is larger. Effects on a spread absorb the very rows that have the largest working
+    /// residuals, so beside them the estimate is too small for a test.
+    pub(super) fn trust_no_more_than(&mut self, likelihood: &Likelihood, df: f64) {
+        let estimate = self.squares / (self.rows - self.unpenalised - df).max(1.0);
+        self.known_variance
+            .get_or_insert(estimate.max(mean_weight(likelihood)));
     }
 
     /// −2 × the restricted log-likelihood, but for a constant and the penalty's log-determinant.

@@ -2,8 +2,8 @@
 
 use dataset::{Column, Table};
 
-use super::effects::{Axis, Effect, grid};
-use super::{FittedPredictor, FittedTerm, Model, NORMAL_95, accumulate};
+use super::effects::{Axis, Effect, combination, grid};
+use super::{FittedPredictor, FittedTerm, Model, NORMAL_95};
 use crate::Error;
 use crate::design::Frame;
 
@@ -81,8 +81,7 @@ impl Model {
                 .flat_map(|(term, _)| term.estimates.clone())
                 .collect();
             let positions = terms().flat_map(|(term, first)| *first..first + term.estimates.len());
-            let mut estimates = vec![0.0; x.len()];
-            accumulate(&coefficients, &columns, &mut estimates);
+            let estimates = combination(&coefficients, &columns, x.len());
             let used: Vec<(usize, &Vec<f64>)> = positions
                 .zip(&columns)
                 .filter(|(_, of)| of.iter().any(|&x| x != 0.0))

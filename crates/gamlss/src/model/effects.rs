@@ -7,9 +7,9 @@ use numerics::float::Float;
 use serde::{Deserialize, Serialize};
 
 use super::ranges::ColumnRange;
-use super::{FittedPredictor, FittedTerm, Model, NORMAL_95, accumulate};
+use super::{FittedPredictor, FittedTerm, Model, NORMAL_95};
 use crate::Error;
-use crate::basis::{Basis, mean, range};
+use crate::basis::{Basis, range};
 use crate::design::Frame;
 use crate::family::Parameter;
 
@@ -97,10 +97,10 @@ impl Model {
     }
 }
 
-/// The profiles of a predictor with these `terms`, `columns` and `covariance`.
+/// The profiles of a predictor with these `terms`, `means` of its columns and `covariance`.
 pub(super) fn profiles(
     terms: &[FittedTerm],
-    columns: &[&[f64]],
+    means: &[f64],
     covariance: ArrayView2<f64>,
     frame: &Frame,
 ) -> Result<Vec<Profile>, Error> {
@@ -140,11 +140,20 @@ pub(super) fn profiles(
             column: name.to_owned(),
             domain: Domain::of(&*frame.values(name)?, discrete),
             terms: places,
-            means: positions.iter().map(|&j| mean(columns[j])).collect(),
+            means: positions.iter().map(|&j| means[j]).collect(),
             covariance: triangle.collect(),
         })
     };
     own.into_iter().map(profile).collect()
+}
+
+/// The sum of `columns` of so many `rows`, times their `coefficients`.
+pub(super) fn combination(coefficients: &[f64], columns: &[Vec<f64>], rows: usize) -> Vec<f64> {
+    let mut sum = vec![0.0; rows];
+    for (&coefficient, column) in coefficients.iter().zip(columns) {
+        numerics::simd::axpy(coefficient, column, &mut sum);
+    }
+    sum
 }
 
 /// An even grid between two ends.
@@ -183,8 +192,7 @@ impl Profile {
             .iter()
             .flat_map(|term| term.estimates.clone())
             .collect();
-        let mut estimates = vec![0.0; grid.rows()];
-        accumulate(&coefficients, &columns, &mut estimates);
+        let estimates = combination(&coefficients, &columns, grid.rows());
 
         let margin = |row: usize| {
             let pairs = (0..columns.len()).flat_map(|i| (0..=i).map(move |j| (i, j)));

@@ -3,19 +3,21 @@
 use ndarray::ArrayView2;
 use rayon::prelude::*;
 
+use super::grouped::Grouped;
 use super::inference::{Uncertainty, observations};
 use super::intervals::Spread;
 use super::parameters::Parameters;
 use super::random::FittedRandom;
 use super::search::{self, Optimum};
 use super::{
-    CentileCheck, FittedPredictor, FittedTerm, Model, Observed, Residuals, Smooth, accumulate,
-    effects, ranges, significance, warnings,
+    CentileCheck, FittedPredictor, FittedTerm, Model, Observed, Residuals, Smooth, effects, ranges,
+    significance, warnings,
 };
 use crate::Error;
+use crate::basis::column::{accumulate, means};
 use crate::design::{self, Coding, Frame, InPlace};
 use crate::family::{Likelihood, Link, Response};
-use crate::fitter::{self, Fit, ParameterFit};
+use crate::fitter::{self, Compact, Fit, ParameterFit};
 
 impl Model {
     /// Fits every term of `design`, whose rows of the table are `frame`.
@@ -34,13 +36,15 @@ impl Model {
         );
         let Optimum { fit, fitter, note } =
             search::optimum(design, frame, &likelihood, &columns, cancelled)?;
-        let uncertainty = Uncertainty::new(design, &likelihood, &columns, &fitter, &fit);
+        let groups = design.spec.group.as_ref().and(design.groups.as_ref());
+        let groups = groups.map(|groups| Grouped::new(groups, &columns, fitter.evaluation()));
+        let uncertainty = Uncertainty::new(design, &likelihood, groups.as_ref(), &fitter, &fit);
+        let tests = significance::tests(design, &fit, &uncertainty, groups.as_ref());
         // What follows fits into its memory.
         drop(fitter);
         let eta = linear_predictors(design, &columns, &fit);
         let (deviance, df) = (likelihood.deviance(&eta), fit.df());
         let scores = quantile_residuals(&design.spec, design.response(), &links, eta);
-        let tests = significance::tests(design, &fit, &uncertainty);
         let centile_check = CentileCheck::new(design, frame, &tests, &scores);
         let (residuals, faults) = Residuals::summarise(scores, design.weights.as_deref());
 
@@ -120,8 +124,8 @@ impl Model {
     }
 }
 
-fn linear_predictors(design: &InPlace, columns: &[fitter::Predictor], fit: &Fit) -> Vec<Vec<f64>> {
-    let eta = |(predictor, own): (&fitter::Predictor, &ParameterFit)| {
+fn linear_predictors(design: &InPlace, columns: &[Compact], fit: &Fit) -> Vec<Vec<f64>> {
+    let eta = |(predictor, own): (&Compact, &ParameterFit)| {
         let mut eta = predictor
             .offset
             .map_or_else(|| vec![0.0; design.rows.len()], <[f64]>::to_vec);
@@ -170,7 +174,7 @@ pub(super) fn quantile_residuals(
 /// The predictor, as yet without its random terms.
 fn fitted_predictor(
     predictor: &design::Predictor,
-    columns: &fitter::Predictor,
+    columns: &Compact,
     fit: &ParameterFit,
     covariance: ArrayView2<f64>,
     frame: &Frame,
@@ -188,7 +192,7 @@ fn fitted_predictor(
     Ok(FittedPredictor {
         parameter: predictor.parameter,
         offsets: predictor.offsets.clone(),
-        profiles: effects::profiles(&terms, &columns.columns, covariance, frame)?,
+        profiles: effects::profiles(&terms, &means(&columns.columns), covariance, frame)?,
         terms,
         random: Vec::new(),
     })

@@ -1,14 +1,14 @@
 //! Standard errors, intervals and p-values.
 
-use ndarray::{Array2, ShapeBuilder};
-use numerics::dense::{gram, product};
+use ndarray::Array2;
 use numerics::float::Float;
 use numerics::special::{Tails, student_quantile, student_tails};
 use serde::{Deserialize, Serialize};
 
+use super::grouped::Grouped;
 use crate::design::InPlace;
-use crate::family::{Evaluation, Likelihood, Parameter};
-use crate::fitter::{Fit, Fitter, Predictor, RandomUncertainty};
+use crate::family::{Likelihood, Parameter};
+use crate::fitter::{Fit, Fitter, RandomUncertainty};
 
 /// One coefficient, on the scale of its parameter's link. All its numbers are absent if its column
 /// is aliased: a combination of those before it.
@@ -50,7 +50,7 @@ impl Uncertainty {
     pub(super) fn new(
         design: &InPlace,
         likelihood: &Likelihood,
-        columns: &[Predictor],
+        groups: Option<&Grouped>,
         fitter: &Fitter,
         fit: &Fit,
     ) -> Self {
@@ -58,10 +58,6 @@ impl Uncertainty {
         let unbounded = fitter.unbounded(likelihood, &plain);
         let mut df = (observations(design) - fit.df()).max(1.0);
         let residual_share = df / observations(design);
-        let groups = design
-            .groups
-            .as_ref()
-            .filter(|_| design.spec.group.is_some());
         let (covariance, robust, dfs) = match groups {
             None => {
                 let dfs = (0..plain.nrows()).map(|j| mixed_df(j, plain[[j, j]], df, fit, &random));
@@ -69,10 +65,9 @@ impl Uncertainty {
                 (plain, None, dfs)
             }
             Some(groups) => {
-                let scores = group_scores(groups, columns, fitter.evaluation());
-                df = scores.nrows() as f64 - 1.0;
+                df = groups.count() as f64 - 1.0;
                 let dfs = vec![df; plain.nrows()];
-                (sandwich(&plain, &scores, &unbounded), Some(plain), dfs)
+                (groups.sandwich(&plain, &unbounded), Some(plain), dfs)
             }
         };
         Self {
@@ -172,47 +167,4 @@ pub(super) fn observations(design: &InPlace) -> f64 {
         Some(weights) if weights.iter().all(|weight| weight.fract() == 0.0) => weights.iter().sum(),
         _ => design.rows.len() as f64,
     }
-}
-
-/// The score of each coefficient, summed within each group.
-fn group_scores(groups: &[u32], predictors: &[Predictor], evaluation: &Evaluation) -> Array2<f64> {
-    let count = groups.iter().max().map_or(0, |&last| last as usize + 1);
-    let width = predictors
-        .iter()
-        .map(|predictor| predictor.columns.len())
-        .sum();
-    let columns = predictors
-        .iter()
-        .zip(Parameter::ALL)
-        .flat_map(|(predictor, parameter)| {
-            predictor
-                .columns
-                .iter()
-                .map(move |&column| (column, evaluation.score(parameter)))
-        });
-    let mut sums = Array2::zeros((count, width).f());
-    for (mut sums, (column, scores)) in sums.columns_mut().into_iter().zip(columns) {
-        for ((&group, x), score) in groups.iter().zip(column).zip(scores) {
-            sums[group as usize] += x * score;
-        }
-    }
-    sums
-}
-
-/// The cluster-robust covariance of Liang and Zeger (1986), times G/(G − 1) for G groups. An
-/// infinite variance stays infinite. So do those of the `unbounded` coefficients stay huge, though
-/// their scores vanish in every group.
-fn sandwich(plain: &Array2<f64>, scores: &Array2<f64>, unbounded: &[usize]) -> Array2<f64> {
-    let groups = scores.nrows() as f64;
-    let bread = plain.mapv(|value| if value.is_finite() { value } else { 0.0 });
-    let mut robust = gram(product(scores.view(), bread.view()).view()) * (groups / (groups - 1.0));
-    robust.zip_mut_with(plain, |robust, &plain| {
-        if !plain.is_finite() {
-            *robust = plain;
-        }
-    });
-    for &i in unbounded {
-        (unbounded.iter()).for_each(|&j| robust[[i, j]] += plain[[i, j]]);
-    }
-    robust
 }

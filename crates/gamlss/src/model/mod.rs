@@ -9,6 +9,7 @@ mod covariates;
 mod curves_by;
 mod effects;
 mod fit;
+mod grouped;
 mod inference;
 mod intervals;
 mod observed;
@@ -24,7 +25,6 @@ mod tests;
 mod warnings;
 
 use dataset::Table;
-use numerics::simd::axpy;
 use serde::{Deserialize, Serialize};
 
 pub use centile_check::{CentileCheck, RangeCheck};
@@ -234,13 +234,5 @@ impl Model {
             && terms.all(is_sound)
             && self.random_terms().all(|(_, term)| term.is_sound());
         sound.then_some(()).ok_or(Error::Damaged)
-    }
-}
-
-/// Adds a combination of columns to a linear predictor. Fitting and predicting both sum in this
-/// way, and so agree to the last bit.
-fn accumulate(estimates: &[f64], columns: &[impl AsRef<[f64]>], eta: &mut [f64]) {
-    for (&estimate, column) in estimates.iter().zip(columns) {
-        axpy(estimate, column.as_ref(), eta);
     }
 }

@@ -5,7 +5,7 @@ use dataset::{Column, Table};
 use indexmap::IndexSet;
 
 use super::parameters::Parameters;
-use super::{FittedPredictor, Model, accumulate};
+use super::{FittedPredictor, Model};
 use crate::Error;
 use crate::design::{Frame, Level};
 use crate::family::{Distribution, Likelihood, Outcomes, Parameter};
@@ -292,7 +292,7 @@ impl FittedPredictor {
         let offset = frame.offset(&self.offsets, Frame::numbers)?;
         let mut eta = offset.unwrap_or_else(|| vec![0.0; frame.rows().len()]);
         for term in &self.terms {
-            accumulate(&term.estimates, &term.coding.read(frame)?, &mut eta);
+            term.coding.add_to(frame, &term.estimates, &mut eta)?;
         }
         (self.random.iter()).try_for_each(|term| term.add_to(frame, &mut eta))?;
         Ok(eta)

@@ -7,7 +7,7 @@ use numerics::float::round;
 use crate::basis::Basis;
 use crate::design::{self, Frame, InPlace};
 use crate::family::Likelihood;
-use crate::fitter::{self, Failure, Fit, Fitter, Start};
+use crate::fitter::{self, Compact, Failure, Fit, Fitter, Start};
 use crate::{Error, Parameter, limits};
 
 /// A Box–Cox fit that cuts off more than the first of these shares is sought again within the second.
@@ -17,20 +17,25 @@ const TOLERATED: f64 = 6.63;
 /// With fewer rows than this to a degree of freedom, smooths and shapes may fit each other's noise.
 const FEW_ROWS: f64 = 10.0;
 
+const NOT_INTEGRATED: &str = "The levels of a random term in mu differ too widely for their effects to \
+    be integrated out, so its variance is approximate, and likely too small.";
+
 /// What a search ended with.
 pub(super) struct Optimum {
     pub fit: Fit,
     pub fitter: Fitter,
-    /// What was done about a parameter that had lost its meaning.
+    /// What was done where the plain search had no answer, or one without a meaning.
     pub note: Option<String>,
 }
 
 /// The fitter's view of a predictor: the intercept, and then each term's columns.
-pub(super) fn columns<'a>(
-    design: &'a InPlace,
-    predictor: &'a design::Predictor,
-) -> fitter::Predictor<'a> {
-    let read = |positions: &[usize]| positions.iter().map(|&j| &design.columns[j][..]).collect();
+pub(super) fn columns<'a>(design: &'a InPlace, predictor: &'a design::Predictor) -> Compact<'a> {
+    let read = |positions: &[usize]| {
+        positions
+            .iter()
+            .map(|&j| design.columns[j].dense())
+            .collect()
+    };
     let (mut positions, mut view) = (
         Vec::from_iter(predictor.intercept),
         fitter::Predictor::default(),
@@ -63,32 +68,36 @@ pub(super) fn columns<'a>(
             columns: read(&term.columns),
             covariance: None,
         }));
-    fitter::Predictor {
-        columns: read(&positions),
-        offset: predictor.offset.as_deref(),
-        ..view
-    }
+    view.offset = predictor.offset.as_deref();
+    view.with(
+        positions
+            .iter()
+            .map(|&j| design.columns[j].borrowed())
+            .collect(),
+    )
 }
 
 pub(super) fn optimum(
     design: &InPlace,
     frame: &Frame,
     likelihood: &Likelihood,
-    columns: &[fitter::Predictor],
+    columns: &[Compact],
     cancelled: &dyn Fn() -> bool,
 ) -> Result<Optimum, Error> {
     check_size(columns, design.rows.len())?;
     let search = |likelihood: &Likelihood, keeps_shapes: bool| {
         let mut fitter = Fitter::default();
         (fitter.threads, fitter.keeps_shapes) = (Threads::Pool, keeps_shapes);
-        let fit = fitter.fit_until(likelihood, columns, Start::Cold, cancelled);
+        let mut fit = fitter.fit_compact(likelihood, columns, Start::Cold, cancelled);
+        let mut note = None;
+        if !fit.converged() && fitter.has_integrated() {
+            fitter.integrates = false;
+            fit = fitter.fit_compact(likelihood, columns, Start::Cold, cancelled);
+            note = fit.converged().then(|| NOT_INTEGRATED.to_owned());
+        }
         match fit.failure {
             Some(Failure::Cancelled) => Err(Error::Cancelled),
-            _ => Ok(Optimum {
-                fit,
-                fitter,
-                note: None,
-            }),
+            _ => Ok(Optimum { fit, fitter, note }),
         }
     };
     let rows = design.rows.len() as f64;
@@ -105,9 +114,7 @@ pub(super) fn optimum(
         best.note = Some(ridge_note(is_held));
     }
     let (shapes, df) = (likelihood.family().shapes(), best.fit.df());
-    let is_penalised = columns
-        .iter()
-        .any(|of| !(of.smooths.is_empty() && of.random.is_empty()));
+    let is_penalised = columns.iter().any(Compact::is_penalised);
     if is_penalised && !shapes.is_empty() && rows < FEW_ROWS * df {
         let held = search(likelihood, true)?;
         // Each shape's freedom is given the worth of its price.
@@ -140,7 +147,7 @@ pub(super) fn optimum(
     }
 }
 
-fn check_size(columns: &[fitter::Predictor], rows: usize) -> Result<(), Error> {
+fn check_size(columns: &[Compact], rows: usize) -> Result<(), Error> {
     for predictor in columns {
         let penalised: usize = predictor.smooths.iter().map(|of| of.columns.len()).sum();
         let free = predictor.columns.len() - penalised;

@@ -1,6 +1,5 @@
 //! A test of each whole term against its absence.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use ndarray::{Array1, Array2, Axis};
@@ -8,6 +7,7 @@ use numerics::dense::Cholesky;
 use numerics::special::{Tails, beta_tails, chi_squared_tail};
 use serde::{Deserialize, Serialize};
 
+use super::grouped::Grouped;
 use super::inference::Uncertainty;
 use crate::design::{InPlace, Term};
 use crate::family::Parameter;
@@ -26,7 +26,7 @@ pub struct TermTest {
     /// On the scale of χ²: Wald's, or for a random term the restricted likelihood ratio.
     #[serde(with = "numerics::float")]
     pub statistic: f64,
-    /// The chance of as large a statistic if the term has no effect, or NaN if no test would hold.
+    /// The chance of as large a statistic if the term has no effect.
     #[serde(with = "numerics::float")]
     pub p_value: f64,
 }
@@ -36,11 +36,17 @@ type Verdict = [f64; 3];
 
 const UNTESTABLE: Verdict = [0.0, 0.0, 1.0];
 
-pub(super) fn tests(design: &InPlace, fit: &Fit, uncertainty: &Uncertainty) -> Vec<TermTest> {
+pub(super) fn tests(
+    design: &InPlace,
+    fit: &Fit,
+    uncertainty: &Uncertainty,
+    groups: Option<&Grouped>,
+) -> Vec<TermTest> {
     let all = fit.parameters.iter().flat_map(|of| &of.coefficients);
     let evidence = Evidence {
         estimates: all.copied().collect(),
         uncertainty,
+        groups,
     };
     let (mut tests, mut first, mut ratios) = (Vec::new(), 0, uncertainty.likelihood_ratios.iter());
     for (predictor, own) in design.predictors.iter().zip(&fit.parameters) {
@@ -65,15 +71,7 @@ pub(super) fn tests(design: &InPlace, fit: &Fit, uncertainty: &Uncertainty) -> V
                 .and_then(|(curves, _)| smooths.split_off(..curves));
             let verdict = match curves {
                 None => evidence.of_columns(columns),
-                Some(curves) => {
-                    let verdict = evidence.of_smooth(term, columns, curves);
-                    let is_unprotected =
-                        uncertainty.robust.is_some() && predictor.random.is_empty();
-                    match is_unprotected && is_constant_within_groups(design, term) {
-                        true => verdict.map(|[df, ..]| [df, f64::NAN, f64::NAN]),
-                        false => verdict,
-                    }
-                }
+                Some(curves) => evidence.of_smooth(term, columns, curves),
             };
             record(&term.label, verdict.unwrap_or(UNTESTABLE));
         }
@@ -97,41 +95,39 @@ pub(super) fn tests(design: &InPlace, fit: &Fit, uncertainty: &Uncertainty) -> V
     tests
 }
 
-/// Such a smooth bends to the groups' own effects, which leaves nothing for robust errors to see.
-fn is_constant_within_groups(design: &InPlace, term: &Term) -> bool {
-    let Some(groups) = &design.groups else {
-        return false;
-    };
-    term.all_columns().all(|column| {
-        let mut values = HashMap::new();
-        let mut cells = groups.iter().zip(design.columns[column].iter());
-        cells.all(|(group, &x)| (*values.entry(group).or_insert(x) - x).abs() < 1e-9)
-    }) && groups
-        .iter()
-        .max()
-        .is_some_and(|&last| last as usize + 1 < groups.len())
+/// The columns of a term about which a covariance tells, and the factor of their block of it.
+pub(super) struct Block {
+    pub columns: Vec<usize>,
+    pub factor: Cholesky,
+}
+
+impl Block {
+    fn of(covariance: &Array2<f64>, columns: Range<usize>) -> Option<Self> {
+        let finite = columns.filter(|&j| covariance[[j, j]].is_finite());
+        let columns = independent(covariance.view(), finite);
+        let block = covariance
+            .select(Axis(0), &columns)
+            .select(Axis(1), &columns);
+        let factor = Cholesky::new(block.view()).ok()?;
+        Some(Self { columns, factor })
+    }
 }
 
 struct Evidence<'a> {
     estimates: Vec<f64>,
     uncertainty: &'a Uncertainty,
+    groups: Option<&'a Grouped<'a>>,
 }
 
 impl Evidence<'_> {
-    /// The columns about which `covariance` tells, and the factor of their block of it.
-    fn factor(covariance: &Array2<f64>, columns: Range<usize>) -> Option<(Vec<usize>, Cholesky)> {
-        let known = independent(
-            covariance.view(),
-            columns.filter(|&j| covariance[[j, j]].is_finite()),
-        );
-        let block = covariance.select(Axis(0), &known).select(Axis(1), &known);
-        Some((known, Cholesky::new(block.view()).ok()?))
+    fn estimates_in(&self, block: &Block) -> Vec<f64> {
+        block.columns.iter().map(|&j| self.estimates[j]).collect()
     }
 
     /// bᵀV⁻¹b.
-    fn wald(&self, (known, factor): &(Vec<usize>, Cholesky)) -> f64 {
-        let mut b: Vec<f64> = known.iter().map(|&j| self.estimates[j]).collect();
-        factor.solve_lower(&mut b);
+    fn wald(&self, block: &Block) -> f64 {
+        let mut b = self.estimates_in(block);
+        block.factor.solve_lower(&mut b);
         b.iter().map(|b| b * b).sum()
     }
 
@@ -139,18 +135,16 @@ impl Evidence<'_> {
     /// for a normal model, or with groups Hotelling's.
     fn of_columns(&self, columns: Range<usize>) -> Option<Verdict> {
         let of = self.uncertainty;
-        let block = Self::factor(&of.covariance, columns)?;
-        let (count, wald) = (block.0.len() as f64, self.wald(&block));
-        let df = block.0.iter().map(|&j| of.dfs[j]).reduce(f64::min)?;
-        let (statistic, df) = match of.robust {
-            _ if count == 1.0 => (wald, df),
-            None => (wald * of.residual_share, df),
-            Some(_) => (
-                wald * (df + 1.0 - count).max(0.0) / df,
-                (df + 1.0 - count).max(1.0),
-            ),
+        let block = Block::of(&of.covariance, columns)?;
+        let (count, wald) = (block.columns.len() as f64, self.wald(&block));
+        let df = block.columns.iter().map(|&j| of.dfs[j]).reduce(f64::min)?;
+        let [statistic, p_value] = if count == 1.0 || self.groups.is_some() {
+            hotelling(wald, count, df)
+        } else {
+            let statistic = wald * of.residual_share;
+            [statistic, f_tail(statistic, count, df)]
         };
-        Some([count, statistic, f_tail(statistic, count, df)])
+        Some([count, statistic, p_value])
     }
 
     /// Wald's statistic with the Bayesian covariance is Σ sⱼzⱼ², for independent normal zⱼ under the
@@ -162,34 +156,51 @@ impl Evidence<'_> {
     fn of_smooth(&self, term: &Term, columns: Range<usize>, fits: &[SmoothFit]) -> Option<Verdict> {
         let (of, plain) = (self.uncertainty, self.uncertainty.plain());
         let bent = columns.start + term.columns.len()..columns.end;
-        let (whole, curves) = (
-            Self::factor(plain, columns)?,
-            Self::factor(plain, bent.clone())?,
-        );
+        let (whole, curves) = (Block::of(plain, columns)?, Block::of(plain, bent.clone())?);
         let lambda = |j: usize| fits[(j - bent.start) * fits.len() / bent.len()].lambda;
-        let roots = Array1::from_iter(curves.0.iter().map(|&j| lambda(j).sqrt()));
-        let left = plain.select(Axis(0), &curves.0).select(Axis(1), &curves.0)
+        let roots = Array1::from_iter(curves.columns.iter().map(|&j| lambda(j).sqrt()));
+        let left = plain
+            .select(Axis(0), &curves.columns)
+            .select(Axis(1), &curves.columns)
             * &roots
             * roots.view().insert_axis(Axis(1));
         let shrinkage = Array2::<f64>::eye(roots.len()) - left;
-        let lines = whole.0.iter().filter(|j| !bent.contains(j)).count() as f64;
+        let lines = whole.columns.iter().filter(|j| !bent.contains(j)).count() as f64;
         let df = lines + shrinkage.diag().sum().max(0.0);
 
-        let scale = of.residual_share / self.design_effect(&whole, df);
+        if let Some(groups) = self.groups {
+            let own = |&j: &usize| if bent.contains(&j) { lambda(j) } else { 0.0 };
+            let (lambdas, estimates) = (
+                Vec::from_iter(whole.columns.iter().map(own)),
+                self.estimates_in(&whole),
+            );
+            let [statistic, p_value] = groups.test_smooth(
+                (plain, &of.random),
+                &whole,
+                &estimates,
+                (&lambdas, fits.len()),
+            )?;
+            return Some([df, statistic, p_value]);
+        }
+        let scale = of.residual_share;
         let (statistic, of_curves) = (scale * self.wald(&whole), scale * self.wald(&curves));
         let tail = |statistic: f64, count: f64| match count {
             0.0 => f64::from(statistic < 1e-3),
             _ => f_tail(
                 statistic,
                 count,
-                whole.0.iter().map(|&j| of.dfs[j]).fold(f64::MAX, f64::min),
+                whole
+                    .columns
+                    .iter()
+                    .map(|&j| of.dfs[j])
+                    .fold(f64::MAX, f64::min),
             ),
         };
         if term.smoother.as_ref()?.smoothing != Smoothing::Estimated {
             let unit = (lines + shrinkage.mapv(|s| s * s).sum()) / df;
             return (df > 1e-6).then(|| [df, statistic, tail(statistic / unit, df / unit)]);
         }
-        let price = -curves.1.log_determinant() - 2.0 * roots.mapv(f64::ln).sum();
+        let price = -curves.factor.log_determinant() - 2.0 * roots.mapv(f64::ln).sum();
         let ratio = (statistic - of_curves).max(0.0) + (of_curves - price).max(0.0);
         // The chance that this many of the curves' parts are not 0 is binomial.
         let (mut chance, mut p_value) = (0.5f64.powi(fits.len() as i32), 0.0);
@@ -199,19 +210,16 @@ impl Evidence<'_> {
         }
         Some([df, statistic, p_value.min(1.0)])
     }
+}
 
-    /// By how much groups inflate the variance of a smooth with `df` (Rao and Scott 1984).
-    fn design_effect(&self, (known, factor): &(Vec<usize>, Cholesky), df: f64) -> f64 {
-        if self.uncertainty.robust.is_none() {
-            return 1.0;
-        }
-        let robust = self
-            .uncertainty
-            .covariance
-            .select(Axis(0), known)
-            .select(Axis(1), known);
-        ((factor.inverse() * robust).sum() / df).max(1.0)
-    }
+/// The statistic and the p-value of Hotelling's `square` in `count` dimensions, from a covariance on
+/// `df` degrees of freedom.
+pub(super) fn hotelling(square: f64, count: f64, df: f64) -> [f64; 2] {
+    let statistic = square * (df + 1.0 - count).max(0.0) / df;
+    [
+        statistic,
+        f_tail(statistic, count, (df + 1.0 - count).max(1.0)),
+    ]
 }
 
 /// P(count·F > statistic), for F on `count` and `df` degrees of freedom.

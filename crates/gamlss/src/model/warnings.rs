@@ -1,12 +1,13 @@
 //! What a reader of a fitted model should be told.
 
+use std::collections::HashMap;
+
 use dataset::wording::some_of;
 
 use super::{Coefficient, Model, Residuals};
-use crate::basis::range;
 use crate::design::InPlace;
-use crate::family::{Link, Support};
-use crate::fitter::{Failure, Predictor};
+use crate::family::{Link, Parameter, Support};
+use crate::fitter::{Compact, Failure};
 
 /// Below this many groups, cluster-robust standard errors are too small (Cameron and Miller 2015).
 const FEW_GROUPS: u32 = 20;
@@ -16,12 +17,12 @@ const MOST_ABSORBED: f64 = 0.1;
 
 /// Whether the standard error of column `j` leaves the parameter open by a factor of e⁵⁰ across
 /// the rows, which happens when the estimate is on its way to infinity.
-pub(super) fn is_undetermined(error: f64, link: Link, predictor: &Predictor, j: usize) -> bool {
+pub(super) fn is_undetermined(error: f64, link: Link, predictor: &Compact, j: usize) -> bool {
     const HOPELESS: f64 = 50.0;
     if error.is_infinite() || !link.is_dimensionless() {
         return error.is_infinite();
     }
-    let [low, high] = range(predictor.columns[j]);
+    let [low, high] = predictor.columns[j].range();
     // Beside other columns, an intercept may be an extrapolation with a large, harmless error.
     let reach = if predictor.columns.len() == 1 {
         high.max(-low)
@@ -41,7 +42,7 @@ pub(super) fn about(
 ) -> Vec<String> {
     let mut warnings =
         Vec::from_iter(failure.map(|why| format!("The fit did not converge: {why}.")));
-    let name = |c: &Coefficient| format!("`{}` in {}", c.name, c.parameter);
+    let name = |c: &Coefficient| format!("`{}` in {}", c.name.replace('`', ""), c.parameter);
     let aliased = some_of(
         model
             .coefficients
@@ -76,12 +77,11 @@ pub(super) fn about(
             "With only {groups} groups, cluster-robust standard errors are likely too small."
         ));
     }
-    let untested = model.tests.iter().filter(|test| test.p_value.is_nan());
-    warnings.extend(untested.map(|test| {
+    warnings.extend(absorbing(design).map(|(parameter, term)| {
         format!(
-            "`{}` in {} has no test, and may follow the groups' own effects, because its column is \
-             constant within groups; add `random()` of the groups.",
-            test.term, test.parameter
+            "`{term}` in {parameter} can bend to the groups' own effects, because its column is constant \
+             within groups. Its test holds, but its curve may be too rough and its intervals too \
+             narrow; write `random()` of the groups in place of `--group`."
         )
     }));
     // Random effects take a share of each residual with them, which is no fault of the family.
@@ -99,6 +99,23 @@ pub(super) fn about(
         ));
     }
     warnings
+}
+
+/// The smooths whose column is constant within groups of several rows, and that no random term shields.
+fn absorbing<'a>(design: &'a InPlace) -> impl Iterator<Item = (Parameter, &'a str)> {
+    let groups = design.spec.group.as_ref().and(design.groups.as_deref());
+    let is_constant = move |input: usize, groups: &[u32]| {
+        let mut values = HashMap::new();
+        let mut cells = groups.iter().zip(design.columns[input].dense());
+        cells.all(|(group, x)| *values.entry(group).or_insert(x) == x)
+            && values.len() < groups.len()
+    };
+    let exposed = design.predictors.iter().filter(|of| of.random.is_empty());
+    let terms = exposed.flat_map(|of| of.terms.iter().map(|term| (of.parameter, term)));
+    let smooths = terms.filter(|(_, term)| term.curve.is_some());
+    smooths
+        .filter(move |(_, term)| groups.is_some_and(|groups| is_constant(term.inputs[0], groups)))
+        .map(|(parameter, term)| (parameter, term.label.as_str()))
 }
 
 /// The most flexible families that suit the response, if this one is not among them.

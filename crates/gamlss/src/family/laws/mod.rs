@@ -1,5 +1,11 @@
 //! The families' definitions. A new family is one file here and one line in [`TABLE`].
 //!
+//! A [`Law`] states its log-density once, as ordinary arithmetic. That records a formula, which is
+//! composed with the links, simplified, differentiated twice, and run as SIMD loops over blocks of
+//! rows. A mass at 0 or 1 around an existing law is just the line. Once the tests' `members` lists
+//! some values of its parameters, they check its density, derivatives, quantiles, censoring,
+//! truncation and a fit.
+//!
 //! The parameterisations are those of Rigby, Stasinopoulos, Heller and De Bastiani (2019).
 
 mod beta;

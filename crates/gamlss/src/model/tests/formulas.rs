@@ -16,6 +16,10 @@ fn mixed() -> Table {
         &table,
         Column::numeric("k", (0..ROWS).map(|row| (row % 4 + 1) as f64).collect()),
     );
+    let table = with(
+        &table,
+        text("flag", &["TRUE", "FALSE", "FALSE", "TRUE"].repeat(ROWS / 4)),
+    );
     with(&table, Column::numeric("t", normals(5)))
 }
 
@@ -28,6 +32,8 @@ fn functions_give_the_models_that_they_give_in_r() {
         ("I(g %in% c('a', 'b'))", "I(g != 'c')"),
         ("k %in% 2:3", "I(k == 2 | k == 3)"),
         ("x %in% g", "x:g"),
+        ("I(flag * x)", "ifelse(k %in% c(1, 4), x, 0)"),
+        ("I(!flag)", "I(k == 2 | k == 3)"),
         ("factor(k, levels = 4:1)", "factor(k)"),
         (
             "factor(k, 1:4, c('low', 'low', 'high', 'high'))",
@@ -72,6 +78,8 @@ fn their_columns_are_named_and_ordered_as_in_r() {
     for (term, suffixes) in [
         ("factor(k, levels = 4:1)", "3|2|1"),
         ("poly(x, z, degree = 2)", "1.0|2.0|0.1|1.1|0.2"),
+        ("I(!flag)", "TRUE"),
+        ("I(flag * x)", ""),
         ("cut(k, 3)", "(2,3]|(3,4]"),
         (
             "cut(1000 * k, c(0, 1000, 2500, Inf))",

@@ -36,26 +36,32 @@ fn smooths_of_noise_are_rarely_significant() {
 }
 
 #[test]
-fn a_smooth_that_could_absorb_the_groups_gets_no_p_value() {
-    let (x, effect, noise) = (normals(1), normals(2), normals(3));
-    let table = columns(
-        400,
-        &[
-            ("id", &|row| (row / 20) as f64),
-            ("between", &|row| x[row / 20]),
-            ("within", &|row| x[100 + row]),
-            ("y", &|row| effect[row / 20] + noise[row]),
-        ],
-    );
-    let mut spec = spec("NO", "y ~ pb(between) + pb(within)");
-    spec.group = Some("id".into());
-    let model = fit(&spec, &table).unwrap();
-    assert!(model.tests[0].p_value.is_nan() && model.tests[1].p_value.is_finite());
+fn a_smooth_that_could_absorb_the_groups_is_tested_against_them() {
+    let model = |seed: u64, bend: f64| {
+        let (x, effect, noise) = (normals(1), normals(1000 + seed), normals(2000 + seed));
+        let y = |row: usize| bend * x[row / 10].abs() + effect[row / 10] + noise[row];
+        let (id, between) = (|row| (row / 10) as f64, |row: usize| x[row / 10]);
+        let table = columns(300, &[("id", &id), ("between", &between), ("y", &y)]);
+        let mut spec = spec("NO", "y ~ pb(between)");
+        spec.group = Some("id".into());
+        fit(&spec, &table).unwrap()
+    };
+    let rejections = |bend| {
+        (0..100)
+            .filter(|&seed| model(seed, bend).tests[0].p_value < 0.05)
+            .count()
+    };
     assert!(
-        model
+        rejections(0.0) <= 8 && rejections(3.0) >= 80,
+        "{} {}",
+        rejections(0.0),
+        rejections(3.0)
+    );
+    assert!(
+        model(0, 0.0)
             .warnings
             .concat()
-            .contains("`pb(between)` in mu has no test")
+            .contains("`pb(between)` in mu can bend")
     );
 }
 

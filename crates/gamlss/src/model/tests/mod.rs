@@ -16,6 +16,7 @@ mod incomplete;
 mod inference;
 mod random;
 mod smooths;
+mod wide;
 
 const ROWS: usize = 600;
 

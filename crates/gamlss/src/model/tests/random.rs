@@ -232,3 +232,76 @@ fn a_random_term_that_cannot_be_estimated_is_refused() {
         assert!(refusal.contains(words), "{formula}: {refusal}");
     }
 }
+
+#[test]
+fn few_binary_rows_to_a_level_give_the_maximum_of_the_integrated_likelihood() {
+    const LEVELS: usize = 2000;
+    let mut stream = ChaCha8Rng::seed_from_u64(7);
+    let chance = |eta: f64| 1.0 / (1.0 + (-eta).exp());
+    let mut y = Vec::new();
+    for _ in 0..LEVELS {
+        let effect = 2.0 * stream.sample::<f64, _>(StandardNormal);
+        y.extend([-2.0, -1.0, 0.0].map(|eta| f64::from(stream.random_bool(chance(eta + effect)))));
+    }
+    let (x, level) = (|row| (row % 3) as f64, |row| (row / 3) as f64);
+    let table = columns(
+        3 * LEVELS,
+        &[("y", &|row| y[row]), ("x", &x), ("level", &level)],
+    );
+    let model = fitted("BI", "y ~ x + (1 | level)", &table);
+
+    // By the trapezoid rule, and but for a constant.
+    let deviance = |[intercept, slope, spread]: [f64; 3]| {
+        let of_level = |rows: &[f64]| {
+            let at = |z: f64| {
+                let row = |x: usize| {
+                    chance((2.0 * rows[x] - 1.0) * (intercept + slope * x as f64 + spread * z))
+                };
+                (-0.5 * z * z).exp() * (0..3).map(row).product::<f64>()
+            };
+            -2.0 * (-35..=35)
+                .map(|step| at(0.2 * f64::from(step)))
+                .sum::<f64>()
+                .ln()
+        };
+        y.chunks(3).map(of_level).sum::<f64>()
+    };
+    let found = [
+        estimate(&model, 0),
+        estimate(&model, 1),
+        model.variances[0].std_dev,
+    ];
+    for (k, step) in (0..3).flat_map(|k| [(k, -0.015), (k, 0.015)]) {
+        let mut near = found;
+        near[k] += step;
+        assert!(
+            model.converged && deviance(found) < deviance(near),
+            "{found:?}"
+        );
+    }
+}
+
+/// A slope without variance leaves the covariance singular, where its estimate may oscillate.
+#[test]
+fn counts_with_a_slope_that_does_not_vary_converge() {
+    for seed in 0..20 {
+        let stream = &mut ChaCha8Rng::seed_from_u64(seed);
+        let (effects, z) = (normals(100 + seed), normals(200 + seed));
+        let poisson: crate::Family = "PO".parse().unwrap();
+        let draw = |row: usize| poisson.at(&[0.3 * effects[row / 3].exp()]).draw(stream);
+        let y = Vec::from_iter((0..300).map(draw));
+        let level = |row| (row / 3) as f64;
+        let table = columns(
+            300,
+            &[
+                ("y", &|row| y[row]),
+                ("z", &|row| z[row]),
+                ("level", &level),
+            ],
+        );
+        let model = fitted("PO", "y ~ (z | level)", &table);
+        let is_integrated = !model.warnings.concat().contains("integrated");
+        assert!(model.converged && is_integrated, "seed {seed}");
+        assert_near(model.variances[0].std_dev, 1.0, 0.5);
+    }
+}
