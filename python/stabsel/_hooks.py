@@ -59,7 +59,8 @@ class Bar:
     def show(self, stage: str, done: int, total: int) -> None:
         if time.monotonic() - self._start >= self.DELAY:
             filled = "#" * (self.WIDTH * done // max(total, 1))
-            self._draw(f"{stage} [{filled:{self.WIDTH}}] {done}/{total}")
+            count = f"[{filled:{self.WIDTH}}] {done}/{total}" if total else f"step {done}"
+            self._draw(f"{stage} {count}")
 
     def clear(self) -> None:
         self._draw("")

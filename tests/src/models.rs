@@ -1,7 +1,10 @@
 //! Fitting and predicting through the command line.
 
+use std::sync::Mutex;
+
 use serde_json::json;
 use stabsel::dataset::{Column, Table};
+use stabsel::resample::{Cancel, Progress, Stage};
 use stabsel::{Error, Hooks};
 
 use crate::shell::Shell;
@@ -79,10 +82,21 @@ fn groups_and_strata_that_are_one_number_stay_apart() {
 }
 
 #[test]
-fn a_lone_fit_is_cancelled() {
-    let table = Table::new(vec![Column::numeric("y", vec![3.0, 1.0, 4.0])]).unwrap();
-    let hooks = Hooks::default();
-    hooks.cancel.cancel();
-    let job = json!({"command": "fit", "formulas": {"mu": "y ~ 1"}});
+fn a_lone_fit_reports_its_steps_and_is_cancelled() {
+    let table = Table::new(vec![Column::numeric("y", vec![3.0, 1.0, 4.0, 15.0])]).unwrap();
+    let (cancel, last) = (Cancel::default(), Mutex::new(None));
+    let stop_at_two = |progress: Progress| {
+        *last.lock().unwrap() = Some((progress.stage, progress.done));
+        if progress.done == 2 {
+            cancel.cancel();
+        }
+    };
+    let hooks = Hooks {
+        progress: Some(&stop_at_two),
+        cancel: cancel.clone(),
+        ..Hooks::default()
+    };
+    let job = json!({"command": "fit", "family": "GA", "formulas": {"mu": "y ~ 1"}});
     assert_eq!(try_run(job, &table, &hooks), Err(Error::Cancelled));
+    assert_eq!(*last.lock().unwrap(), Some((Stage::Fit, 2)));
 }

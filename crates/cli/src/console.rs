@@ -16,10 +16,9 @@ pub(crate) struct Console {
 impl Console {
     pub(crate) fn new(quiet: bool) -> Self {
         let template = "{msg} {bar:30} {pos}/{len} subsamples, {eta} left";
-        let style = || ProgressStyle::with_template(template).expect("a valid template");
         let bar = match quiet {
             true => ProgressBar::hidden(),
-            false => ProgressBar::no_length().with_style(style()),
+            false => ProgressBar::no_length().with_style(style(template)),
         };
         Self { quiet, bar }
     }
@@ -28,13 +27,16 @@ impl Console {
         if u64::from(progress.done) <= self.bar.position() {
             self.bar.reset();
         }
+        if progress.stage == Stage::Fit && self.bar.length().is_none() {
+            self.bar.set_style(style("{msg}: step {pos}, {elapsed}"));
+        }
         self.bar.update(|bar| {
             bar.set_len(progress.total.into());
             bar.set_pos(progress.done.into());
         });
         self.bar.set_message(match progress.stage {
             Stage::Pilot => "pilot",
-            Stage::Main => "fitting",
+            Stage::Main | Stage::Fit => "fitting",
             Stage::Extension => "finishing",
         });
     }
@@ -63,4 +65,8 @@ impl Console {
         // There is nowhere left to report a failure to print.
         let _ = writeln!(io::stderr(), "{text}");
     }
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("a valid template")
 }

@@ -19,6 +19,8 @@ pub enum Stage {
     Main,
     /// After the main round, planned from its counts.
     Extension,
+    /// No round, but a lone fit. Its [`Progress`] counts steps, of an unknown total that is 0.
+    Fit,
 }
 
 /// Some draws of a plan, each fitted at every setting.

@@ -1,14 +1,16 @@
 //! The commands that fit and apply one model.
 
+use std::sync::Mutex;
+
 use dataset::{Column, ReadOptions, Table, Values};
 use gamlss::{Intervals, Model, Prediction, Spec};
-use resample::Cancel;
+use resample::{Progress, Stage};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::rows::Names;
-use crate::{Error, Outcome, Records, Task};
+use crate::{Error, Hooks, Outcome, Records, Task};
 
 /// The column of the predictions that the model's own come before, and its inputs after.
 pub(crate) const EXTRAPOLATED: &str = "extrapolated";
@@ -56,11 +58,24 @@ pub(crate) fn fit(
     table: &Table,
     read: &ReadOptions,
     spec: &Spec,
-    cancel: &Cancel,
+    hooks: &Hooks,
     outcome: &mut Outcome,
 ) -> Result<(), Error> {
     let reserved = Names::of(table, read).reserved;
-    let model = gamlss::fit_until(spec, table, reserved, &|| cancel.check().is_err())?;
+    // Families may be fitted side by side, and the hook takes one call at a time.
+    let steps = Mutex::new(0);
+    let before_step = || {
+        if let Some((report, mut done)) = hooks.progress.zip(steps.lock().ok()) {
+            *done += 1;
+            report(Progress {
+                stage: Stage::Fit,
+                done: *done,
+                total: 0,
+            });
+        }
+        hooks.cancel.check().is_err()
+    };
+    let model = gamlss::fit_until(spec, table, reserved, &before_step)?;
     outcome.warn(model.warnings.iter().cloned());
     outcome.notes.extend(model.family_choice());
     outcome.settings.task = Task::Fit(Spec {

@@ -13,7 +13,7 @@ use crate::{Error, Fingerprint, Job, Outcome, Partial, Task, graphs, models, ter
 /// What travels beside a job, because it is not plain data.
 #[derive(Default)]
 pub struct Hooks<'a> {
-    /// Told how far each round of subsamples has come.
+    /// Told how far each round of subsamples, or a lone fit, has come.
     pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
     /// Stops the run.
     pub cancel: Cancel,
@@ -144,9 +144,7 @@ fn execute(
         Task::Learn(spec) => graphs::learn(input(data), spec, runner, &mut outcome)?,
         Task::Stars(task) => graphs::stars(input(data), task, runner, &mut outcome)?,
         Task::Edges(task) => graphs::edges(input(data), task, runner, &mut outcome)?,
-        Task::Fit(spec) => {
-            models::fit(data.table()?, &job.read, spec, &hooks.cancel, &mut outcome)?
-        }
+        Task::Fit(spec) => models::fit(data.table()?, &job.read, spec, hooks, &mut outcome)?,
         Task::Predict(spec) => models::predict(data.table()?, spec, &mut outcome)?,
         Task::Select(task) => terms::select(
             (data.table()?, &job.read, hooks.engine),

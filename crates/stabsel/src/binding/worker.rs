@@ -106,6 +106,7 @@ impl<T: Send + 'static> Worker<T> {
             Stage::Pilot => "pilot",
             Stage::Main => "main",
             Stage::Extension => "extension",
+            Stage::Fit => "fit",
         };
         Some((stage, done as usize, total as usize))
     }
