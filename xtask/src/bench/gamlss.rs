@@ -70,6 +70,8 @@ fn one_fit(bench: &mut Bench, family: &str, shape: Shape) -> Result<()> {
         ),
         is_no_worse: deviance <= theirs.answer.deviance + if smooth { 2.0 } else { 0.02 },
     };
-    bench.compare(&row, 10.0, &ours, &theirs, accuracy);
+    // R fits a normal model in very few cycles.
+    let target = if family == "NO" { 5.0 } else { 10.0 };
+    bench.compare(&row, target, &ours, &theirs, accuracy);
     Ok(())
 }

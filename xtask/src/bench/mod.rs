@@ -5,6 +5,7 @@ mod engines;
 mod gamlss;
 mod graphs;
 mod harness;
+mod large_fits;
 mod scaling;
 mod structured;
 mod terms;
@@ -31,6 +32,7 @@ pub(crate) fn run(options: Options) -> Result<()> {
     graphs::run(&mut bench)?;
     gamlss::run(&mut bench)?;
     structured::run(&mut bench)?;
+    large_fits::run(&mut bench)?;
     engines::run(&mut bench)?;
     terms::run(&mut bench)?;
     scaling::run(&mut bench)?;

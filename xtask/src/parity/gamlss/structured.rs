@@ -40,8 +40,10 @@ fn slack((peer, _, mu, _): Request) -> [f64; 4] {
         "lme4" | "survreg" => [1e-3, 1e-9, 5e-3, 5e-3],
         // It counts each random term's mean as a degree of freedom, and its variances are not REML.
         "gamlss" if mu.contains("random") => [3.0, 2.5, 0.1, 0.12],
-        // At given df, R's `cs` has more knots and its `pbc` counts a constant that it has shrunk.
-        "gamlss" if mu.contains("cs(") || mu.contains("df") => [3.0, 0.01, 0.01, 0.0],
+        // R's `cs` has more knots.
+        "gamlss" if mu.contains("cs(") => [1.5, 0.01, 0.01, 0.0],
+        // The df that R's `pbc` reports leave out what the intercept restores of its constant.
+        "gamlss" if mu.contains("df") => [0.5, 0.1, 0.01, 0.0],
         "gamlss" => [2.0, 1.0, 0.1, 0.0],
         _ => [3.0, 1.5, 0.1, 0.0],
     }
