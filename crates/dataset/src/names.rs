@@ -58,10 +58,8 @@ pub fn matching<'a>(
         return Ok(vec![find(what, pattern, offered)?]);
     }
     let offered: Vec<&str> = offered.into_iter().collect();
-    let matches = |wildcard: Wildcard| -> Vec<usize> {
-        let all = 0..offered.len();
-        all.filter(|&i| wildcard.matches(offered[i])).collect()
-    };
+    let all = || 0..offered.len();
+    let matches = |of: Wildcard| Vec::from_iter(all().filter(|&i| of.matches(offered[i])));
     [Wildcard::new, Wildcard::new_case_insensitive]
         .into_iter()
         .map(|compile| matches(compile(pattern)))
