@@ -18,7 +18,9 @@ mod ranks;
 pub mod simd;
 pub mod special;
 mod threads;
+mod truncated;
 
 pub use columns::{Columns, LANES};
 pub use ranks::NormalScores;
 pub use threads::Threads;
+pub use truncated::truncated_normal_quantile;

@@ -25,6 +25,22 @@ pub fn may_hold_nan(a: &[f64]) -> bool {
     sum(a).is_nan()
 }
 
+/// The largest of numbers that are at least 0.
+#[inline]
+pub(crate) fn largest(a: &[f64]) -> f64 {
+    // Their bits are in the same order, and a maximum of integers vectorises.
+    f64::from_bits(vectorized(
+        #[inline(always)]
+        || {
+            let mut largest = 0;
+            for x in a {
+                largest = largest.max(x.to_bits());
+            }
+            largest
+        },
+    ))
+}
+
 /// Σ aᵢbᵢ.
 #[inline]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
@@ -49,18 +65,6 @@ pub fn axpy(factor: f64, x: &[f64], y: &mut [f64]) {
             }
         },
     );
-}
-
-/// The first `N` entries of `a`, with zeros for those that it lacks: a fixed width keeps the last
-/// step of a loop under [`vectorized`] in registers too.
-#[inline(always)]
-pub fn padded<const N: usize>(a: &[f64]) -> [f64; N] {
-    if let Some(&whole) = a.first_chunk() {
-        return whole;
-    }
-    let mut padded = [0.0; N];
-    padded[..a.len()].copy_from_slice(a);
-    padded
 }
 
 /// The sum over positions of the product of `N` slices.

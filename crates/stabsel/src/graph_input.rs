@@ -6,7 +6,7 @@ use learners::graph::GraphLearner;
 use learners::graph::sample::{
     GraphData, Preparation, Transform, leave_out_mostly_missing, with_lags,
 };
-use resample::{Blocks, Population};
+use resample::{Blocks, Cancel, Population};
 
 use crate::{Error, GraphSpec, Outcome, rows};
 
@@ -18,6 +18,7 @@ pub(crate) struct Input<'a> {
     pub(crate) read: &'a ReadOptions,
     /// The caller's own learner.
     pub(crate) learner: Option<&'a dyn GraphLearner>,
+    pub(crate) cancel: &'a Cancel,
 }
 
 /// A learner and its data.
@@ -53,7 +54,10 @@ impl<'a> Input<'a> {
                 of_covariance(&matrix, &mut spec, &known)?,
                 Population::of(0),
             ),
-            Data::Table(table) => of_table(table, &mut spec, strata, self.read, &known, outcome)?,
+            Data::Table(table) => {
+                let file = (self.read, &known[..]);
+                of_table(table, &mut spec, strata, file, self.cancel, outcome)?
+            }
         };
         spec.readings = data.readings().clone();
         outcome.notes.extend(spec.readings.notes());
@@ -101,8 +105,8 @@ fn of_table(
     table: Table,
     spec: &mut GraphSpec,
     strata: Option<&str>,
-    read: &ReadOptions,
-    known: &[String],
+    (read, known): (&ReadOptions, &[String]),
+    cancel: &Cancel,
     outcome: &mut Outcome,
 ) -> Result<(GraphData, Population), Error> {
     // Set the columns that describe the rows apart from the variables.
@@ -156,6 +160,7 @@ fn of_table(
         adjust,
         lagged: table.columns().len() - present,
         design_effect: dependence.design_effect,
+        cancel: cancel.clone(),
     };
     let data = GraphData::new(&table, preparation, constraints).map_err(Error::data)?;
     Ok((data, population))

@@ -139,6 +139,7 @@ fn execute(
         left_out,
         read: &job.read,
         learner: hooks.learner,
+        cancel: &hooks.cancel,
     };
     match &job.task {
         Task::Learn(spec) => graphs::learn(input(data), spec, runner, &mut outcome)?,
@@ -165,6 +166,8 @@ fn execute(
             &mut outcome,
         )?,
     }
+    // Work that was cut short may have gone into the outcome.
+    hooks.cancel.check().map_err(|_| Error::Cancelled)?;
     if let Some(model) = &mut outcome.model {
         crate::reading::store_codes(model, &job.read);
     }

@@ -28,19 +28,25 @@ impl SparseRegression {
         // Given the chosen columns: each column's covariance with the target, and its variance.
         let mut shared = correlation.row(target).to_vec();
         let mut left = vec![1.0; shared.len()];
+        let mut gains = left.clone();
         // The chosen columns, each with its column of the Cholesky factor.
         let mut chosen: Vec<(usize, Vec<f64>)> = Vec::new();
         while chosen.len() < most && left[target] > DETERMINED {
-            let mut best = (target, least * left[target]);
-            for (column, (&shared, &left)) in shared.iter().zip(&left).enumerate() {
-                if shared * shared > best.1 * left && left > DETERMINED && column != target {
-                    best = (column, shared * shared / left);
-                }
-            }
-            let next = best.0;
-            if next == target {
+            simd::vectorized(
+                #[inline(always)]
+                || {
+                    for ((gain, &shared), &left) in gains.iter_mut().zip(&shared).zip(&left) {
+                        let is_free = left > DETERMINED;
+                        *gain = if is_free { shared * shared / left } else { 0.0 };
+                    }
+                },
+            );
+            gains[target] = least * left[target];
+            let best = simd::largest(&gains);
+            let next = gains.iter().position(|&gain| gain == best);
+            let Some(next) = next.filter(|_| best > gains[target]) else {
                 break;
-            }
+            };
             let mut factor = correlation.row(next).to_vec();
             for (_, earlier) in &chosen {
                 simd::axpy(-earlier[next], earlier, &mut factor);

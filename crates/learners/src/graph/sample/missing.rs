@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use ndarray::{Array1, Array2, ArrayView2, Axis};
 use numerics::dense::{self, Cholesky};
 use numerics::simd;
+use resample::Cancel;
 
 use super::limits;
 
@@ -53,7 +54,7 @@ impl Incomplete {
     }
 
     /// The estimate, which is positive semidefinite at every step.
-    pub(super) fn covariance(mut self) -> Array2<f64> {
+    pub(super) fn covariance(mut self, cancel: &Cancel) -> Array2<f64> {
         let (n, p) = self.cells.dim();
         // The start is the step from the identity matrix: each hole is at the mean, give or take 1.
         let mut uncertainty = Array2::zeros((p, p));
@@ -70,7 +71,7 @@ impl Incomplete {
         // Without a ridge, the regressions that fill the holes overfit as p nears n.
         let ridge = (0.05 * (p as f64 / n as f64).powi(3)).clamp(1e-8, 1.0);
         let mut last = vec![0.0; p];
-        for _ in 0..MOST_STEPS {
+        for _ in (0..MOST_STEPS).take_while(|_| cancel.check().is_ok()) {
             let Ok(factor) = Cholesky::with_ridge(covariance.view(), ridge) else {
                 break;
             };

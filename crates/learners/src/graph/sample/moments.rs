@@ -99,7 +99,7 @@ impl Columns {
         let (source, n, view) = (&sample.source, sample.positions.len(), sample.view());
         let mut cells = vec![0.0; n * sample.columns()];
         let (mut deviations, mut holes) = (Vec::new(), Vec::new());
-        let mut censored = Censored::new(sample.columns() + adjusters.basis.len());
+        let mut censored = Censored::new(n, sample.columns() + adjusters.basis.len());
         let mut ranks = NormalScores::default();
         for (variable, column) in source.table.iter().flat_map(Table::columns).enumerate() {
             let block = sample.block(variable);
@@ -151,6 +151,7 @@ impl Columns {
     /// The moments, which are worth so many `rows`.
     fn correlate(mut self, sample: &Sample, rows: usize) -> Moments {
         let (n, width) = (sample.positions.len(), self.deviations.len());
+        let cancel = &sample.source.preparation.cancel;
         let x = ArrayView2::from_shape((n, width).f(), &self.cells).expect("whole columns");
         let mut correlation = if !self.censored.is_empty() {
             let columns = self.cells.chunks_exact_mut(n).enumerate();
@@ -159,10 +160,10 @@ impl Columns {
                 (n as f64).sqrt(),
             );
             exact.for_each(|(_, column)| map(column, |x| x * scale));
-            let is_whole = sample.threads == Threads::Pool;
-            (self.censored).correlation(self.cells, &self.holes, &sample.positions, is_whole)
+            let is_whole = sample.threads == Threads::Pool && !sample.source.is_shuffled;
+            (self.censored).correlation(self.cells, &self.holes, is_whole, cancel)
         } else if !self.holes.is_empty() {
-            let covariance = Incomplete::new(x, &self.holes).covariance();
+            let covariance = Incomplete::new(x, &self.holes).covariance(cancel);
             return Moments::of_covariance(covariance, rows).in_units(&self.deviations);
         } else if sample.threads == Threads::Pool {
             dense::par_gram(x)

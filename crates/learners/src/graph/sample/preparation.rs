@@ -1,6 +1,7 @@
 //! What is done to a table before a graph is learnt from it.
 
 use dataset::Column;
+use resample::Cancel;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +33,8 @@ pub struct Preparation {
     pub lagged: usize,
     /// How many rows are worth one independent row.
     pub design_effect: f64,
+    /// Cuts EM short. Whoever sets it must discard what was learnt since.
+    pub cancel: Cancel,
 }
 
 impl From<Transform> for Preparation {
@@ -42,6 +45,7 @@ impl From<Transform> for Preparation {
             adjust: Vec::new(),
             lagged: 0,
             design_effect: 1.0,
+            cancel: Cancel::default(),
         }
     }
 }

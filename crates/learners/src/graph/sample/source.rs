@@ -24,6 +24,8 @@ pub(super) struct Source {
     pub(super) widths: Vec<usize>,
     pub(super) composition: Option<Composition>,
     pub(super) preparation: Preparation,
+    /// Whether the columns were shuffled apart.
+    pub(super) is_shuffled: bool,
 }
 
 /// What there is to tell about a table.
@@ -105,6 +107,7 @@ impl Source {
             widths,
             composition,
             preparation,
+            is_shuffled: false,
         };
         Ok((source, Decisions { readings, holes }))
     }
@@ -120,6 +123,7 @@ impl Source {
             constraints,
             composition: None,
             preparation: Transform::None.into(),
+            is_shuffled: false,
         }
     }
 
@@ -138,8 +142,10 @@ impl Source {
             composition: self.composition.as_ref().map(|parts| parts.take(rows)),
             preparation: Preparation {
                 adjust: adjust.map(|column| column.take(rows)).collect(),
+                cancel: self.preparation.cancel.clone(),
                 ..self.preparation
             },
+            is_shuffled: true,
         }
     }
 }

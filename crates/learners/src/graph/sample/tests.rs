@@ -160,6 +160,24 @@ fn ranks_ignore_monotone_changes_and_average_ties() {
 
 /// With one column incomplete, the maximum-likelihood estimate has a closed form (Anderson 1957).
 #[test]
+fn latent_correlations_follow_the_hidden_values_in_any_order_of_the_rows() {
+    let hidden = simulated(3000, 6);
+    let seen = |order: &dyn Fn(usize) -> usize| {
+        let column = |x: &Vec<f64>| Vec::from_iter((0..3000).map(|row| x[order(row)].max(0.3)));
+        let columns = Vec::from_iter(hidden.iter().map(column));
+        check(numeric(&columns), Transform::Auto).unwrap()
+    };
+    let (forward, backward) = (seen(&|row| row), seen(&|row| 2999 - row));
+    assert_eq!(forward.readings().latent.len(), 6);
+    let gap = |other: &GraphData| {
+        let gaps = &forward.whole().correlation() - &other.whole().correlation();
+        gaps.fold(0.0, |most: f64, gap| most.max(gap.abs()))
+    };
+    assert!(gap(&backward) < 1e-9);
+    assert!(gap(&data(&hidden)) < 0.06);
+}
+
+#[test]
 fn em_finds_the_estimate_that_complete_rows_miss() {
     let noise = simulated(2000, 2);
     let x = noise[0].clone();
