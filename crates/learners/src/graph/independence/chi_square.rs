@@ -1,54 +1,43 @@
 //! Pearson's χ² test, for categorical data.
 
 use numerics::simd;
+use resample::Failure;
 
-use super::{IndependenceTest, ROWS_PER_CONDITION, UNTESTABLE, level};
+use super::crossings::Crossings;
+use super::{
+    IndependenceTest, Query, ROWS_PER_CONDITION, Separator, UNTESTABLE, level,
+    weakest_by_enumeration,
+};
 use crate::graph::Sample;
-use crate::graph::counts::Cells;
 
 /// Pearson's χ², summed over the strata of the conditioning set, on the rows that are complete in
 /// the variables involved. Only the levels that occur in a stratum count towards its freedom.
 #[derive(Debug, Clone)]
 pub struct ChiSquare<'a> {
     sample: &'a Sample,
-    /// The variables of the last table. Consecutive tests share all but the last few.
-    variables: Vec<usize>,
-    /// The cells of the table of none of them, of the first, of the first two, and so on.
-    cells: Vec<Cells>,
-    counts: Vec<u32>,
+    crossings: Crossings<'a>,
+    /// The variables from which conditioning sets are being drawn.
+    pool: Vec<usize>,
+    wanted: Vec<usize>,
     totals: Vec<f64>,
 }
 
 impl<'a> ChiSquare<'a> {
     /// The test on `sample`. A variable that is not categorical is [`UNTESTABLE`].
     pub fn new(sample: &'a Sample) -> Self {
-        let mut whole = Cells::default();
-        whole.reset(sample.rows());
         Self {
             sample,
-            variables: Vec::new(),
-            cells: vec![whole],
-            counts: Vec::new(),
+            crossings: Crossings::new(sample),
+            pool: Vec::new(),
+            wanted: Vec::new(),
             totals: Vec::new(),
         }
     }
 
-    /// Counts the table of the categorical `variables`, of which the last varies fastest.
-    fn count(&mut self, variables: impl Iterator<Item = usize> + Clone) {
-        let pairs = self.variables.iter().zip(variables.clone());
-        let shared = pairs.take_while(|&(&old, new)| old == new).count();
-        self.variables.truncate(shared);
-        for variable in variables.skip(shared) {
-            self.variables.push(variable);
-            let depth = self.variables.len();
-            if self.cells.len() == depth {
-                self.cells.push(Cells::default());
-            }
-            let (coarser, finer) = self.cells.split_at_mut(depth);
-            let categories = self.sample.categories(variable).expect("it is categorical");
-            finer[0].refine(&coarser[depth - 1], categories);
-        }
-        self.cells[self.variables.len()].count(&mut self.counts);
+    fn levels(&self, variable: usize) -> usize {
+        self.sample
+            .categories(variable)
+            .map_or(1, |cells| cells.levels().max(1))
     }
 }
 
@@ -76,16 +65,40 @@ impl IndependenceTest for ChiSquare<'_> {
         if is_conditional && !(1.0..=self.sample.rows() as f64).contains(&needed) {
             return UNTESTABLE;
         }
-        self.count([y, x].into_iter().chain(given.iter().copied()));
+        self.wanted.clear();
+        self.wanted.extend([y, x].iter().chain(given));
+        // The next sets replace the last variable by those after it.
+        let last = self.pool.iter().position(|v| Some(v) == given.last());
+        let (before, after) = self.pool.split_at(last.unwrap_or(0));
+        let upcoming = after.iter().chain(before).copied();
+        let counts = self.crossings.table(&self.wanted, upcoming);
         let (statistic, df) = simd::vectorized(
             #[inline(always)]
-            || pearson(&self.counts, width, height, &mut self.totals),
+            || pearson(counts, width, height, &mut self.totals),
         );
         match df {
             0 if is_conditional => UNTESTABLE,
             0 => 0.0,
             _ => level::of_chi_squared(statistic, df),
         }
+    }
+
+    fn weakest(&mut self, query: &Query) -> Result<Option<Separator>, Failure> {
+        let is_categorical = |&v: &usize| self.sample.categories(v).is_some();
+        self.pool.extend(query.candidates().filter(is_categorical));
+        let weakest = weakest_by_enumeration(self, query);
+        self.pool.clear();
+        weakest
+    }
+
+    fn load(&self, variable: usize) -> f64 {
+        (self.levels(variable) as f64).ln()
+    }
+
+    fn room(&self, (x, y): (usize, usize)) -> f64 {
+        let freedom = (self.levels(x) - 1) * (self.levels(y) - 1);
+        // One more row keeps rounding from barring a table that just fits.
+        ((self.sample.rows() + 1) as f64 / (freedom * ROWS_PER_CONDITION) as f64).ln()
     }
 
     fn fork(&self) -> Box<dyn IndependenceTest + '_> {

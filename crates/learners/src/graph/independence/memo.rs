@@ -43,6 +43,14 @@ impl IndependenceTest for Memo<'_> {
         evidence
     }
 
+    fn load(&self, variable: usize) -> f64 {
+        self.test.load(variable)
+    }
+
+    fn room(&self, pair: (usize, usize)) -> f64 {
+        self.test.room(pair)
+    }
+
     fn fork(&self) -> Box<dyn IndependenceTest + '_> {
         self.test.fork()
     }

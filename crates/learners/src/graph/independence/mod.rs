@@ -5,6 +5,7 @@
 
 mod chi_square;
 mod conditioned;
+mod crossings;
 mod fisher_z;
 mod level;
 mod likelihood_ratio;
@@ -44,6 +45,16 @@ pub trait IndependenceTest: Send + Sync {
 
     /// The evidence that `x` and `y` depend on each other given `given`, from 0 to [`UNTESTABLE`].
     fn evidence(&mut self, x: usize, y: usize, given: &[usize]) -> f64;
+
+    /// What conditioning on `variable` uses up of a pair's [`room`](Self::room).
+    fn load(&self, _variable: usize) -> f64 {
+        0.0
+    }
+
+    /// A set whose loads sum to more than this is [`UNTESTABLE`] for the pair.
+    fn room(&self, _pair: (usize, usize)) -> f64 {
+        f64::INFINITY
+    }
 
     /// The same test, for another thread.
     fn fork(&self) -> Box<dyn IndependenceTest + '_>;
@@ -125,29 +136,34 @@ fn weakest_by_enumeration(
     test: &mut (impl IndependenceTest + ?Sized),
     query: &Query,
 ) -> Result<Option<Separator>, Failure> {
-    let candidates: Vec<usize> = query.candidates().collect();
-    let Some(slack) = candidates.len().checked_sub(query.size) else {
-        return Ok(None);
+    // With the lightest first, the walk can leave a branch as soon as its sets are too heavy.
+    let mut candidates = Vec::from_iter(query.candidates().map(|v| (test.load(v), v)));
+    candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let room = test.room(query.pair);
+    let fits = |picks: &[usize]| {
+        picks.last().is_none_or(|&last| last < candidates.len())
+            && picks.iter().map(|&pick| candidates[pick].0).sum::<f64>() <= room
     };
     let mut best: Option<Separator> = None;
     let mut picks: Vec<usize> = (0..query.size).collect();
-    let mut set = Vec::new();
-    loop {
+    let (mut set, mut goes_on) = (Vec::new(), query.size == 0 || fits(&picks));
+    while goes_on {
         query.cancel.check()?;
         set.clear();
-        set.extend(picks.iter().map(|&pick| candidates[pick]));
+        set.extend(picks.iter().map(|&pick| candidates[pick].1));
         let evidence = test.evidence(query.pair.0, query.pair.1, &set);
         if evidence < best.as_ref().map_or(UNTESTABLE, |best| best.evidence) {
             let set = set.clone();
             best = Some(Separator { set, evidence });
         }
-        let movable = (0..query.size).rfind(|&i| picks[i] < i + slack);
-        let Some(first) = movable.filter(|_| evidence > query.enough) else {
-            return Ok(best);
+        let advance = |first: usize| {
+            let start = picks[first] + 1;
+            for (pick, next) in picks[first..].iter_mut().zip(start..) {
+                *pick = next;
+            }
+            fits(&picks)
         };
-        let start = picks[first] + 1;
-        for (pick, next) in picks[first..].iter_mut().zip(start..) {
-            *pick = next;
-        }
+        goes_on = evidence > query.enough && (0..query.size).rev().any(advance);
     }
+    Ok(best)
 }

@@ -8,6 +8,7 @@ use resample::{Purpose, Seed};
 
 use super::*;
 use crate::graph::pc::testing::{any_kind, data};
+use crate::graph::sample::GraphData;
 
 /// From the inverse of the variables' correlation matrix.
 fn partial_correlation(sample: &Sample, variables: &[usize]) -> f64 {
@@ -115,20 +116,56 @@ fn chi_square_sums_strata_and_skips_incomplete_rows() {
     );
 }
 
-#[test]
-fn chi_square_does_not_depend_on_the_tests_before() {
+/// Seven columns of two or three levels, of which the last three have holes.
+fn categories(rows: usize) -> GraphData {
     let mut stream = Seed(4).stream(Purpose::Simulation, 0, 0);
     let column = |j: u32| {
         let code = |_| match stream.random_range(0..20) {
             0 if j > 3 => Factor::MISSING,
             draw => draw % (2 + j % 2),
         };
-        factor(&j.to_string(), (0..2000).map(code).collect())
+        factor(&j.to_string(), (0..rows).map(code).collect())
     };
-    let data = data(
+    data(
         &Table::new((0..7).map(column).collect()).unwrap(),
         Constraints::default(),
-    );
+    )
+}
+
+#[test]
+fn chi_squares_search_agrees_with_fresh_tests_of_every_set() {
+    let (cancel, pool) = (&Cancel::default(), &Vec::from_iter(0..7));
+    // With few rows most sets cannot be tested, and with many most tables are margins of others.
+    for data in [categories(130), categories(5000)] {
+        let mut test = ChiSquare::new(data.whole());
+        for (pair, size) in (0..7).flat_map(|x| (0..5).map(move |size| ((x, (x + 3) % 7), size))) {
+            let query = Query {
+                pair,
+                pool,
+                size,
+                enough: -1.0,
+                too_much: UNTESTABLE,
+                cancel,
+            };
+            let candidates = Vec::from_iter(query.candidates());
+            let fresh = |picks: u32| {
+                let set = (0..5)
+                    .filter(|k| picks >> k & 1 == 1)
+                    .map(|k| candidates[k]);
+                ChiSquare::new(data.whole()).evidence(pair.0, pair.1, &Vec::from_iter(set))
+            };
+            let sets = (0..32_u32).filter(|picks| picks.count_ones() as usize == size);
+            let least = sets.map(fresh).fold(UNTESTABLE, f64::min);
+            let found = test.weakest(&query).unwrap();
+            let found = found.map_or(UNTESTABLE, |found| found.evidence);
+            assert!(found == least || (found - least).abs() < 1e-9, "{query:?}");
+        }
+    }
+}
+
+#[test]
+fn chi_square_does_not_depend_on_the_tests_before() {
+    let data = categories(2000);
     let mut test = ChiSquare::new(data.whole());
     for choice in 0..64 {
         let mut given = Vec::from_iter((2..7).filter(|v| choice >> (6 - v) & 1 == 1));

@@ -19,6 +19,15 @@ const FEWEST_SHARED: usize = 32;
 /// far larger pools, and seldom change the graph.
 const SHARE_FOR_LATER: f64 = 0.02;
 
+/// More pairs than this share their `sets`, but each keeps at least that of [`SHARE_FOR_LATER`]. So
+/// small searches are exact, and one that starts from thousands of related pairs thins them first by
+/// their likeliest separators.
+const PAIRS_IN_FULL: f64 = 100.0;
+
+/// Sets of up to this size are never shared out, since a few common causes can explain thousands of
+/// pairs without leading any shortlist.
+const SIZE_IN_FULL: usize = 3;
+
 /// The parameters of every search that tests.
 pub(crate) fn parameters() -> Vec<Parameter> {
     vec![
@@ -96,20 +105,21 @@ impl<'a> Inquiry<'a> {
         }
     }
 
-    /// The first subset of one of the ascending `pools`, of this `size`, that separates `pair`.
+    /// The first subset of one of the ascending `pools`, of this `size`, that separates `pair`, which
+    /// is one of so many `pairs`.
     pub(crate) fn first_separator(
         &mut self,
         pair: (usize, usize),
+        pairs: usize,
         pools: [&[usize]; 2],
         size: usize,
     ) -> Result<Option<Separator>, Failure> {
-        self.separator(
-            pair,
-            pools,
-            size..=size,
-            self.terms.most_sets,
-            self.terms.threshold,
-        )
+        let share = match size {
+            ..=SIZE_IN_FULL => 1.0,
+            _ => (PAIRS_IN_FULL / pairs as f64).clamp(SHARE_FOR_LATER, 1.0),
+        };
+        let most_sets = share * self.terms.most_sets;
+        self.separator(pair, pools, size..=size, most_sets, self.terms.threshold)
     }
 
     /// The first subset of one of the ascending `pools` that separates `pair`, which no set of

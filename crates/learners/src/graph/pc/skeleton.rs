@@ -53,7 +53,7 @@ impl<'a> Skeleton<'a> {
                 if terms.constraints.requires_adjacency(x, y) {
                     return Ok(None);
                 }
-                inquiry.first_separator((x, y), [&pools[x], &pools[y]], size)
+                inquiry.first_separator((x, y), pairs.len(), [&pools[x], &pools[y]], size)
             })?;
             let mut found = found.into_iter();
             pairs.retain(|&pair| {
