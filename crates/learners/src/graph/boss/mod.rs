@@ -8,21 +8,46 @@ mod reinsertion;
 mod tests;
 
 use graph_core::{Dag, Graph};
-use resample::{Cancel, Context, Failure};
+use resample::{Cancel, Context, Failure, Purpose, Seed};
 
+use super::sample::DataKind;
 use super::score::{self, Criterion, Families, ScoreSearch, Scores, TOLERANCE};
 use super::{GraphLearner, Sample, Scan};
 use crate::settings::{Domain, Parameter, Settings};
 use order::{Order, Saved};
 use reinsertion::{Direction, reinsert};
 
-/// A pass is idle if it gains less than the cost of this many edges for each node. Where chance
-/// edges abound, passes go on finding such crumbs long after the graph has settled.
-const NEGLIGIBLE_EDGES_PER_NODE: f64 = 0.005;
-
 /// A subsample's graph is one vote among many, so it gets one restart for this many of the graph
 /// that is returned.
-const RESTARTS_PER_VOTE: usize = 20;
+const RESTARTS_PER_VOTE: usize = 100;
+
+/// When a climb ends. Where chance edges abound, passes go on finding crumbs long after the graph
+/// has settled.
+#[derive(Clone, Copy)]
+struct Care {
+    /// A pass is idle if it gains less than the cost of this many edges for each node.
+    negligible: f64,
+    /// The idle passes in a row that end the climb.
+    idle_passes: usize,
+}
+
+impl Care {
+    /// For the graph that is returned: an idle pass with each drift.
+    const FULL: Self = Self {
+        negligible: 0.005,
+        idle_passes: 2,
+    };
+    /// For a vote.
+    const VOTE: Self = Self {
+        negligible: 0.01,
+        idle_passes: 1,
+    };
+    /// For the way to a vote.
+    const ONE_PASS: Self = Self {
+        negligible: f64::INFINITY,
+        idle_passes: 1,
+    };
+}
 
 /// Best-order score search: moves one variable at a time to its best place in a causal order.
 /// It returns a CPDAG.
@@ -35,7 +60,7 @@ impl GraphLearner for Boss {
     }
 
     fn parameters(&self, whole: &Sample) -> Vec<Parameter> {
-        let restarts = default_restarts(whole.variables());
+        let restarts = default_restarts(whole);
         let mut parameters = score::parameters(whole);
         parameters.push(Parameter::new(
             "restarts",
@@ -69,9 +94,14 @@ impl GraphLearner for Boss {
     }
 }
 
-/// A restart costs about p², so on small problems a subsample gets a few within a millisecond or two.
-fn default_restarts(variables: usize) -> f64 {
-    (RESTARTS_PER_VOTE * (8000 / variables.pow(2)).min(10)) as f64
+/// A restart costs about the square of the columns that the score sees, so on small problems a
+/// subsample gets a few within a millisecond or two.
+fn default_restarts(whole: &Sample) -> f64 {
+    let columns = match whole.kind() {
+        DataKind::Categorical => whole.variables(),
+        DataKind::Continuous | DataKind::Mixed => whole.columns().max(1),
+    };
+    (RESTARTS_PER_VOTE * (8000 / columns.pow(2)).min(4)) as f64
 }
 
 /// The best DAG found, from `start` if there is one.
@@ -82,21 +112,26 @@ pub(super) fn search(
     context: &mut Context,
 ) -> Result<Dag, Failure> {
     let sample = scores.sample;
-    let Context {
-        stream,
-        cancel,
-        parallel: is_lone,
-    } = context;
-    let restarts =
-        settings.number("restarts") as usize / if *is_lone { 1 } else { RESTARTS_PER_VOTE };
+    let (cancel, restarts) = (&context.cancel, settings.number("restarts") as usize);
+    // The seed chooses subsamples. It has no say in the graph of all rows.
+    let mut fixed = Seed::default().stream(Purpose::FinalFit, 0, 0);
+    let (restarts, stream, on_the_way, care) = match context.parallel {
+        true => (restarts, &mut fixed, Care::FULL, Care::FULL),
+        false => (
+            restarts / RESTARTS_PER_VOTE,
+            &mut context.stream,
+            Care::ONE_PASS,
+            Care::VOTE,
+        ),
+    };
     let criterion = Criterion::of(sample, settings);
-    let settle = |criterion, start: Option<Saved>| {
+    let settle = |criterion, start: Option<Saved>, care| {
         let families = Families::new(scores, criterion).with_exchanges();
         let mut order = match start {
             Some(start) => Order::resume(families, &start, cancel)?,
             None => first_order::greedy(families, cancel)?,
         };
-        climb(&mut order, cancel).map(|()| order)
+        climb(&mut order, care, cancel).map(|()| order)
     };
 
     // A cold search orders the strong edges first. That leaves it in fewer local optima, and in
@@ -104,17 +139,17 @@ pub(super) fn search(
     let mut start = start.map(Saved::of);
     if start.is_none() {
         for stricter in criterion.approach() {
-            start = Some(settle(stricter, start)?.save());
+            start = Some(settle(stricter, start, on_the_way)?.save());
         }
     }
-    let mut order = settle(criterion, start)?;
+    let mut order = settle(criterion, start, care)?;
 
     let (mut best, mut best_score) = (order.save(), order.score());
     let mut in_vain = 0;
     while in_vain < restarts {
         in_vain += 1;
         order.restore(&best.perturbed(sample.constraints(), stream), cancel)?;
-        climb(&mut order, cancel)?;
+        climb(&mut order, care, cancel)?;
         if order.score() > best_score + TOLERANCE {
             (best, best_score, in_vain) = (order.save(), order.score(), 0);
         }
@@ -122,13 +157,12 @@ pub(super) fn search(
     Ok(best.into_dag())
 }
 
-/// Moves each node to its best place, pass after pass, until a pass with each drift has gained
-/// next to nothing.
-fn climb(order: &mut Order, cancel: &Cancel) -> Result<(), Failure> {
+/// Moves each node to its best place, pass after pass, until that gains next to nothing.
+fn climb(order: &mut Order, care: Care, cancel: &Cancel) -> Result<(), Failure> {
     let nodes = order.nodes().len() as f64;
-    let negligible = TOLERANCE + NEGLIGIBLE_EDGES_PER_NODE * nodes * order.families.edge_cost();
+    let negligible = TOLERANCE + care.negligible * nodes * order.families.edge_cost();
     let (mut drift, mut idle_passes) = (Direction::Earlier, 0);
-    while idle_passes < 2 {
+    while idle_passes < care.idle_passes {
         let (before, patience) = (order.score(), patience(order));
         for node in order.nodes().to_vec() {
             reinsert(order, node, drift, patience, cancel)?;

@@ -180,9 +180,12 @@ impl<'s, 'a> Slide<'s, 'a> {
             families, places, ..
         } = &mut *self.order;
         let gains_partner = (child == self.node) == (self.direction == Direction::Later);
-        let is_candidate = |v: usize| match v == partner {
-            true => gains_partner,
-            false => places[v] < self.reached.place,
+        let is_candidate = |v: usize| {
+            std::hint::select_unpredictable(
+                v == partner,
+                gains_partner,
+                places[v] < self.reached.place,
+            )
         };
         let start = if gains_partner {
             old

@@ -160,8 +160,7 @@ impl<'a> Families<'a> {
     ) -> Result<Family, Failure> {
         loop {
             cancel.check()?;
-            let additions = self.additions(family).iter();
-            let grow = || Change::best(additions.filter(|change| is_candidate(change.parent())));
+            let grow = || Change::best_of(self.additions(family), &is_candidate);
             let Some(change) = Change::best(self.removals(family)).or_else(grow) else {
                 return Ok(family);
             };

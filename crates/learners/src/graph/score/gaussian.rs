@@ -7,9 +7,9 @@
 
 use std::ops::Range;
 
-use numerics::simd;
+use numerics::{elementary, simd};
 
-use super::regression::{Factor, LANES, RIDGE, Row};
+use super::regression::{Factor, LANES, Padded, RIDGE, Row, add_products};
 use super::{Change, ROWS_PER_PARENT, Score, coefficient_cost, coefficients_per_edge};
 use crate::graph::Sample;
 
@@ -19,6 +19,7 @@ pub(super) struct Gaussian<'a> {
     explained: fn(&Sample, usize) -> Range<usize>,
     /// The correlation matrix, row by row.
     correlations: &'a [f64],
+    padded: Padded<'a>,
     rows: f64,
     /// The price of one coefficient.
     cost: f64,
@@ -42,6 +43,10 @@ pub(super) struct Gaussian<'a> {
     factor: Factor,
     /// The solved panels. Only wide variables need them again; without any, one is kept at a time.
     solved: Vec<Row>,
+    /// The columns that the sweep finds promising, and by how much each lowers the node's ln det Σ.
+    promising: (Vec<usize>, Vec<f64>),
+    /// Room for the products of a wide variable's solved columns, and their factor.
+    block: (Vec<f64>, Vec<f64>, Factor),
 }
 
 impl Score for Gaussian<'_> {
@@ -73,7 +78,10 @@ impl Score for Gaussian<'_> {
             let solved = &mut self.solved[panel * stride..];
             let squares = simd::vectorized(
                 #[inline(always)]
-                || factor.solve(split, |i| &unit[one + start - i..], solved),
+                || {
+                    let load = |i| unit[one + start - i..].first_chunk().expect("it is padded");
+                    factor.solve(split, load, solved)
+                },
             );
             for lane in 0..LANES.min(split - start) {
                 let column = self.columns[start + lane];
@@ -83,7 +91,7 @@ impl Score for Gaussian<'_> {
                     1 => (1.0 + squares.tail[lane] / squares.head[lane]).ln(),
                     width if column + 1 == block.end => {
                         let first = start + lane + 1 - width;
-                        let [without, with] = self.log_determinants(first, width, |_, _, sum| sum);
+                        let [without, with] = self.log_determinants(first..first + width, 1.0);
                         with - without
                     }
                     _ => continue,
@@ -104,7 +112,9 @@ impl Score for Gaussian<'_> {
             || self.add_single_columns(changes),
         );
         if !self.wide.is_empty() {
-            changes.extend(self.wide.iter().filter_map(|&v| self.add_wide(v, room)));
+            for place in 0..self.wide.len() {
+                changes.extend(self.add_wide(self.wide[place], room));
+            }
             changes[first..].sort_by_key(Change::parent);
         }
     }
@@ -147,10 +157,12 @@ impl<'a> Gaussian<'a> {
         let repeated = |variable| sample.block(variable).map(move |_| variable);
         let mut unit = vec![0.0; 2 * columns + LANES];
         unit[columns] = 1.0;
+        let correlations = matrix.to_slice().expect("the matrix is row-major");
         Self {
             sample,
             explained,
-            correlations: matrix.to_slice().expect("the matrix is row-major"),
+            correlations,
+            padded: Padded::new(correlations),
             rows,
             cost,
             break_even: -(-cost / rows).exp_m1(),
@@ -163,6 +175,8 @@ impl<'a> Gaussian<'a> {
             split: 0,
             factor,
             solved: Vec::new(),
+            promising: Default::default(),
+            block: Default::default(),
         }
     }
 
@@ -185,9 +199,15 @@ impl<'a> Gaussian<'a> {
     #[inline(always)]
     fn add_single_columns(&mut self, changes: &mut Vec<Change>) {
         let (stride, side) = (self.panel_stride(), self.variable_of.len());
+        let (mut columns, mut explained) = std::mem::take(&mut self.promising);
+        columns.clear();
+        explained.clear();
+        for &column in &self.columns {
+            self.single[column / LANES] &= !(1 << (column % LANES));
+        }
         for panel in 0..self.single.len() {
             let start = panel * LANES;
-            let load = |i: usize| &self.correlations[self.columns[i] * side + start..];
+            let load = |i: usize| self.padded.at(self.columns[i] * side + start);
             let solved = &mut self.solved[panel * stride..];
             let squares = self.factor.solve(self.split, load, solved);
             let mut promising = squares.exceeding(self.break_even) & self.single[panel];
@@ -195,47 +215,69 @@ impl<'a> Gaussian<'a> {
                 let lane = promising.trailing_zeros() as usize;
                 promising &= promising - 1;
                 let before = squares.left_by_head(lane).max(RIDGE);
-                let after = (before - squares.tail[lane]).max(RIDGE);
-                let gain = self.gain((before / after).ln(), 1);
-                if gain > 0.0 && !self.columns.contains(&(start + lane)) {
-                    changes.push(Change::new(self.variable_of[start + lane], gain));
-                }
+                columns.push(start + lane);
+                explained.push(before / (before - squares.tail[lane]).max(RIDGE));
             }
         }
+        for &column in &self.columns {
+            let is_single = self.sample.block(self.variable_of[column]).len() == 1;
+            self.single[column / LANES] |= u32::from(is_single) << (column % LANES);
+        }
+        // Whole vectors, so that no logarithm is taken alone.
+        explained.resize(explained.len().next_multiple_of(numerics::LANES), 1.0);
+        for ratios in explained.as_chunks_mut::<{ numerics::LANES }>().0 {
+            for ratio in ratios {
+                *ratio = elementary::ln(*ratio);
+            }
+        }
+        for (&column, &explained) in columns.iter().zip(&explained) {
+            let gain = self.gain(explained, 1);
+            if gain > 0.0 {
+                changes.push(Change::new(self.variable_of[column], gain));
+            }
+        }
+        self.promising = (columns, explained);
     }
 
     /// The addition of a wide variable, from the solved panels, if it gains and has `room`.
-    fn add_wide(&self, candidate: usize, room: usize) -> Option<Change> {
-        let (block, side) = (self.sample.block(candidate), self.variable_of.len());
+    fn add_wide(&mut self, candidate: usize, room: usize) -> Option<Change> {
+        let block = self.sample.block(candidate);
         if block.len() > room || self.columns.contains(&block.start) {
             return None;
         }
-        let residual = |i: usize, j: usize, sum| self.correlations[i * side + j] - sum;
-        let [without, with] = self.log_determinants(block.start, block.len(), residual);
+        let [without, with] = self.log_determinants(block.clone(), -1.0);
         let gain = self.gain(without - with, block.len());
         (gain > 0.0).then(|| Change::new(candidate, gain))
     }
 
-    /// ln det of a block of `width` solved columns from `start`, without the node's rows and with
-    /// them. `entry` makes the block's entry from two columns and the sum of their products.
-    fn log_determinants(
-        &self,
-        start: usize,
-        width: usize,
-        entry: impl Fn(usize, usize, f64) -> f64,
-    ) -> [f64; 2] {
-        let size = self.columns.len();
-        let column = |column: usize| {
-            let panel = &self.solved[column / LANES * size..][..size];
-            panel.iter().map(move |row| row.0[column % LANES])
-        };
-        let mut block = Factor::default();
-        [self.split, size].map(|rows| {
-            block.compute(width, |i, j| {
-                let pairs = column(start + i).zip(column(start + j)).take(rows);
-                entry(start + i, start + j, pairs.map(|(a, b)| a * b).sum())
-            });
-            block.log_determinant_from(0)
+    /// ln det of the products of a `block` of solved columns, without the node's rows and with them.
+    /// With a `sign` of −1, it is that of the block's correlations less those products.
+    fn log_determinants(&mut self, block: Range<usize>, sign: f64) -> [f64; 2] {
+        let (size, side, width) = (self.columns.len(), self.variable_of.len(), block.len());
+        let stride = width.next_multiple_of(numerics::LANES);
+        let (rows, sums, factor) = &mut self.block;
+        rows.clear();
+        rows.resize(size * stride, 0.0);
+        for (place, column) in block.clone().enumerate() {
+            for (i, row) in self.solved[column / LANES * size..][..size]
+                .iter()
+                .enumerate()
+            {
+                rows[i * stride + place] = row.0[column % LANES];
+            }
+        }
+        sums.clear();
+        sums.resize(width * stride, 0.0);
+        if sign < 0.0 {
+            for (sums, column) in sums.chunks_exact_mut(stride).zip(block.clone()) {
+                sums[..width].copy_from_slice(&self.correlations[column * side..][block.clone()]);
+            }
+        }
+        let (parents, own) = rows.split_at(self.split * stride);
+        [parents, own].map(|rows| {
+            add_products(sums, rows, stride, sign);
+            factor.compute(width, |i, j| sums[i * stride + j]);
+            factor.log_determinant_from(0)
         })
     }
 }

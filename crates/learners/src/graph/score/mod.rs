@@ -102,6 +102,19 @@ impl Change {
         self.gain.into()
     }
 
+    /// The [best](Self::best) of the changes whose parent `is_candidate`. No branch depends on that,
+    /// since it cannot be predicted.
+    fn best_of(changes: &[Self], is_candidate: impl Fn(usize) -> bool) -> Option<Self> {
+        // The bits of positive numbers are in their order.
+        let key = |change: &Self| {
+            let key = u64::from(change.gain.max(0.0).to_bits()) << 32 | u64::from(!change.parent);
+            key * u64::from(is_candidate(change.parent()))
+        };
+        let best = changes.iter().map(key).max()?;
+        let (parent, gain) = (!(best as u32), f32::from_bits((best >> 32) as u32));
+        (gain > 0.0).then_some(Self { parent, gain })
+    }
+
     /// The change that gains most, if one gains anything; of equals, the first.
     pub(super) fn best<'a>(changes: impl IntoIterator<Item = &'a Self>) -> Option<Self> {
         let mut best = Self::new(0, 0.0);

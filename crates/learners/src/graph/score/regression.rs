@@ -21,6 +21,30 @@ const FACTOR_LANES: usize = 8;
 #[repr(align(64))]
 pub(super) struct Row(pub [f64; LANES]);
 
+/// Numbers from which a panel's row can be read at any place, with zeros past their end.
+pub(super) struct Padded<'a> {
+    entries: &'a [f64],
+    /// The last entries, and the zeros.
+    end: Vec<f64>,
+}
+
+impl<'a> Padded<'a> {
+    pub(super) fn new(entries: &'a [f64]) -> Self {
+        let last = &entries[entries.len().saturating_sub(LANES)..];
+        let end = [last, &[0.0; LANES]].concat();
+        Self { entries, end }
+    }
+
+    #[inline(always)]
+    pub(super) fn at(&self, start: usize) -> &[f64; LANES] {
+        let from = match self.entries.len() - start {
+            left @ ..LANES => &self.end[self.end.len() - LANES - left..],
+            _ => &self.entries[start..],
+        };
+        from.first_chunk().expect("both are long enough")
+    }
+}
+
 /// For each column of a solved panel, its sum of squares over the first rows and over the others.
 ///
 /// If the panel held correlations with the factored variables, these are the variance that the
@@ -114,8 +138,13 @@ impl Factor {
 
     /// ln det of the covariance of the variables from `first` on, given those before it.
     pub(super) fn log_determinant_from(&self, first: usize) -> f64 {
-        let pivots = (first..self.size).map(|i| self.lower[i * self.stride + i].ln());
-        -2.0 * pivots.sum::<f64>()
+        // No pivot exceeds 1/√ridge, so a product of this many is finite, and spares logarithms.
+        let pivots =
+            |start| (start..self.size.min(start + 64)).map(|i| self.lower[i * (self.stride + 1)]);
+        let logs = (first..self.size)
+            .step_by(64)
+            .map(|start| pivots(start).product::<f64>().ln());
+        -2.0 * logs.sum::<f64>()
     }
 
     /// The slopes of variable `response` on those before it, by back-substitution.
@@ -134,7 +163,7 @@ impl Factor {
     pub(super) fn solve<'a>(
         &self,
         split: usize,
-        load: impl Fn(usize) -> &'a [f64],
+        load: impl Fn(usize) -> &'a [f64; LANES],
         solved: &mut [Row],
     ) -> Squares {
         Squares {
@@ -147,12 +176,12 @@ impl Factor {
     fn solve_rows<'a>(
         &self,
         rows: std::ops::Range<usize>,
-        load: &impl Fn(usize) -> &'a [f64],
+        load: &impl Fn(usize) -> &'a [f64; LANES],
         solved: &mut [Row],
     ) -> [f64; LANES] {
         let mut squares = [0.0; LANES];
         for i in rows {
-            let mut row: [f64; LANES] = simd::padded(load(i));
+            let mut row = *load(i);
             for j in 0..i {
                 let (weight, earlier) = (self.lower[j * self.stride + i], &solved[j].0);
                 for lane in 0..LANES {
@@ -168,4 +197,32 @@ impl Factor {
         }
         squares
     }
+}
+
+/// Adds `sign` times the products of the columns of `rows` to the upper triangle of `sums`. The rows
+/// of both are `stride` apart, which is whole vectors.
+pub(super) fn add_products(sums: &mut [f64], rows: &[f64], stride: usize, sign: f64) {
+    let (blocks, sums) = (
+        stride / FACTOR_LANES,
+        sums.as_chunks_mut::<FACTOR_LANES>().0,
+    );
+    let (vectors, count) = (rows.as_chunks::<FACTOR_LANES>().0, rows.len() / stride);
+    simd::vectorized(
+        #[inline(always)]
+        || {
+            for i in 0..sums.len() / blocks {
+                for block in i / FACTOR_LANES..blocks {
+                    let mut sum = sums[i * blocks + block];
+                    for row in 0..count {
+                        let (weight, source) =
+                            (sign * rows[row * stride + i], vectors[row * blocks + block]);
+                        for lane in 0..FACTOR_LANES {
+                            sum[lane] += weight * source[lane];
+                        }
+                    }
+                    sums[i * blocks + block] = sum;
+                }
+            }
+        },
+    );
 }
