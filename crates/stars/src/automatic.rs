@@ -90,8 +90,8 @@ fn contenders(survey: &Survey<'_>, path: &[Measured]) -> Range<usize> {
     }
     let merits = survey.merits(path);
     let could_win = |&other: &usize| {
-        merits[other] + path[other].stability.margin()
-            >= merits[best] - path[best].stability.margin()
+        let [other_margin, margin] = [other, best].map(|k| path[k].stability.margin());
+        merits[other] + other_margin + path[best].stability.window() >= merits[best] - margin
     };
     let first = (0..best).find(could_win).unwrap_or(best);
     let last = (best..path.len()).rfind(could_win).unwrap_or(best);

@@ -1,15 +1,20 @@
 //! The choice among measured points: the best that beats chance, on enough splits to be sure.
 
 use graph_core::Graph;
+use learners::graph::Sample;
 use learners::settings::Settings;
 use resample::{Failure, Purpose, Runner, Stage};
 
 use crate::ladder::Ladder;
 use crate::survey::{Measured, Survey};
-use crate::{Error, Rule, Stability, beats_chance};
+use crate::{Error, Rule, beats_chance};
 
 /// An unsettled choice doubles its splits at most this often.
 const MOST_DOUBLINGS: u32 = 3;
+
+/// Nor does it double them once their graphs hold this many edges in all, since the agreement is a
+/// mean over those.
+const ENOUGH_EDGES: f64 = 10_000.0;
 
 /// Graphs whose sizes are within this share of each other are not worth telling apart.
 const ALIKE: f64 = 0.05;
@@ -19,12 +24,17 @@ pub(crate) struct Judge<'a> {
     pub(crate) survey: &'a Survey<'a>,
     /// Each point that was put to the test, with its graph and whether that beat chance.
     tried: Vec<(Settings, Graph, bool)>,
+    /// The shuffled copy that was used last, with its number. Most tests need only the first.
+    noise: Option<(u64, Sample)>,
 }
 
 impl<'a> Judge<'a> {
     pub(crate) fn new(survey: &'a Survey<'a>) -> Self {
-        let tried = Vec::new();
-        Self { survey, tried }
+        Self {
+            survey,
+            tried: Vec::new(),
+            noise: None,
+        }
     }
 
     /// The position of the choice on a path from sparse to dense, unless no point passes the cutoff
@@ -40,7 +50,10 @@ impl<'a> Judge<'a> {
 
     /// The point at which the subsamples do best, among those whose graph on all rows beats chance.
     fn winner(&mut self, path: &[Measured], runner: &Runner<'_>) -> Result<Option<usize>, Error> {
-        let (survey, home) = (self.survey, self.survey.home(path));
+        let survey = self.survey;
+        // A shuffle of groups loses some dependence, so there it cannot vouch for a graph alone.
+        let is_ungrouped = survey.plan.population().groups().is_none();
+        let home = survey.home(path).filter(|_| is_ungrouped);
         for position in survey.ranking(path) {
             let settings = &path[survey.for_all_rows(path, position)].settings;
             // Halves that agree no more than at random give no reason to leave the default, nor
@@ -58,89 +71,71 @@ impl<'a> Judge<'a> {
         Ok(None)
     }
 
-    /// Like [`Judge::choose`], after doubling the splits of the winner and its rivals until it has
-    /// none. If some are left at the end, the seed would decide among them. So on a `ladder` the
-    /// choice is their centre, to the nearest half rung, which then joins the path.
+    /// Like [`Judge::choose`], after doubling the splits until their error cannot move the choice.
+    /// The winner alone would follow the seed along a plateau. So a `ladder`, whose points are evenly
+    /// spaced, gives its default if that nearly wins, and else the centre of the points that do.
     pub(crate) fn settle(
         &mut self,
-        path: &mut Vec<Measured>,
+        path: &mut [Measured],
         ladder: Option<&Ladder<'_>>,
         runner: &mut Runner<'_>,
     ) -> Result<Option<usize>, Error> {
         let survey = self.survey;
-        let (winner, draws) = loop {
+        let is_default = |point: &Measured| ladder.is_some_and(|x| *x.default() == point.settings);
+        let default = path.iter().position(is_default);
+        let pick = |near: &[f64]| default.filter(|&k| near[k] > 0.0).unwrap_or(centre(near));
+        loop {
             let Some(winner) = self.winner(path, runner)? else {
                 return Ok(None);
             };
-            let mut close = self.contenders(path, winner, Stability::margin);
+            let window = ladder.map_or(0.0, |_| path[winner].stability.window());
+            let merits = self.eligible_merits(path, winner);
+            let choice = pick(&nearness(&merits, window));
+
+            // Other splits could tilt the merits to either side of the choice.
+            let tilted = [-1.0, 1.0].map(|side: f64| {
+                let tilt = |(k, merit): (usize, &f64)| {
+                    merit + side * f64::from(k.cmp(&choice) as i8) * path[k].stability.margin()
+                };
+                nearness(&Vec::from_iter(merits.iter().enumerate().map(tilt)), window)
+            });
+            let size = |point: usize| path[point].stability.mean_selected;
+            let [low, high] = [0, 1].map(|side| size(pick(&tilted[side])));
+            let is_close = |&k: &usize| k == choice || tilted.iter().any(|near| near[k] > 0.0);
+            let mut close = Vec::from_iter((0..path.len()).filter(is_close));
             let draws = close
                 .iter()
-                .map(|&(point, _)| path[point].draws)
+                .map(|&k| path[k].draws)
                 .fold(u32::MAX, u32::min);
-            if close.len() == 1 || draws >= survey.plan.draws() << MOST_DOUBLINGS {
-                break (winner, draws);
+            if (high - low).abs() <= ALIKE * size(choice)
+                || draws >= survey.plan.draws() << MOST_DOUBLINGS
+                || 2.0 * f64::from(draws) * size(choice) >= ENOUGH_EDGES
+            {
+                let [choice, winner] = [choice, winner].map(|k| survey.for_all_rows(path, k));
+                let holds = self.beats_chance(&path[choice].settings, runner)?;
+                return Ok(Some(if holds { choice } else { winner }));
             }
-            close.retain(|&(point, _)| path[point].draws == draws);
-            let settings =
-                Vec::from_iter(close.iter().map(|&(point, _)| path[point].settings.clone()));
+
+            close.retain(|&k| path[k].draws == draws);
+            let settings = Vec::from_iter(close.iter().map(|&k| path[k].settings.clone()));
             let more = survey.measure(runner, Stage::Extension, draws..2 * draws, &settings)?;
-            for ((point, _), more) in close.into_iter().zip(more) {
+            for (point, more) in close.into_iter().zip(more) {
                 survey.pool(&mut path[point], &more);
             }
-        };
-
-        let choice = survey.for_all_rows(path, winner);
-        let Some(ladder) = ladder.filter(|_| choice == winner) else {
-            return Ok(Some(choice));
-        };
-        let weights = self.contenders(path, winner, |_| 0.0);
-        let total: f64 = weights.iter().map(|&(_, weight)| weight).sum();
-        let centre: f64 = weights
-            .iter()
-            .map(|&(point, weight)| point as f64 * weight / total)
-            .sum();
-        let half_rungs = (2.0 * centre).round() as usize;
-        let (low, high) = (half_rungs / 2, half_rungs.div_ceil(2));
-        let settings = match low == high {
-            true => path[low].settings.clone(),
-            false => ladder.between([&path[low].settings, &path[high].settings])?,
-        };
-        if !self.beats_chance(&settings, runner)? {
-            return Ok(Some(winner));
-        } else if low < high {
-            path.splice(
-                high..high,
-                survey.measure(runner, Stage::Extension, 0..draws, &[settings])?,
-            );
         }
-        Ok(Some(high))
     }
 
-    /// The points that trail the winner by less than the usual number of splits could tell, plus
-    /// `slack`, ascending, each with how nearly it wins. If all their graphs are alike in size, there
-    /// is only the winner.
-    fn contenders(
-        &self,
-        path: &[Measured],
-        winner: usize,
-        slack: fn(Stability) -> f64,
-    ) -> Vec<(usize, f64)> {
-        let (merits, best) = (self.survey.merits(path), path[winner].stability);
-        let contender = |(other, point): (usize, &Measured)| {
-            let is_chance = self.is_chance(&path[self.survey.for_all_rows(path, other)].settings);
-            let nearness =
-                merits[other] - merits[winner] + self.survey.window(best) + slack(point.stability);
-            (nearness > 0.0 && !is_chance).then_some((other, nearness))
+    /// The merits, with −∞ for the points that were passed over for the `winner`, or are chance.
+    fn eligible_merits(&self, path: &[Measured], winner: usize) -> Vec<f64> {
+        let merits = self.survey.merits(path);
+        let eligible = |(k, &merit): (usize, &f64)| {
+            let is_chance = self.is_chance(&path[self.survey.for_all_rows(path, k)].settings);
+            match is_chance || merit > merits[winner] {
+                true => f64::NEG_INFINITY,
+                false => merit,
+            }
         };
-        let mut close: Vec<_> = path.iter().enumerate().filter_map(contender).collect();
-        let gap = |other: usize| (path[other].stability.mean_selected - best.mean_selected).abs();
-        if close
-            .iter()
-            .all(|&(other, _)| gap(other) <= ALIKE * best.mean_selected)
-        {
-            close.retain(|&(other, _)| other == winner);
-        }
-        close
+        merits.iter().enumerate().map(eligible).collect()
     }
 
     /// Whether the graph at these settings was put to the test, and is no more than chance.
@@ -169,23 +164,44 @@ impl<'a> Judge<'a> {
             ..
         } = self.survey;
         let free_edges = |graph: &Graph| graph.edge_count().saturating_sub(required.len());
+        let graph = self.graph(settings, runner)?;
         let in_shuffle = |shuffle| {
-            let stream = &mut runner.seed().stream(Purpose::Shuffle, shuffle, 0);
-            let noise = problem
-                .data
-                .shuffled(plan.population(), stream)
-                .ok_or(Error::NoRows)?;
+            let noise = match self.noise.take().filter(|noise| noise.0 == shuffle) {
+                Some((_, noise)) => noise,
+                None => {
+                    let stream = &mut runner.seed().stream(Purpose::Shuffle, shuffle, 0);
+                    let noise = problem.data.shuffled(plan.population(), stream);
+                    noise.ok_or(Error::NoRows)?
+                }
+            };
+            let (_, noise) = self.noise.insert((shuffle, noise));
             match problem
                 .learner
-                .learn(&noise, settings, &mut runner.lone_context())
+                .learn(noise, settings, &mut runner.lone_context())
             {
                 Err(Failure::Fit(_)) => Ok::<_, Error>(0),
                 graph => Ok(free_edges(&graph?)),
             }
         };
-        let graph = self.graph(settings, runner)?;
         let verdict = beats_chance(free_edges(&graph), plan.population(), in_shuffle)?;
         self.tried.push((settings.clone(), graph, verdict));
         Ok(verdict)
     }
+}
+
+/// How nearly each point wins: the best by the whole `window`, and one that trails by that not at all.
+fn nearness(merits: &[f64], window: f64) -> Vec<f64> {
+    let best = merits.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    let nearness = |merit: &f64| (merit - best + window.max(f64::EPSILON)).max(0.0);
+    merits.iter().map(nearness).collect()
+}
+
+/// The position nearest to the mean under these `weights`.
+fn centre(weights: &[f64]) -> usize {
+    let moment: f64 = weights
+        .iter()
+        .zip(0..)
+        .map(|(weight, k)| weight * f64::from(k))
+        .sum();
+    (moment / weights.iter().sum::<f64>()).round() as usize
 }

@@ -10,7 +10,6 @@ const MOST_EXTRAPOLATED: usize = 20;
 
 /// The values of the learner's main parameter, sparsest first.
 pub(crate) struct Ladder<'a> {
-    problem: &'a Problem<'a>,
     pub(crate) parameter: &'a Parameter,
     /// The parameters that move with it.
     followers: Vec<&'a Parameter>,
@@ -64,7 +63,6 @@ impl<'a> Ladder<'a> {
                 _ => value >= default,
             });
         Ok(Self {
-            problem,
             parameter,
             followers,
             past_default: start + no_denser.count().max(1),
@@ -73,15 +71,9 @@ impl<'a> Ladder<'a> {
         })
     }
 
-    /// The settings halfway between two rungs, on a log scale.
-    pub(crate) fn between(&self, rungs: [&Settings; 2]) -> Result<Settings, Error> {
-        let [a, b] = rungs.map(|rung| rung.number(&self.parameter.name).sqrt());
-        rung(
-            self.problem,
-            self.parameter,
-            &self.followers,
-            round(a * b, 3),
-        )
+    /// The rung of the learner's default, or the next sparser one.
+    pub(crate) fn default(&self) -> &Settings {
+        &self.rungs[self.past_default - 1]
     }
 
     /// The parameters that change from rung to rung, the main one first.

@@ -29,6 +29,7 @@ mod error;
 mod frequency;
 mod grid;
 mod judge;
+mod kept;
 mod ladder;
 pub mod limits;
 mod problem;

@@ -1,5 +1,7 @@
 //! A graph learner with its data and fixed settings.
 
+use std::sync::Arc;
+
 use graph_core::Graph;
 use learners::graph::sample::GraphData;
 use learners::graph::score::edge_support;
@@ -7,6 +9,7 @@ use learners::graph::{GraphLearner, Sample};
 use learners::settings::{Overrides, Parameter, Settings};
 use resample::{Context, Counts, Failure, Fit, Item, Learner, Selection, View};
 
+use crate::kept::Kept;
 use crate::{Candidates, Error, Rule, edge_item};
 
 /// A graph learner, its data, and the settings that are not tuned.
@@ -85,6 +88,7 @@ impl<'a> Problem<'a> {
 pub(crate) struct EdgeLearner<'a> {
     pub(crate) problem: &'a Problem<'a>,
     pub(crate) rule: Rule,
+    pub(crate) kept: Kept,
 }
 
 impl EdgeLearner<'_> {
@@ -103,18 +107,18 @@ pub(crate) fn selection(graph: Graph) -> Selection {
 
 impl Learner for EdgeLearner<'_> {
     type Setting = Settings;
-    type Prepared = Sample;
+    type Prepared = Arc<Sample>;
 
-    fn prepare(&self, view: View<'_>) -> Result<Sample, Failure> {
-        self.problem.data.sample(view)
+    fn prepare(&self, view: View<'_>) -> Result<Arc<Sample>, Failure> {
+        self.kept.sample(self.problem.data, view)
     }
 
-    fn fit(&self, sample: &Sample, settings: &Settings, context: &mut Context) -> Fit {
+    fn fit(&self, sample: &Arc<Sample>, settings: &Settings, context: &mut Context) -> Fit {
         let learner = self.problem.learner;
         Ok(self.selection(sample, learner.learn(sample, settings, context)?))
     }
 
-    fn fit_path(&self, sample: &Sample, path: &[Settings], context: &mut Context) -> Vec<Fit> {
+    fn fit_path(&self, sample: &Arc<Sample>, path: &[Settings], context: &mut Context) -> Vec<Fit> {
         // Tetrad's rule is followed exactly, and Tetrad starts every fit cold.
         if let Rule::Cutoff(_) = self.rule {
             let cold = |settings| self.fit(sample, settings, &mut context.clone());

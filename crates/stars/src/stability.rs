@@ -73,6 +73,11 @@ impl Stability {
         }
     }
 
+    /// A point whose agreement trails this one's by less than this nearly wins.
+    pub(crate) fn window(self) -> f64 {
+        self.doubt / 2.0
+    }
+
     /// About how far other splits of the same data could move the agreement.
     pub(crate) fn margin(self) -> f64 {
         self.doubt / (self.splits.max(1) as f64).sqrt()

@@ -5,6 +5,7 @@ use std::ops::Range;
 use learners::settings::{Domain, Overrides, Parameter, Settings, Value};
 use resample::{Counts, Item, Round, RowPlan, Runner, Stage};
 
+use crate::kept::Kept;
 use crate::problem::EdgeLearner;
 use crate::{Candidates, Error, Measure, Problem, Rule, Stability};
 
@@ -32,6 +33,7 @@ pub(crate) struct Survey<'a> {
     pub(crate) candidates: Candidates,
     pub(crate) required: Vec<Item>,
     measure: Measure,
+    learner: EdgeLearner<'a>,
 }
 
 impl<'a> Survey<'a> {
@@ -48,6 +50,11 @@ impl<'a> Survey<'a> {
             candidates: problem.candidates(),
             required: problem.required(),
             measure,
+            learner: EdgeLearner {
+                problem,
+                rule,
+                kept: Kept::new(problem.data, plan.population().rows()),
+            },
         }
     }
 
@@ -59,10 +66,6 @@ impl<'a> Survey<'a> {
         draws: Range<u32>,
         settings: &[Settings],
     ) -> Result<Vec<Measured>, Error> {
-        let learner = EdgeLearner {
-            problem: self.problem,
-            rule: self.rule,
-        };
         let round = Round {
             stage,
             plan: self.plan,
@@ -78,7 +81,7 @@ impl<'a> Survey<'a> {
         };
         Ok(settings
             .iter()
-            .zip(runner.run(&learner, round)?)
+            .zip(runner.run(&self.learner, round)?)
             .map(measured)
             .collect())
     }
@@ -133,14 +136,10 @@ impl<'a> Survey<'a> {
         point.stability.mean_selected - self.required.len() as f64
     }
 
-    /// The least difference from a point's agreement that the run's usual splits can tell.
-    pub(crate) fn window(&self, point: Stability) -> f64 {
-        point.doubt / f64::from(self.plan.draws()).sqrt()
-    }
-
-    /// Whether the halves agree at a point by more than random picks would.
+    /// Whether the halves agree at a point by more than the run's usual splits can tell from random
+    /// picks.
     pub(crate) fn agrees(&self, point: Stability) -> bool {
-        point.agreement > Some(self.window(point))
+        point.agreement > Some(point.doubt / f64::from(self.plan.draws()).sqrt())
     }
 
     /// The point nearest to the learner's default.
