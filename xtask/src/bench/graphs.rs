@@ -38,9 +38,10 @@ pub(super) fn run(bench: &mut Bench) -> Result<()> {
     stars_around_boss(bench, 100, &["--grid", "penalty=1,1.5,2,3,4,6,8"], 4)?;
     stars_around_boss(bench, 1000, &[], 1)?;
     for learner in ["mb", "glasso"] {
-        stars_on_huges_grid(bench, learner, 200)?;
-        stars_on_huges_grid(bench, learner, 1000)?;
+        stars_on_huges_grid(bench, learner, 200, 3.0)?;
+        stars_on_huges_grid(bench, learner, 1000, 3.0)?;
     }
+    stars_on_huges_grid(bench, "mb", 800, 4.0)?;
     latent_correlations(bench)
 }
 
@@ -111,7 +112,12 @@ fn stars_around_boss(
     Ok(())
 }
 
-fn stars_on_huges_grid(bench: &mut Bench, learner: &str, variables: usize) -> Result<()> {
+fn stars_on_huges_grid(
+    bench: &mut Bench,
+    learner: &str,
+    variables: usize,
+    target: f64,
+) -> Result<()> {
     let row = format!("stars {learner}, p = {variables}");
     if !bench.wants(&row) {
         return Ok(());
@@ -133,7 +139,7 @@ fn stars_on_huges_grid(bench: &mut Bench, learner: &str, variables: usize) -> Re
         ],
         &data,
     )?;
-    judge(bench, &row, 3.0, &[Race::new(&simulated, ours, theirs)?]);
+    judge(bench, &row, target, &[Race::new(&simulated, ours, theirs)?]);
     Ok(())
 }
 
