@@ -50,20 +50,17 @@ impl<'a> Judge<'a> {
 
     /// The point at which the subsamples do best, among those whose graph on all rows beats chance.
     fn winner(&mut self, path: &[Measured], runner: &Runner<'_>) -> Result<Option<usize>, Error> {
-        let survey = self.survey;
-        // A shuffle of groups loses some dependence, so there it cannot vouch for a graph alone.
-        let is_ungrouped = survey.plan.population().groups().is_none();
-        let home = survey.home(path).filter(|_| is_ungrouped);
+        let (survey, home) = (self.survey, self.survey.home(path));
         for position in survey.ranking(path) {
             let settings = &path[survey.for_all_rows(path, position)].settings;
             // Halves that agree no more than at random give no reason to leave the default, nor
             // any for a lone edge.
+            let agrees = survey.agrees(path[position].stability);
             let is_eligible = survey.rule != Rule::Agreement
-                || survey.agrees(path[position].stability)
-                    && self.beats_chance(settings, runner)?
-                || Some(position) == home
-                    && self.beats_chance(settings, runner)?
-                    && self.graph(settings, runner)?.edge_count() > survey.required.len() + 1;
+                || (agrees || Some(position) == home)
+                    && self.beats_chance(settings, agrees, runner)?
+                    && (agrees
+                        || self.graph(settings, runner)?.edge_count() > survey.required.len() + 1);
             if is_eligible {
                 return Ok(Some(position));
             }
@@ -112,7 +109,7 @@ impl<'a> Judge<'a> {
                 || 2.0 * f64::from(draws) * size(choice) >= ENOUGH_EDGES
             {
                 let [choice, winner] = [choice, winner].map(|k| survey.for_all_rows(path, k));
-                let holds = self.beats_chance(&path[choice].settings, runner)?;
+                let holds = self.beats_chance(&path[choice].settings, true, runner)?;
                 return Ok(Some(if holds { choice } else { winner }));
             }
 
@@ -153,7 +150,13 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn beats_chance(&mut self, settings: &Settings, runner: &Runner<'_>) -> Result<bool, Error> {
+    /// Whether the graph at these settings is more than chance, given whether the halves `agree`.
+    fn beats_chance(
+        &mut self,
+        settings: &Settings,
+        agree: bool,
+        runner: &Runner<'_>,
+    ) -> Result<bool, Error> {
         if let Some(&(.., verdict)) = self.tried.iter().find(|tried| tried.0 == *settings) {
             return Ok(verdict);
         }
@@ -165,6 +168,8 @@ impl<'a> Judge<'a> {
         } = self.survey;
         let free_edges = |graph: &Graph| graph.edge_count().saturating_sub(required.len());
         let graph = self.graph(settings, runner)?;
+        // A shuffle of groups loses some dependence, so it needs a wider margin to vouch alone.
+        let caution = 1 + usize::from(!agree && plan.population().groups().is_some());
         let in_shuffle = |shuffle| {
             let noise = match self.noise.take().filter(|noise| noise.0 == shuffle) {
                 Some((_, noise)) => noise,
@@ -180,7 +185,7 @@ impl<'a> Judge<'a> {
                 .learn(noise, settings, &mut runner.lone_context())
             {
                 Err(Failure::Fit(_)) => Ok::<_, Error>(0),
-                graph => Ok(free_edges(&graph?)),
+                graph => Ok(caution * free_edges(&graph?)),
             }
         };
         let verdict = beats_chance(free_edges(&graph), plan.population(), in_shuffle)?;
