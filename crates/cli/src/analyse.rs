@@ -100,6 +100,7 @@ fn watched<T>(
     checkpoint: Option<&PathBuf>,
     work: impl FnOnce(&Hooks<'_>) -> T,
 ) -> T {
+    console.start();
     work(&Hooks {
         progress: Some(&|progress| console.progress(progress)),
         checkpoint: checkpoint.map(PathBuf::as_path),

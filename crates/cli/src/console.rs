@@ -1,6 +1,7 @@
 //! Standard error: progress, notes, warnings and errors.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use stabsel::Error;
@@ -15,20 +16,30 @@ pub(crate) struct Console {
 
 impl Console {
     pub(crate) fn new(quiet: bool) -> Self {
-        let template = "{msg} {bar:30} {pos}/{len} subsamples, {eta} left";
         let bar = match quiet {
             true => ProgressBar::hidden(),
-            false => ProgressBar::no_length().with_style(style(template)),
+            false => ProgressBar::no_length(),
         };
         Self { quiet, bar }
+    }
+
+    /// Shows a clock, for the work that counts no steps: preparing the data, or a lone search.
+    pub(crate) fn start(&self) {
+        if !self.bar.is_hidden() {
+            self.bar.set_style(style("working, {elapsed}"));
+            self.bar.enable_steady_tick(Duration::from_millis(500));
+        }
     }
 
     pub(crate) fn progress(&self, progress: Progress) {
         if u64::from(progress.done) <= self.bar.position() {
             self.bar.reset();
         }
-        if progress.stage == Stage::Fit && self.bar.length().is_none() {
-            self.bar.set_style(style("{msg}: step {pos}, {elapsed}"));
+        if self.bar.length().is_none() {
+            self.bar.set_style(style(match progress.stage {
+                Stage::Fit => "{msg}: step {pos}, {elapsed}",
+                _ => "{msg} {bar:30} {pos}/{len} subsamples, {eta} left",
+            }));
         }
         self.bar.update(|bar| {
             bar.set_len(progress.total.into());
