@@ -125,7 +125,7 @@ fn prediction(held_out: HeldOut) -> String {
     let start = "In rows that the selection did not see,";
     match held_out.r_squared {
         share if share >= 0.01 => format!(
-            "{start} its terms remove {:.0}% of the squared error.",
+            "{start} its terms remove {:.0}% of the prediction error.",
             (100.0 * share).floor()
         ),
         _ if held_out.deviance < held_out.base_deviance => {
