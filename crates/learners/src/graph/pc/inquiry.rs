@@ -19,10 +19,11 @@ const FEWEST_SHARED: usize = 32;
 /// far larger pools, and seldom change the graph.
 const SHARE_FOR_LATER: f64 = 0.02;
 
-/// More pairs than this share their `sets`, but each keeps at least that of [`SHARE_FOR_LATER`]. So
-/// small searches are exact, and one that starts from thousands of related pairs thins them first by
-/// their likeliest separators.
+/// More pairs than this share their `sets`, down to [`LEAST_SHARE`] each. So small searches are
+/// exact, and one that starts from thousands of related pairs thins them first by their likeliest
+/// separators.
 const PAIRS_IN_FULL: f64 = 100.0;
+const LEAST_SHARE: f64 = 2000.0;
 
 /// Sets of up to this size are never shared out, since a few common causes can explain thousands of
 /// pairs without leading any shortlist.
@@ -114,11 +115,13 @@ impl<'a> Inquiry<'a> {
         pools: [&[usize]; 2],
         size: usize,
     ) -> Result<Option<Separator>, Failure> {
-        let share = match size {
-            ..=SIZE_IN_FULL => 1.0,
-            _ => (PAIRS_IN_FULL / pairs as f64).clamp(SHARE_FOR_LATER, 1.0),
+        let all = self.terms.most_sets;
+        let most_sets = match size {
+            ..=SIZE_IN_FULL => all,
+            _ => (all * PAIRS_IN_FULL / pairs as f64)
+                .max(LEAST_SHARE)
+                .min(all),
         };
-        let most_sets = share * self.terms.most_sets;
         self.separator(pair, pools, size..=size, most_sets, self.terms.threshold)
     }
 
