@@ -21,8 +21,8 @@ use rustc_hash::FxBuildHasher;
 const SWEEPS: f64 = 80.0;
 const SWEEP_BOUNDS: (f64, f64) = (6.0, 36.0);
 
-/// The data get this many times the sweeps of a subsample or a shuffled copy, whose errors a count
-/// averages out.
+/// All rows get this many times the sweeps of a subsample, whose errors a vote averages out. So do
+/// their shuffled copies, since chance correlations grow with the sweeps.
 const WHOLE_FACTOR: usize = 4;
 
 /// The most columns that a cell is drawn from.

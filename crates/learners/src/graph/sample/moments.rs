@@ -160,7 +160,7 @@ impl Columns {
                 (n as f64).sqrt(),
             );
             exact.for_each(|(_, column)| map(column, |x| x * scale));
-            let is_whole = sample.threads == Threads::Pool && !sample.source.is_shuffled;
+            let is_whole = sample.threads == Threads::Pool;
             (self.censored).correlation(self.cells, &self.holes, is_whole, cancel)
         } else if !self.holes.is_empty() {
             let covariance = Incomplete::new(x, &self.holes).covariance(cancel);

@@ -62,6 +62,13 @@ impl Relations {
         let mut partners: Vec<usize> = others.filter(is_partner).collect();
         partners.sort_by(|a, b| size(b).total_cmp(&size(a)));
         partners.truncate(MOST_PARTNERS);
+        // Rare values that meet in a few rows correlate far more than the usual error suggests.
+        let scores = |k: usize| &self.scores[k * self.rows..][..self.rows];
+        partners.retain(|other| {
+            let products = scores(column).iter().zip(scores(*other));
+            let variance: f64 = products.map(|(x, y)| (x * y).powi(2)).sum();
+            size(other) >= PARTNERS_FROM * variance.sqrt()
+        });
         partners
     }
 

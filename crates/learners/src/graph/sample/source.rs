@@ -24,8 +24,6 @@ pub(super) struct Source {
     pub(super) widths: Vec<usize>,
     pub(super) composition: Option<Composition>,
     pub(super) preparation: Preparation,
-    /// Whether the columns were shuffled apart.
-    pub(super) is_shuffled: bool,
 }
 
 /// What there is to tell about a table.
@@ -107,7 +105,6 @@ impl Source {
             widths,
             composition,
             preparation,
-            is_shuffled: false,
         };
         Ok((source, Decisions { readings, holes }))
     }
@@ -123,7 +120,6 @@ impl Source {
             constraints,
             composition: None,
             preparation: Transform::None.into(),
-            is_shuffled: false,
         }
     }
 
@@ -145,7 +141,6 @@ impl Source {
                 cancel: self.preparation.cancel.clone(),
                 ..self.preparation
             },
-            is_shuffled: true,
         }
     }
 }

@@ -178,6 +178,18 @@ fn latent_correlations_follow_the_hidden_values_in_any_order_of_the_rows() {
 }
 
 #[test]
+fn rare_values_that_meet_in_a_few_rows_are_no_sign_of_a_cut() {
+    // Each column has ones of its own, and shares two with each of a few others.
+    let column = |j: usize| {
+        let is_one = |row: usize| row / 6 == j || row >= 200 && (row - 200) / 2 == j / 4;
+        Vec::from_iter((0..400).map(|row| f64::from(is_one(row))))
+    };
+    let columns = Vec::from_iter((0..24).map(column));
+    let data = check(numeric(&columns), Transform::Auto).unwrap();
+    assert!(data.readings().latent.is_empty());
+}
+
+#[test]
 fn em_finds_the_estimate_that_complete_rows_miss() {
     let noise = simulated(2000, 2);
     let x = noise[0].clone();
