@@ -3,8 +3,13 @@
 
 const tip = document.getElementById("tip");
 
-function point({ target, clientX, clientY }) {
-  const words = target.closest("[data-tip]")?.dataset.tip;
+let pointer;
+
+// Shows the tip of what lies under the pointer, which scrolling changes too.
+function point(event) {
+  pointer = event;
+  const { clientX, clientY } = pointer ?? {};
+  const words = pointer && document.elementFromPoint(clientX, clientY)?.closest("[data-tip]")?.dataset.tip;
   tip.hidden = !words;
   if (!words) return;
   tip.textContent = words;
@@ -39,7 +44,8 @@ async function copy(button) {
 
 document.addEventListener("pointermove", point);
 document.addEventListener("pointerdown", point);
-document.addEventListener("scroll", () => (tip.hidden = true));
+document.addEventListener("pointercancel", () => point());
+document.addEventListener("scroll", () => point(pointer));
 document.addEventListener("click", (event) => {
   const { target } = event;
   if (target.matches(".save")) save(target.closest("figure"));
