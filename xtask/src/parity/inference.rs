@@ -40,6 +40,17 @@ const CHARTS: [(&str, f64, [&str; 2]); 5] = [
     ("WEI", 0.0, ["Surv(pmin(y, 6), y < 6) ~ x + I(x^2)", "~ x"]),
 ];
 
+/// Levels of three rows that differ widely: the family, the mean and standard deviation of their
+/// intercepts, that of their slopes in `x`, and the random term.
+const FAR_APART: [(&str, [f64; 3], &str); 6] = [
+    ("PO", [0.0, 3.0, 0.0], "(1 | g)"),
+    ("PO", [0.0, 3.0, 0.0], "(x | g)"),
+    ("PO", [-2.0, 3.0, 1.0], "(x | g)"),
+    ("BI", [0.0, 3.0, 0.0], "(1 | g)"),
+    ("BI", [-2.0, 2.0, 0.0], "(1 | g)"),
+    ("BI", [0.0, 2.0, 0.5], "(x | g)"),
+];
+
 pub(super) fn check(verdict: &mut Verdict) -> Result<()> {
     for (family, parameter) in [
         ("NO", Parameter::Mu),
@@ -70,6 +81,9 @@ pub(super) fn check(verdict: &mut Verdict) -> Result<()> {
         0.5,
         verdict,
     )?;
+    for setting in FAR_APART {
+        check_far_apart(setting, verdict)?;
+    }
     CHARTS
         .into_iter()
         .try_for_each(|chart| check_coverage(chart, verdict))
@@ -139,6 +153,34 @@ fn check_level(spec: &Spec, spread: f64, verdict: &mut Verdict) -> Result<()> {
     verdict.check(
         rejected <= MOST_REJECTED,
         format!("{title}: rejected in {:.1}%", 100.0 * rejected),
+    );
+    Ok(())
+}
+
+/// Checks the tests of `x`, which differs within levels, and of `z`, which differs between them.
+fn check_far_apart(
+    (name, [mean, spread, of_slopes], term): (&str, [f64; 3], &str),
+    verdict: &mut Verdict,
+) -> Result<()> {
+    let family: Family = name.parse()?;
+    let spec = Spec::new(family, &format!("y ~ x + z + {term}"))?;
+    let rejected = shares(|draws| {
+        let [intercepts, slopes, z] = [spread, of_slopes, 1.0].map(|by| draws.normals(100, by));
+        let mut rows = 0..;
+        let table = draws.table(300, ["y", "x", "z", "g"], |draws| {
+            let (x, g) = (draws.normal(), rows.next().unwrap_or(0) / 3);
+            let mu = family.default_links()[0].inverse(mean + intercepts[g] + slopes[g] * x);
+            [draws.of(family, &[mu]), x, z[g], g as f64]
+        })?;
+        let tests = gamlss::fit(&spec, &table)?.tests;
+        Ok([0, 1].map(|term| f64::from(tests[term].p_value < 0.05)))
+    })?;
+    verdict.check(
+        rejected.iter().all(|&share| share <= MOST_REJECTED),
+        format!(
+            "null {name} x and z beside {term}, intercepts {mean} ± {spread}, slopes ± {of_slopes}: rejected in {:.1?}%",
+            rejected.map(|share| 100.0 * share)
+        ),
     );
     Ok(())
 }

@@ -1,10 +1,12 @@
 //! The observed information at a fit, and its inverse.
 
-use ndarray::{Array2, Axis};
+use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis};
 use numerics::dense::{Cholesky, gram};
 
 use super::Fitter;
 use super::design::{Block, Role, independent};
+use super::factor::Factor;
+use super::unknown_covariance::Standardised;
 use super::layout::Bordered;
 use super::products::diagonal_block;
 use crate::family::Likelihood;
@@ -24,6 +26,43 @@ pub(crate) struct RandomUncertainty {
     pub cross: Array2<f64>,
     /// The penalty that each level's effects have.
     pub precision: Array2<f64>,
+}
+
+impl RandomUncertainty {
+    /// Each level's covariance.
+    pub(super) fn each_block(&self) -> impl Iterator<Item = ArrayView2<'_, f64>> {
+        let each = self.blocks.chunks_exact(self.precision.len());
+        each.flat_map(|block| ArrayView2::from_shape(self.precision.dim(), block))
+    }
+
+    /// The sum of those.
+    pub(super) fn summed_blocks(&self) -> Array2<f64> {
+        let zeros = Array2::zeros(self.precision.dim());
+        self.each_block().fold(zeros, |sum, block| sum + block)
+    }
+
+    /// For each column of all parameters: the part of its coefficient's variance that the term
+    /// causes, and how many levels bear witness to that part.
+    pub(crate) fn parts(&self) -> Vec<(f64, f64)> {
+        let (precision, width) = (&self.precision, self.precision.nrows());
+        let count = self.blocks.len() / precision.len();
+        let witnessed =
+            precision * count as f64 - precision.dot(&self.summed_blocks()).dot(precision);
+        let part = |cross: ndarray::ArrayView1<'_, f64>| {
+            let products = gram(cross.to_shape((count, width)).expect("whole levels").view());
+            let variance = (&products * precision).sum();
+            (variance, (products * &witnessed).sum() / variance)
+        };
+        self.cross.rows().into_iter().map(part).collect()
+    }
+
+    /// Adds independent errors that shift the `columns`' coefficients and its own `effects`.
+    pub(crate) fn widen(&mut self, columns: ArrayView2<'_, f64>, effects: ArrayView2<'_, f64>) {
+        self.cross += &columns.t().dot(&effects);
+        let levels = effects.axis_chunks_iter(Axis(1), self.precision.nrows());
+        let more = levels.flat_map(|level| level.t().dot(&level));
+        (self.blocks.iter_mut().zip(more)).for_each(|(entry, more)| *entry += more);
+    }
 }
 
 impl Fitter {
@@ -140,17 +179,12 @@ impl Fitter {
         open
     }
 
-    /// The uncertainty of each random term, in order.
+    /// The uncertainty of each random term, in order, if their covariances were known.
     pub(crate) fn random_uncertainty(&self) -> Vec<RandomUncertainty> {
-        let (design, mut penalty) = (&self.search.design, self.search.penalty.clone());
+        let design = &self.search.design;
         if design.random.is_empty() {
             return Vec::new();
         }
-        let informed = self.informed(&self.centred_information());
-        let unknown = (0..design.width()).filter(|j| informed.binary_search(j).is_err());
-        unknown.for_each(|j| penalty.ridge[j] = 1e100);
-        let factor = design.layout.factor(self.observed(), &penalty, 0.0);
-
         let mut cross = Array2::zeros((design.width(), design.size()));
         let mut blocks = Vec::from_iter(
             design
@@ -158,24 +192,58 @@ impl Fitter {
                 .iter()
                 .map(|term| vec![f64::INFINITY; term.effects().len() * term.width()]),
         );
-        if let Some(factor) = factor {
+        let penalty = &self.search.penalty;
+        if let Some(factor) = self.joint_factor() {
             for (j, mut row) in cross.rows_mut().into_iter().enumerate() {
                 row[j] = 1.0;
                 factor.solve(row.as_slice_mut().expect("row-major"));
             }
-            blocks = factor.inverse(&penalty).1;
+            blocks = factor.inverse(penalty).1;
         }
-        for (intercept, j, shift) in self.centrings() {
-            let lane = cross.row(j).to_owned();
-            cross.row_mut(intercept).scaled_add(-shift, &lane);
-        }
-        let terms = design.random.iter().zip(blocks).zip(penalty.precisions);
+        self.uncentre(cross.view_mut());
+        let terms = design.random.iter().zip(blocks).zip(&penalty.precisions);
         let uncertainty = terms.map(|((term, blocks), precision)| RandomUncertainty {
             blocks,
             cross: cross.slice_axis(Axis(1), term.effects().into()).to_owned(),
-            precision,
+            precision: precision.clone(),
         });
         uncertainty.collect()
+    }
+
+    /// For each way in which a random term's [covariance may be off](super::unknown_covariance), what
+    /// that does to the coefficients of all columns, and then to the effects of all terms.
+    pub(crate) fn shifts(&self, random: &[RandomUncertainty]) -> Array2<f64> {
+        let (search, design) = (&self.search, &self.search.design);
+        let mut all = Array2::zeros((0, design.size()));
+        let skewed = self.smoother.parts.iter().find(|part| part.is_skewed);
+        let Some((part, factor)) = skewed.and_then(|part| Some((part, self.joint_factor()?))) else {
+            return all;
+        };
+        for term in part.terms.variances.iter().map(|of| of.term) {
+            let own = Standardised::new(&design.random[term], &search.coefficients, &random[term]);
+            if let Some(shifts) = own.and_then(|own| own.shifts(&factor, design.size())) {
+                all.append(Axis(0), shifts.view()).expect("as many columns");
+            }
+        }
+        self.uncentre(all.view_mut().reversed_axes());
+        all
+    }
+
+    /// Of the information about all coefficients and effects. Those without any are held.
+    fn joint_factor(&self) -> Option<Factor<'_>> {
+        let (design, mut penalty) = (&self.search.design, self.search.penalty.clone());
+        let informed = self.informed(&self.centred_information());
+        let unknown = (0..design.width()).filter(|j| informed.binary_search(j).is_err());
+        unknown.for_each(|j| penalty.ridge[j] = 1e100);
+        design.layout.factor(self.observed(), &penalty, 0.0)
+    }
+
+    /// Takes a row for each centred column's coefficient to one for each column's.
+    fn uncentre(&self, mut rows: ArrayViewMut2<'_, f64>) {
+        for (intercept, j, shift) in self.centrings() {
+            let lane = rows.row(j).to_owned();
+            rows.row_mut(intercept).scaled_add(-shift, &lane);
+        }
     }
 
     /// For each random term, the restricted likelihood ratio statistic against its absence.

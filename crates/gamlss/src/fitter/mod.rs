@@ -25,6 +25,7 @@ mod spread;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod unknown_covariance;
 mod variance;
 mod working;
 

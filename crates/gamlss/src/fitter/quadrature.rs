@@ -7,6 +7,8 @@
 //! (Fisher's identity), and the covariance is estimated by the mean square of the effects. So the
 //! search needs only how far those two means are from their values under the working model.
 
+use std::f64::consts::PI;
+
 use ndarray::{Array1, Array2};
 use numerics::dense::{Cholesky, symmetric_eigen};
 
@@ -17,8 +19,11 @@ use super::working::{WorkingModel, mean_weight};
 use crate::family::Parameter::Mu;
 use crate::family::{Detail, Likelihood};
 
-/// The points along each axis, for a level with 1, 2, 3, and 4 or more effects.
-const POINTS: [usize; 4] = [15, 7, 4, 2];
+/// The fewest and the most points along an axis, for a level with 1, 2, 3, and 4 or more effects.
+const POINTS: [(usize, usize); 4] = [(15, 127), (7, 15), (4, 6), (2, 2)];
+/// On a log or logit scale, the likelihood of a level without events falls from 1 to 0 within a few
+/// units, however wide its posterior is. So the points should lie no further apart than this.
+const SPACING: f64 = 1.25;
 
 /// What the true posteriors add to the working model.
 pub(super) struct Integral {
@@ -64,7 +69,18 @@ pub(super) fn integrate(
     let levels = Levels::new(search, layout, scale)?;
     let mut posterior = Posterior::new(layout.levels(), width, parameters.len(), likelihood.rows());
     let mut normal_squares = Array1::zeros(width);
-    for (point, weight) in grid(width)? {
+    let to_modes = shifts_at(&vec![0.0; width]);
+    let moves = levels.predict(&to_modes, &vec![0.0; likelihood.rows()]);
+    let rule = |axis: usize| {
+        let point = Vec::from_iter((0..width).map(|a| f64::from(a == axis)));
+        let there = levels.predict(&shifts_at(&point), &vec![0.0; likelihood.rows()]);
+        let spreads = there.iter().zip(&moves).map(|(a, b)| (a - b).abs());
+        let spreads = spreads.filter(|_| likelihood.links()[0].is_dimensionless());
+        let needed = (PI * spreads.fold(0.0, f64::max) / SPACING).powi(2);
+        let (fewest, most) = POINTS[width.min(POINTS.len()) - 1];
+        gauss_hermite((needed as usize).clamp(fewest, most))
+    };
+    for (point, weight) in grid(&(0..width).map(rule).collect::<Option<Vec<_>>>()?)? {
         let shifts = shifts_at(&point);
         let (effects, mu) = (
             levels.standardised(&shifts),
@@ -88,7 +104,6 @@ pub(super) fn integrate(
         normal_squares.scaled_add(weight, &squares(&effects, width));
     }
 
-    let to_modes = shifts_at(&vec![0.0; width]);
     let excess = by_column(posterior.squares.iter().copied(), width) - &normal_squares;
     let left_open = normal_squares - squares(&levels.standardised(&to_modes), width);
     let explained = layout.levels() as f64 - left_open;
@@ -98,7 +113,6 @@ pub(super) fn integrate(
         (term, total(&excess) / total(&explained).max(f64::EPSILON))
     }));
 
-    let moves = levels.predict(&to_modes, &vec![0.0; likelihood.rows()]);
     let (rows, mut tilts) = (&search.evaluation, posterior.scores);
     for (&k, tilts) in parameters.iter().zip(&mut tilts) {
         let slopes = if k == Mu {
@@ -265,16 +279,30 @@ fn by_column(values: impl Iterator<Item = f64> + Clone, width: usize) -> Array1<
     Array1::from_shape_fn(width, |a| values.clone().skip(a).step_by(width).sum())
 }
 
-/// Points and weights for a standard normal vector of this `width` (Golub and Welsch 1969).
-fn grid(width: usize) -> Option<Vec<(Vec<f64>, f64)>> {
-    let count = POINTS[width.min(POINTS.len()) - 1];
+/// Points and weights for a standard normal number (Golub and Welsch 1969). Near 0 they lie
+/// π/√count apart. The weights come from the polynomials, since eigenvectors lose the tiny ones.
+fn gauss_hermite(count: usize) -> Option<Vec<(f64, f64)>> {
     let entry = |(i, j): (usize, usize)| f64::from(i.abs_diff(j) == 1) * (i.max(j) as f64).sqrt();
-    let rule = symmetric_eigen(Array2::from_shape_fn((count, count), entry).view())?;
-    let point = |number: usize| {
-        let axes = (0..width as u32).map(|axis| number / count.pow(axis) % count);
-        let weight = axes.clone().map(|k| rule.vectors[[0, k]].powi(2)).product();
-        (axes.map(|k| rule.values[k]).collect(), weight)
+    let points = symmetric_eigen(Array2::from_shape_fn((count, count), entry).view())?.values;
+    let weighted = |x: f64| {
+        let (mut before, mut now, mut squares) = (0.0, 1.0, 0.0);
+        for degree in (0..count).map(|degree| degree as f64) {
+            squares += now * now;
+            (before, now) = (now, (x * now - degree.sqrt() * before) / (degree + 1.0).sqrt());
+        }
+        (x, squares.recip())
     };
-    (width <= crate::limits::RANDOM_COLUMNS)
-        .then(|| (0..count.pow(width as u32)).map(point).collect())
+    Some(points.into_iter().map(weighted).collect())
+}
+
+/// Every combination of the points of each axis, with its weight.
+fn grid(axes: &[Vec<(f64, f64)>]) -> Option<Vec<(Vec<f64>, f64)>> {
+    let extend = |grid: Vec<(Vec<f64>, f64)>, axis: &Vec<(f64, f64)>| {
+        let longer = grid.iter().flat_map(|(point, weight)| {
+            (axis.iter()).map(move |&(x, own)| ([point, &[x][..]].concat(), weight * own))
+        });
+        longer.collect()
+    };
+    (axes.len() <= crate::limits::RANDOM_COLUMNS)
+        .then(|| axes.iter().fold(vec![(Vec::new(), 1.0)], extend))
 }

@@ -38,6 +38,8 @@ pub(super) struct Part {
     paces: Vec<Pace>,
     /// Whether the parameter is held or at its limit, so that none of its coefficients fits anything.
     pub is_idle: bool,
+    /// Whether it is μ, and its effects' posteriors are not normal.
+    pub is_skewed: bool,
     may_integrate: bool,
     /// Whether its effects have been integrated out by quadrature yet.
     has_integrated: bool,
@@ -83,6 +85,7 @@ impl Smoother {
                 layout,
                 paces: vec![Pace::FULL; count],
                 is_idle: false,
+                is_skewed: false,
                 may_integrate,
                 has_integrated: false,
             });
@@ -125,10 +128,10 @@ impl Part {
         // be done, and otherwise as if they were normal.
         let variances = &self.terms.variances;
         let has_effects = self.parameter == Parameter::Mu && !variances.is_empty();
-        let is_skewed = has_effects
-            && self.may_integrate
+        self.is_skewed = has_effects
             && model.known_variance.is_some()
             && variances.iter().all(|of| of.is_estimated);
+        let is_skewed = self.is_skewed && self.may_integrate;
         let integral = is_skewed.then(|| quadrature::integrate(search, &model, likelihood));
         let is_current = !matches!(integral, Some(None));
         let terms = &mut self.terms;

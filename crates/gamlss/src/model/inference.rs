@@ -1,6 +1,7 @@
 //! Standard errors, intervals and p-values.
 
-use ndarray::Array2;
+use ndarray::{Array2, Axis};
+use numerics::dense::gram;
 use numerics::float::Float;
 use numerics::special::{Tails, student_quantile, student_tails};
 use serde::{Deserialize, Serialize};
@@ -54,14 +55,20 @@ impl Uncertainty {
         fitter: &Fitter,
         fit: &Fit,
     ) -> Self {
-        let (plain, random) = (fitter.covariance(), fitter.random_uncertainty());
+        let (plain, mut random) = (fitter.covariance(), fitter.random_uncertainty());
         let unbounded = fitter.unbounded(likelihood, &plain);
         let mut df = (observations(design) - fit.df()).max(1.0);
         let residual_share = df / observations(design);
-        let (covariance, robust, dfs) = match groups {
+        let shifts = fitter.shifts(&random);
+        let (of_columns, mut of_effects) = shifts.view().split_at(Axis(1), plain.nrows());
+        let (mut covariance, robust, dfs) = match groups {
             None => {
-                let dfs = (0..plain.nrows()).map(|j| mixed_df(j, plain[[j, j]], df, fit, &random));
-                let dfs = dfs.collect();
+                let dfs = mixed_dfs(&plain, df, &random);
+                for term in random.iter_mut().filter(|_| !shifts.is_empty()) {
+                    let own;
+                    (own, of_effects) = of_effects.split_at(Axis(1), term.cross.ncols());
+                    term.widen(of_columns, own);
+                }
                 (plain, None, dfs)
             }
             Some(groups) => {
@@ -70,6 +77,9 @@ impl Uncertainty {
                 (groups.sandwich(&plain, &unbounded), Some(plain), dfs)
             }
         };
+        if !shifts.is_empty() {
+            covariance += &gram(of_columns);
+        }
         Self {
             covariance,
             robust,
@@ -130,35 +140,26 @@ fn critical_value(df: f64) -> f64 {
     student_quantile(Tails::from_upper(0.025), df)
 }
 
-/// The degrees of freedom of column `j`'s `variance`, after Satterthwaite (1946): the share that a
-/// random term causes is known only from that term's levels, and the rest from the `residual` ones.
-fn mixed_df(
-    j: usize,
-    variance: f64,
-    residual: f64,
-    fit: &Fit,
-    random: &[RandomUncertainty],
-) -> f64 {
-    let (mut rest, mut reciprocal) = (1.0, 0.0);
-    for (term, fit) in random
-        .iter()
-        .zip(fit.parameters.iter().flat_map(|of| &of.random))
-    {
-        let (cross, width) = (term.cross.row(j), term.precision.nrows());
-        let levels = cross
-            .to_shape((cross.len() / width, width))
-            .expect("whole levels");
-        let share = ((levels.dot(&term.precision) * levels).sum() / variance).min(1.0);
-        if share.is_normal() && fit.df > 1e-3 && variance.is_normal() {
-            (rest, reciprocal) = (rest - share, reciprocal + share / fit.df);
+/// The degrees of freedom of each variance in `covariance`, after Satterthwaite (1946): the share that
+/// a random term causes is known only from that term's levels, and the rest from the `residual` ones.
+fn mixed_dfs(covariance: &Array2<f64>, residual: f64, random: &[RandomUncertainty]) -> Vec<f64> {
+    let terms = Vec::from_iter(random.iter().map(RandomUncertainty::parts));
+    let df = |(j, &variance): (usize, &f64)| {
+        let (mut rest, mut reciprocal) = (1.0, 0.0);
+        for (part, witnesses) in terms.iter().map(|parts| parts[j]) {
+            let share = (part / variance).min(1.0);
+            if share.is_normal() && witnesses > 1e-3 && variance.is_normal() {
+                (rest, reciprocal) = (rest - share, reciprocal + share / witnesses);
+            }
         }
-    }
-    match reciprocal {
-        0.0 => residual,
-        _ => (reciprocal + f64::max(rest, 0.0) / residual)
-            .recip()
-            .clamp(1.0, residual),
-    }
+        match reciprocal {
+            0.0 => residual,
+            _ => (reciprocal + f64::max(rest, 0.0) / residual)
+                .recip()
+                .clamp(1.0, residual),
+        }
+    };
+    covariance.diag().iter().enumerate().map(df).collect()
 }
 
 /// As in R's gamlss, whole-number weights are frequencies, and other weights leave n as it is.

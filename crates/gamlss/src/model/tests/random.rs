@@ -305,3 +305,42 @@ fn counts_with_a_slope_that_does_not_vary_converge() {
         assert_near(model.variances[0].std_dev, 1.0, 0.5);
     }
 }
+
+/// Levels of `each` rows, whose intercepts have this `mean` and `spread`. `x` has no effect.
+fn far_apart(family: &str, (mean, spread): (f64, f64), each: usize, seed: u64) -> Table {
+    let (stream, family) = (
+        &mut ChaCha8Rng::seed_from_u64(seed),
+        family.parse::<crate::Family>().unwrap(),
+    );
+    let (effects, x) = (normals(100 + seed), normals(200 + seed));
+    let mu = |row: usize| family.default_links()[0].inverse(mean + spread * effects[row / each]);
+    let y = Vec::from_iter((0..240).map(|row| family.at(&[mu(row)]).draw(stream)));
+    let level = |row| (row / each) as f64;
+    columns(
+        y.len(),
+        &[("y", &|row| y[row]), ("x", &|row| x[row]), ("level", &level)],
+    )
+}
+
+/// With the covariance taken as known, these z have a standard deviation of 4.
+#[test]
+fn a_slope_that_is_read_off_the_largest_counts_has_an_honest_error() {
+    let z = Vec::from_iter((0..30).map(|seed| {
+        let table = far_apart("PO", (0.0, 3.0), 3, seed);
+        let model = fitted("PO", "y ~ x + (x | level)", &table);
+        estimate(&model, 1) / error(&model, 1)
+    }));
+    assert_near((dot(&z, &z) / 30.0).sqrt(), 1.0, 0.35);
+}
+
+#[test]
+fn levels_that_mostly_lack_events_are_still_integrated_out() {
+    let spreads = Vec::from_iter((0..10).map(|seed| {
+        let table = far_apart("PO", (-4.0, 5.0), 2, seed);
+        let model = fitted("PO", "y ~ x + (1 | level)", &table);
+        let is_integrated = !model.warnings.concat().contains("integrated");
+        assert!(model.converged && is_integrated, "seed {seed}");
+        model.variances[0].std_dev
+    }));
+    assert_near(sum(&spreads) / 10.0, 5.0, 0.7);
+}
