@@ -87,7 +87,7 @@ impl Columns {
 
     /// A column with its padding.
     #[inline(always)]
-    fn padded(&self, j: usize) -> &[f64] {
+    pub(crate) fn padded(&self, j: usize) -> &[f64] {
         assert!(j < self.count, "column {j} was not computed");
         &self.numbers[self.start + j * self.stride..][..self.stride]
     }

@@ -10,6 +10,7 @@
 //! assert_eq!(numerics::simd::dot(&[1.0, 2.0], &[3.0, 4.0]), 11.0);
 //! ```
 
+mod chebyshev;
 mod columns;
 pub mod dense;
 pub mod elementary;

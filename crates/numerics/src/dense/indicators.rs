@@ -4,6 +4,8 @@ use crate::simd::dot;
 
 /// A row that is picked out costs about as much as this many that are read in order.
 const DEARNESS: usize = 32;
+/// Rows are searched for departures this many at a time.
+const RUN: usize = 16;
 
 /// A column as its usual value, and the rows that depart from that.
 pub(super) struct Indicator {
@@ -21,8 +23,12 @@ impl Indicator {
             _ => column[last],
         };
         let mut departures = Vec::new();
-        for (row, &x) in column.iter().enumerate().filter(|of| *of.1 != usual) {
-            departures.push((row, weights[row] * (x - usual)));
+        for (first, run) in (0..).step_by(RUN).zip(column.chunks(RUN)) {
+            // Asking of a whole run vectorises.
+            if run.iter().fold(false, |any, &x| any | (x != usual)) {
+                let rows = (first..).zip(run).filter(|of| *of.1 != usual);
+                departures.extend(rows.map(|(row, x)| (row, weights[row] * (x - usual))));
+            }
             if DEARNESS * departures.len() > column.len() {
                 return None;
             }
@@ -39,7 +45,11 @@ pub(super) fn each_product(
 ) {
     let total = dot(weights, column);
     for (place, own) in indicators {
-        let departures = own.departures.iter().map(|&(row, by)| by * column[row]);
-        visit(*place, own.usual * total + departures.sum::<f64>());
+        // Four running sums hide the latency of the addition.
+        let mut sums = [own.usual * total, 0.0, 0.0, 0.0];
+        for four in own.departures.chunks(4) {
+            (sums.iter_mut().zip(four)).for_each(|(sum, &(row, by))| *sum += by * column[row]);
+        }
+        visit(*place, sums.iter().sum());
     }
 }

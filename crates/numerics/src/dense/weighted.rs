@@ -4,9 +4,12 @@ use ndarray::Array2;
 use pulp::{Arch, Simd, WithSimd};
 
 use super::indicators::{Indicator, each_product};
+use crate::Columns;
 
 /// Rows are taken this many at a time, so that the columns stay in the cache.
 const PANEL: usize = 512;
+/// So many columns of a panel stay in a core's own cache.
+const BAND: usize = 48;
 /// From this many columns on both sides, it pays to look for indicators.
 const MANY: usize = 32;
 
@@ -103,10 +106,10 @@ impl WithSimd for Products<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        // The sums of a tile fill half of the registers.
+        // The sums of a tile, and the numbers that they are made of, fill the registers.
         match S::REGISTER_COUNT {
             32.. => self.by_tiles::<S, 4>(simd),
-            _ => self.by_tiles::<S, 2>(simd),
+            _ => self.by_tiles::<S, 3>(simd),
         }
     }
 }
@@ -114,61 +117,83 @@ impl WithSimd for Products<'_> {
 // Loops run over indices, since only what is inlined gets the instruction set.
 #[expect(clippy::needless_range_loop, reason = "see above")]
 impl Products<'_> {
+    /// A band of the few columns is weighted once, and then meets all of the many.
     #[inline(always)]
     fn by_tiles<S: Simd, const A: usize>(mut self, simd: S) {
+        let mut weighted = Columns::default();
         for first in (0..self.weights.len()).step_by(PANEL) {
-            for j in (0..self.many.len()).step_by(A) {
-                for k in (if self.is_symmetric { j } else { 0 }..self.few.len()).step_by(4) {
-                    match self.few.len() - k {
-                        1 => self.add_tile::<S, A, 1>(simd, first, (j, k)),
-                        2 => self.add_tile::<S, A, 2>(simd, first, (j, k)),
-                        _ => self.add_tile::<S, A, 4>(simd, first, (j, k)),
+            let rows = first..self.weights.len().min(first + PANEL);
+            for band in (0..self.few.len()).step_by(BAND) {
+                let width = BAND.min(self.few.len() - band);
+                weighted.reshape(rows.len(), width);
+                for k in 0..width {
+                    let (own, x) = (weighted.column_mut(k), &self.few[band + k][rows.clone()]);
+                    for ((own, x), w) in own.iter_mut().zip(x).zip(&self.weights[rows.clone()]) {
+                        *own = w * x;
+                    }
+                }
+                let last = if self.is_symmetric {
+                    band + width
+                } else {
+                    self.many.len()
+                };
+                for j in (0..last).step_by(A) {
+                    let needless = if self.is_symmetric {
+                        j.saturating_sub(band)
+                    } else {
+                        0
+                    };
+                    for k in (needless..width).step_by(4) {
+                        let (from, corner) = ((&weighted, k), (j, band + k));
+                        match width - k {
+                            1 => self.add_tile::<S, A, 1>(simd, first, from, corner),
+                            2 => self.add_tile::<S, A, 2>(simd, first, from, corner),
+                            3 => self.add_tile::<S, A, 3>(simd, first, from, corner),
+                            _ => self.add_tile::<S, A, 4>(simd, first, from, corner),
+                        }
                     }
                 }
             }
         }
     }
 
-    /// The panel from the row `first`, for `A` by `B` columns from the `corner`. Where there are
-    /// fewer, the last is repeated.
+    /// The panel from the row `first`, for `A` by `B` columns from the `corner`. The `B` are those of
+    /// `weighted` from `place`. Where there are fewer than `A`, the last is repeated.
     #[inline(always)]
     fn add_tile<S: Simd, const A: usize, const B: usize>(
         &mut self,
         simd: S,
         first: usize,
+        (weighted, place): (&Columns, usize),
         corner: (usize, usize),
     ) {
-        let rows = first..self.weights.len().min(first + PANEL);
-        let (many, few) = (&self.many[corner.0..], &self.few[corner.1..]);
-        let weights = S::as_simd_f64s(&self.weights[rows.clone()]);
-        let (mut a, mut b) = ([weights; A], [weights; B]);
+        let (rows, many) = (first..first + weighted.rows(), &self.many[corner.0..]);
+        let whole = rows.len() / S::F64_LANES;
+        let (mut a, mut b) = ([(&[][..], &[][..]); A], [&[][..]; B]);
         for j in 0..A {
-            a[j] = S::as_simd_f64s(&many[j.min(many.len() - 1)][rows.clone()]);
-            a[j].0 = &a[j].0[..weights.0.len()];
+            let own = S::as_simd_f64s(&many[j.min(many.len() - 1)][rows.clone()]);
+            a[j] = (&own.0[..whole], own.1);
         }
         for k in 0..B {
-            b[k] = S::as_simd_f64s(&few[k.min(few.len() - 1)][rows.clone()]);
-            b[k].0 = &b[k].0[..weights.0.len()];
+            b[k] = S::as_simd_f64s(weighted.padded(place + k)).0;
         }
 
         let mut sums = [[simd.splat_f64s(0.0); B]; A];
-        if !weights.1.is_empty() {
-            let (weight, mut ends) = (simd.partial_load_f64s(weights.1), [sums[0][0]; A]);
+        if !a[0].1.is_empty() {
             for j in 0..A {
-                ends[j] = simd.partial_load_f64s(a[j].1);
-            }
-            for k in 0..B {
-                let weighted = simd.mul_f64s(weight, simd.partial_load_f64s(b[k].1));
-                for j in 0..A {
-                    sums[j][k] = simd.mul_f64s(weighted, ends[j]);
+                let end = simd.partial_load_f64s(a[j].1);
+                for k in 0..B {
+                    sums[j][k] = simd.mul_f64s(b[k][whole], end);
                 }
             }
         }
-        for i in 0..weights.0.len() {
+        for k in 0..B {
+            b[k] = &b[k][..whole];
+        }
+        for i in 0..whole {
             for k in 0..B {
-                let weighted = simd.mul_f64s(weights.0[i], b[k].0[i]);
                 for j in 0..A {
-                    sums[j][k] = simd.mul_add_e_f64s(weighted, a[j].0[i], sums[j][k]);
+                    sums[j][k] = simd.mul_add_e_f64s(b[k][i], a[j].0[i], sums[j][k]);
                 }
             }
         }
@@ -179,7 +204,7 @@ impl Products<'_> {
             }
         }
         for j in 0..A.min(many.len()) {
-            for k in 0..B.min(few.len()) {
+            for k in 0..B {
                 let place = (corner.0 + j) * self.strides.0 + (corner.1 + k) * self.strides.1;
                 self.out[place] += totals[j][k];
             }

@@ -4,7 +4,8 @@
 //! reach, and it cannot work on several rows at once.
 
 use super::{LN_SQRT_2PI, Tails, normal_tails, stirling_error};
-use crate::elementary::{exp, ln_near_one};
+use crate::chebyshev::{self, NODES};
+use crate::elementary::{exp, ln, ln_near_one};
 use crate::simd::vectorized;
 
 /// How many continued fractions advance in step.
@@ -56,6 +57,9 @@ pub fn student_upper_tails(t: &[f64], df: &[f64], tails: &mut [f64]) {
     vectorized(
         #[inline(always)]
         || {
+            if t.len() >= 4 * NODES && interpolated_tails(t, df, tails) {
+                return;
+            }
             let chunks = t.chunks(LANES).zip(df.chunks(LANES));
             for ((t, df), tails) in chunks.zip(tails.chunks_mut(LANES)) {
                 let (mut x, mut y, mut a) = ([0.0; LANES], [1.0; LANES], [1.0; LANES]);
@@ -71,6 +75,37 @@ pub fn student_upper_tails(t: &[f64], df: &[f64], tails: &mut [f64]) {
             }
         },
     );
+}
+
+/// Where all of `df` are the same, the logarithm of the tail is a smooth function of ln |t|. This
+/// writes the tails from a few of its values, and tells whether those sufficed.
+#[inline(always)]
+fn interpolated_tails(t: &[f64], df: &[f64], tails: &mut [f64]) -> bool {
+    if !df
+        .iter()
+        .fold(df[0] < NORMAL_DF, |same, &own| same & (own == df[0]))
+    {
+        return false;
+    }
+    (tails.iter_mut().zip(t)).for_each(|(place, t)| *place = ln(t.abs()));
+    let is_done = chebyshev::interpolate(
+        tails,
+        #[inline(always)]
+        |nodes: [f64; NODES]| {
+            let (mut x, mut y) = (nodes, nodes);
+            for i in 0..NODES {
+                let point = beta_point(exp(nodes[i]), df[0]);
+                (x[i], y[i]) = (point.lower, point.upper);
+            }
+            let (mut values, _) = incomplete_beta(x, y, [0.5 * df[0]; NODES], [0.5; NODES]);
+            values
+                .iter_mut()
+                .for_each(|both_sides| *both_sides = ln(0.5 * *both_sides));
+            values
+        },
+    );
+    tails.iter_mut().for_each(|tail| *tail = exp(*tail));
+    is_done
 }
 
 /// The point at which Student's t has these tails.

@@ -88,6 +88,30 @@ fn student_matches_r() {
 }
 
 #[test]
+fn many_tails_of_one_student_agree_with_single_ones() {
+    let ranges = [
+        (0.0, 3.0),
+        (-2.0, 1.0),
+        (2.0, 9.0),
+        (7.0, 7.0),
+        (30.0, 60.0),
+        (1e-3, 1e3),
+    ];
+    for ((low, high), df) in ranges
+        .into_iter()
+        .flat_map(|of| [0.7, 6.0, 300.0, 1e9].map(|df| (of, df)))
+    {
+        let t = Vec::from_iter((0..125).map(|step| low + (high - low) * f64::from(step) / 124.0));
+        let mut tails = [0.0; 125];
+        student_upper_tails(&t, &[df; 125], &mut tails);
+        for (t, ours) in t.into_iter().zip(tails) {
+            let single = student_tails(t.abs(), df).upper;
+            assert!((ours - single).abs() <= 1e-9 * single + 1e-300, "{t}, {df}");
+        }
+    }
+}
+
+#[test]
 fn beta_matches_r() {
     for (x, a, b, p) in [
         (0.3, 2.0, 5.0, 5.798250000000e-01),
