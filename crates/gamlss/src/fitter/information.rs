@@ -6,9 +6,9 @@ use numerics::dense::{Cholesky, gram};
 use super::Fitter;
 use super::design::{Block, Role, independent};
 use super::factor::Factor;
-use super::unknown_covariance::Standardised;
 use super::layout::Bordered;
 use super::products::diagonal_block;
+use super::unknown_covariance::Standardised;
 use crate::family::Likelihood;
 use crate::family::Parameter::Mu;
 
@@ -216,7 +216,8 @@ impl Fitter {
         let (search, design) = (&self.search, &self.search.design);
         let mut all = Array2::zeros((0, design.size()));
         let skewed = self.smoother.parts.iter().find(|part| part.is_skewed);
-        let Some((part, factor)) = skewed.and_then(|part| Some((part, self.joint_factor()?))) else {
+        let Some((part, factor)) = skewed.and_then(|part| Some((part, self.joint_factor()?)))
+        else {
             return all;
         };
         for term in part.terms.variances.iter().map(|of| of.term) {

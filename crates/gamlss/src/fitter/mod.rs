@@ -46,6 +46,8 @@ use crate::family::{Evaluation, Likelihood};
 
 /// Once a step gains less deviance than this, μ and σ are near enough for the shapes to move.
 const NEAR_GAIN: f64 = 1.0;
+/// From this many columns, the curvature costs more than the rest of a step.
+const WIDE: usize = 24;
 
 /// One parameter's linear predictor: its offset plus a combination of its columns.
 ///
@@ -149,6 +151,9 @@ pub struct Fitter {
     pub most_iterations: usize,
     /// Whether a fit with many rows may use several threads (it may not).
     pub threads: Threads,
+    /// Whether a wide fit may keep its curvature for as long as that predicts its steps (it may not).
+    /// That is quicker, but [`Self::information`] and [`Self::covariance`] are then rough.
+    pub reuses_curvature: bool,
     /// Whether ν and τ keep their starting values to the end, in a fit with penalties.
     pub(crate) keeps_shapes: bool,
     /// Whether μ's random effects may be integrated out by [`quadrature`].
@@ -163,6 +168,7 @@ impl Default for Fitter {
             tolerance: 1e-7,
             most_iterations: 300,
             threads: Threads::One,
+            reuses_curvature: false,
             keeps_shapes: false,
             integrates: true,
             search: Search::default(),
@@ -217,6 +223,9 @@ impl Fitter {
         self.search.design.threads = self.threads;
         self.search.evaluation.set_threads(self.threads);
         self.search.design.prepare(predictors, likelihood);
+        self.search.reuses_curvature = self.reuses_curvature
+            && self.search.design.width() >= WIDE
+            && !predictors.iter().any(Compact::is_penalised);
         if let Start::Warm(eta) = start {
             let began = self.begin_warm(likelihood, eta);
             let fit = self.minimise(likelihood, predictors, began, cancelled);

@@ -20,6 +20,8 @@ const STATIONARY: f64 = 1e-3;
 /// One step moves a predictor on a log or logit scale by at most this plus its own size, so that a
 /// shape does not leap to where the likelihood is flat.
 const LONGEST_MOVE: f64 = 3.0;
+/// A step has kept its promise if it gains that to within this share.
+const KEPT: f64 = 0.15;
 
 /// What a step achieved.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,6 +51,10 @@ pub(super) struct Search {
     pub nearby: Evaluation,
     /// The parameters that stay where they are.
     pub held: Vec<Parameter>,
+    /// Whether a step that keeps its promise leaves the curvature as it is.
+    pub reuses_curvature: bool,
+    /// Whether the curvature is that of an earlier point.
+    is_curvature_old: bool,
     /// What damping adds to the curvature. It is computed only when needed.
     metric: Option<Bordered>,
     damping: f64,
@@ -87,7 +93,7 @@ impl Search {
 
         predict(design, &self.coefficients, &mut self.eta);
         self.deviance = likelihood.evaluate(&self.eta, Detail::Curvature, &mut self.evaluation);
-        let finite = self.differentiate() && self.deviance.is_finite();
+        let finite = self.differentiate(true) && self.deviance.is_finite();
         if !finite {
             self.deviance = f64::INFINITY;
         }
@@ -102,6 +108,14 @@ impl Search {
             .is_some_and(|newton| newton.promise < tolerance)
         {
             return Progress::Converged;
+        }
+        if self.is_curvature_old {
+            if step.is_some_and(|newton| self.attempt(likelihood, &newton).is_some()) {
+                return Progress::Moved;
+            }
+            self.refresh(likelihood);
+            self.differentiate(true);
+            return self.step(likelihood, tolerance);
         }
         if self.is_creeping(tolerance) && self.is_stationary(likelihood) {
             return Progress::Converged;
@@ -237,10 +251,11 @@ impl Search {
         if gain <= 1e-4 * step.promise {
             return None;
         }
-        if !self.differentiate() {
+        let is_kept = self.damping == 0.0 && (gain / step.promise - 1.0).abs() < KEPT;
+        if !self.differentiate(!(self.reuses_curvature && is_kept)) {
             self.stale = true;
             self.refresh(likelihood);
-            self.differentiate();
+            self.differentiate(true);
             return None;
         }
         (self.coefficients, self.deviance) = (trial, deviance);
@@ -265,17 +280,20 @@ impl Search {
         })
     }
 
-    /// Sums the evaluation's rows into the gradient and curvature, and tells whether they are finite.
-    fn differentiate(&mut self) -> bool {
+    /// Sums the evaluation's rows into the gradient, and `anew` into the curvature, and tells whether
+    /// they are finite.
+    fn differentiate(&mut self, anew: bool) -> bool {
         self.gradient.resize(self.design.size(), 0.0);
         for block in &self.design.blocks {
             let score = self.evaluation.score(block.parameter);
             self.design
                 .sum_by_coefficient(block, score, &mut self.gradient);
         }
-        self.curvature =
-            self.curvature_with(self.evaluation.curvature(Parameter::Mu, Parameter::Mu));
-        (self.metric, self.stale) = (None, false);
+        if anew {
+            self.curvature =
+                self.curvature_with(self.evaluation.curvature(Parameter::Mu, Parameter::Mu));
+        }
+        (self.metric, self.stale, self.is_curvature_old) = (None, false, !anew);
         (sum(&self.gradient) + self.curvature.core.sum() + sum(&self.curvature.strips)).is_finite()
     }
 

@@ -44,11 +44,13 @@ struct Levels<'a> {
 }
 
 /// Integrates at the search's point, of which `model` is μ's working model, unless some level's
-/// effects are still more than a standard error from their mode.
+/// effects are still more than a standard error from their mode. It raises the numbers of `points`
+/// along each axis as needed, and never lowers them, so that the search can settle.
 pub(super) fn integrate(
     search: &mut Search,
     model: &WorkingModel,
     likelihood: &Likelihood,
+    points: &mut Vec<usize>,
 ) -> Option<Integral> {
     let (layout, scale) = (model.layout, mean_weight(likelihood));
     let (width, parameters) = (layout.slots.len(), likelihood.family().parameters());
@@ -71,16 +73,19 @@ pub(super) fn integrate(
     let mut normal_squares = Array1::zeros(width);
     let to_modes = shifts_at(&vec![0.0; width]);
     let moves = levels.predict(&to_modes, &vec![0.0; likelihood.rows()]);
-    let rule = |axis: usize| {
+    points.resize(width, 0);
+    let rule = |(axis, count): (usize, &mut usize)| {
         let point = Vec::from_iter((0..width).map(|a| f64::from(a == axis)));
         let there = levels.predict(&shifts_at(&point), &vec![0.0; likelihood.rows()]);
         let spreads = there.iter().zip(&moves).map(|(a, b)| (a - b).abs());
         let spreads = spreads.filter(|_| likelihood.links()[0].is_dimensionless());
         let needed = (PI * spreads.fold(0.0, f64::max) / SPACING).powi(2);
         let (fewest, most) = POINTS[width.min(POINTS.len()) - 1];
-        gauss_hermite((needed as usize).clamp(fewest, most))
+        *count = (needed as usize).clamp(fewest, most).max(*count);
+        gauss_hermite(*count)
     };
-    for (point, weight) in grid(&(0..width).map(rule).collect::<Option<Vec<_>>>()?)? {
+    let axes: Option<Vec<_>> = points.iter_mut().enumerate().map(rule).collect();
+    for (point, weight) in grid(&axes?)? {
         let shifts = shifts_at(&point);
         let (effects, mu) = (
             levels.standardised(&shifts),
@@ -288,7 +293,10 @@ fn gauss_hermite(count: usize) -> Option<Vec<(f64, f64)>> {
         let (mut before, mut now, mut squares) = (0.0, 1.0, 0.0);
         for degree in (0..count).map(|degree| degree as f64) {
             squares += now * now;
-            (before, now) = (now, (x * now - degree.sqrt() * before) / (degree + 1.0).sqrt());
+            (before, now) = (
+                now,
+                (x * now - degree.sqrt() * before) / (degree + 1.0).sqrt(),
+            );
         }
         (x, squares.recip())
     };

@@ -4,8 +4,9 @@ use super::curve::Curve;
 use super::design::Design;
 use super::diagnosis::is_at_limit;
 use super::layout::Layout;
-use super::newton::Search;
+use super::newton::{Progress, Search};
 use super::pace::Pace;
+use super::penalty::Penalty;
 use super::quadrature;
 use super::terms::{SETTLED, Terms, largest_change};
 use super::variance::{self, Variance};
@@ -41,8 +42,8 @@ pub(super) struct Part {
     /// Whether it is μ, and its effects' posteriors are not normal.
     pub is_skewed: bool,
     may_integrate: bool,
-    /// Whether its effects have been integrated out by quadrature yet.
-    has_integrated: bool,
+    /// The points of quadrature along each axis. There are none until it has been used.
+    points: Vec<usize>,
 }
 
 impl Smoother {
@@ -87,14 +88,14 @@ impl Smoother {
                 is_idle: false,
                 is_skewed: false,
                 may_integrate,
-                has_integrated: false,
+                points: Vec::new(),
             });
         }
         Self { parts, updates: 0 }
     }
 
     pub(super) fn has_integrated(&self) -> bool {
-        self.parts.iter().any(|part| part.has_integrated)
+        self.parts.iter().any(|part| !part.points.is_empty())
     }
 
     /// Chooses every penalty anew at the search's point, and tells whether they have settled.
@@ -132,11 +133,11 @@ impl Part {
             && model.known_variance.is_some()
             && variances.iter().all(|of| of.is_estimated);
         let is_skewed = self.is_skewed && self.may_integrate;
-        let integral = is_skewed.then(|| quadrature::integrate(search, &model, likelihood));
+        let integral =
+            is_skewed.then(|| quadrature::integrate(search, &model, likelihood, &mut self.points));
         let is_current = !matches!(integral, Some(None));
         let terms = &mut self.terms;
         if let Some(integral @ Some(_)) = integral {
-            self.has_integrated = true;
             terms.tilt(search, &model, likelihood, integral);
         }
 
@@ -165,7 +166,7 @@ impl Part {
             terms.retreat(&shares, &sizes, &precisions, penalty);
             terms.choose(&model, penalty, 0);
         }
-        if has_effects && !self.has_integrated {
+        if has_effects && self.points.is_empty() {
             terms.tilt(search, &model, likelihood, None);
         }
         is_current && largest_change(&dfs, &terms.dfs()) < SETTLED
@@ -173,30 +174,59 @@ impl Part {
 
     /// For each random term, how much higher the working model's restricted deviance is without it.
     pub(super) fn likelihood_ratios(&self, search: &Search, likelihood: &Likelihood) -> Vec<f64> {
+        let ratio = |place: usize| match self.is_skewed {
+            // Levels that their effects fit perfectly have no weight left in the fit's own working
+            // model, so its ratio would fall as the variance grows.
+            true => {
+                let without = self.refit_without(place, search, likelihood);
+                self.likelihood_ratio(place, &without, &search.penalty, likelihood)
+            }
+            false => self.likelihood_ratio(place, search, &search.penalty, likelihood),
+        };
+        let places = 0..self.terms.variances.len();
+        places.map(|place| ratio(place).unwrap_or(0.0)).collect()
+    }
+
+    /// A precision that leaves the random term at `place` no effect.
+    fn absent(&self, place: usize, search: &Search) -> ndarray::Array2<f64> {
+        let term = &search.design.random[self.terms.variances[place].term];
+        variance::absent(term, search.evaluation.weight(self.parameter))
+    }
+
+    /// The optimum without the random term at `place`, under the other penalties as they are.
+    fn refit_without(&self, place: usize, search: &Search, likelihood: &Likelihood) -> Search {
+        let mut without = search.clone();
+        without.penalty.tilt.clear();
+        without.penalty.precisions[self.terms.variances[place].term] = self.absent(place, search);
+        (0..MOST_ROUNDS).any(|_| without.step(likelihood, SETTLED) != Progress::Moved);
+        without
+    }
+
+    /// The ratio on the working model at `search`, whose penalties are chosen anew from `first`.
+    fn likelihood_ratio(
+        &self,
+        place: usize,
+        search: &Search,
+        first: &Penalty,
+        likelihood: &Likelihood,
+    ) -> Option<f64> {
         let block = &search.design.blocks[self.parameter.index()];
         let mut model = WorkingModel::new(search, block, &self.layout, likelihood);
         if self.parameter != Parameter::Mu {
             model.trust_no_more_than(likelihood, self.terms.dfs().iter().sum());
         }
-        let weights = search.evaluation.weight(self.parameter);
-        let deviance = |without: Option<usize>| {
+        let deviance = |is_absent: bool| {
             let (mut terms, mut penalty) = (self.terms.clone(), search.penalty.clone());
+            penalty.precisions.clone_from(&first.precisions);
             terms.variances.iter_mut().for_each(|of| of.excess = 0.0);
-            if let Some(variance) = without.map(|place| &mut terms.variances[place]) {
-                variance.is_estimated = false;
-                penalty.precisions[variance.term] =
-                    variance::absent(&search.design.random[variance.term], weights);
+            if is_absent {
+                terms.variances[place].is_estimated = false;
+                penalty.precisions[terms.variances[place].term] = self.absent(place, search);
             }
             terms.choose(&model, &mut penalty, MOST_ROUNDS);
-            Some(
-                model.restricted_deviance(&model.solve(&mut penalty)?)
-                    - terms.log_determinant(&penalty)?,
-            )
+            let solved = model.solve(&mut penalty)?;
+            Some(model.restricted_deviance(&solved) - terms.log_determinant(&penalty)?)
         };
-        let whole = deviance(None);
-        let ratio = |place: usize| Some((deviance(Some(place))? - whole?).max(0.0));
-        (0..self.terms.variances.len())
-            .map(|place| ratio(place).unwrap_or(0.0))
-            .collect()
+        Some((deviance(true)? - deviance(false)?).max(0.0))
     }
 }

@@ -34,12 +34,16 @@ impl<'a> Standardised<'a> {
         known: &RandomUncertainty,
     ) -> Option<Self> {
         let width = term.width();
-        let root = Cholesky::new(known.precision.view()).ok()?.lower().to_owned();
+        let root = Cholesky::new(known.precision.view())
+            .ok()?
+            .lower()
+            .to_owned();
         let open = root.t().dot(&known.summed_blocks()).dot(&root);
         let axes = symmetric_eigen(open.view())?.vectors;
         let whiten = root.dot(&axes).reversed_axes();
         let effects = ArrayView2::from_shape((term.count, width), &coefficients[term.effects()]);
-        let explained = |block: ArrayView2<f64>| Array2::eye(width) - whiten.dot(&block).dot(&whiten.t());
+        let explained =
+            |block: ArrayView2<f64>| Array2::eye(width) - whiten.dot(&block).dot(&whiten.t());
         Some(Self {
             term,
             effects: effects.ok()?.dot(&whiten.t()),
@@ -70,7 +74,8 @@ impl<'a> Standardised<'a> {
             factor.solve(row.as_slice_mut()?);
         }
 
-        let unexplained = (self.explained.iter()).fold(gram(self.effects.view()), |sum, of| sum - of);
+        let unexplained =
+            (self.explained.iter()).fold(gram(self.effects.view()), |sum, of| sum - of);
         let expected = self.expected_information(&of_covariance);
         let observed = Array2::from_shape_fn((count, count), |(j, k)| {
             (&standard[j] * &standard[k]).sum()

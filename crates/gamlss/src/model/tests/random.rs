@@ -318,7 +318,11 @@ fn far_apart(family: &str, (mean, spread): (f64, f64), each: usize, seed: u64) -
     let level = |row| (row / each) as f64;
     columns(
         y.len(),
-        &[("y", &|row| y[row]), ("x", &|row| x[row]), ("level", &level)],
+        &[
+            ("y", &|row| y[row]),
+            ("x", &|row| x[row]),
+            ("level", &level),
+        ],
     )
 }
 
@@ -343,4 +347,10 @@ fn levels_that_mostly_lack_events_are_still_integrated_out() {
         model.variances[0].std_dev
     }));
     assert_near(sum(&spreads) / 10.0, 5.0, 0.7);
+}
+
+#[test]
+fn levels_whose_events_nearly_all_agree_are_beyond_doubt() {
+    let model = fitted("BI", "y ~ (1 | level)", &far_apart("BI", (0.0, 6.0), 3, 1));
+    assert!(model.tests[0].p_value < 1e-8, "{:?}", model.tests);
 }
