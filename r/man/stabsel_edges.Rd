@@ -64,7 +64,7 @@ stabsel_edges(
 \item{unpaired}{Count a selection under draws even if it is not also made without them, as R does. Give \verb{TRUE} or \verb{FALSE}.}
 \item{max_false}{Keep the expected number of false selections at or below this.}
 \item{assumption}{What the bound on false selections assumes. By default unimodal. \verb{"none"}: Nothing: Meinshausen and Bühlmann's (2010) bound q²/((2π - 1)m). \verb{"unimodal"}: The share of pairs whose halves both select the item is unimodal (Shah and Samworth 2013). \verb{"r-concave"}: That share is -1/2-concave, and the frequency is -1/4-concave (Shah and Samworth 2013).}
-\item{subsamples}{The number of subsamples: by default 20 for stars, 100 for edges, and 30 for terms (under \verb{threshold} 100, or 60 for boost).}
+\item{subsamples}{The number of subsamples: by default 20 for stars, 100 for edges, and 20 for terms (10 in a large table; under \verb{threshold} 100, or 60 for boost).}
 \item{fraction}{The share of the rows or groups in each subsample: by default the rule's for stars, 0.5 for edges, and 0.9 for terms (0.7 under \verb{threshold}).}
 \item{replace}{Draw rows with replacement. Give \verb{TRUE} or \verb{FALSE}.}
 \item{strata}{Keep the share of each value of this column in every subsample. Give its name, with or without quotes, or a vector.}

@@ -58,7 +58,7 @@ stabsel_stars(
 \item{cutoff}{The bound on the instability under the rules \verb{cutoff} and \verb{monotone}: by default 0.05.}
 \item{measure}{What two fits must share to agree on an edge. By default adjacency. \verb{"adjacency"}: That its nodes are adjacent. \verb{"orientation"}: Its kind and direction too.}
 \item{threshold}{The share of the subsamples from which an edge, or its direction, is stable: by default 0.6.}
-\item{subsamples}{The number of subsamples: by default 20 for stars, 100 for edges, and 30 for terms (under \verb{threshold} 100, or 60 for boost).}
+\item{subsamples}{The number of subsamples: by default 20 for stars, 100 for edges, and 20 for terms (10 in a large table; under \verb{threshold} 100, or 60 for boost).}
 \item{fraction}{The share of the rows or groups in each subsample: by default the rule's for stars, 0.5 for edges, and 0.9 for terms (0.7 under \verb{threshold}).}
 \item{replace}{Draw rows with replacement. Give \verb{TRUE} or \verb{FALSE}.}
 \item{strata}{Keep the share of each value of this column in every subsample. Give its name, with or without quotes, or a vector.}

@@ -99,7 +99,7 @@ stabsel_tune(
 \item{fdr}{Keep the terms whose q-value is at most this false discovery rate: by default 0.05, unless \verb{threshold} or \verb{max_false} asks for its own rule.}
 \item{c0}{Redraw the candidates that have at least this |correlation| with another.}
 \item{cluster}{The |correlation| from which candidates pool their votes under \verb{threshold}. By default 0.8.}
-\item{fast}{Draw only 15 subsamples, or under \verb{threshold} 30 of 60\% of the rows. Give \verb{TRUE} or \verb{FALSE}.}
+\item{fast}{Draw only 10 subsamples, or under \verb{threshold} 30 of 60\% of the rows. Give \verb{TRUE} or \verb{FALSE}.}
 \item{rule}{How StARS chooses its point: by default \verb{agreement}, or \verb{cutoff} if a cutoff is given. \verb{"agreement"}: The point at which disjoint halves of the data agree best. \verb{"cutoff"}: Tetrad's: the largest instability below the cutoff. \verb{"monotone"}: The StARS paper's: the last point before the instability exceeds the cutoff.}
 \item{cutoff}{The bound on the instability under the rules \verb{cutoff} and \verb{monotone}: by default 0.05.}
 \item{threshold}{The share of the subsamples from which an edge or a term is stable: by default 0.6 for edges. For terms it replaces the rule \verb{fdr}.}
@@ -108,14 +108,14 @@ stabsel_tune(
 \item{unpaired}{Count a selection under draws even if it is not also made without them, as R does. Give \verb{TRUE} or \verb{FALSE}.}
 \item{max_false}{Keep the expected number of false selections at or below this.}
 \item{assumption}{What the bound on false selections assumes. By default unimodal. \verb{"none"}: Nothing: Meinshausen and Bühlmann's (2010) bound q²/((2π - 1)m). \verb{"unimodal"}: The share of pairs whose halves both select the item is unimodal (Shah and Samworth 2013). \verb{"r-concave"}: That share is -1/2-concave, and the frequency is -1/4-concave (Shah and Samworth 2013).}
-\item{subsamples}{The number of subsamples: by default 20 for stars, 100 for edges, and 30 for terms (under \verb{threshold} 100, or 60 for boost).}
+\item{subsamples}{The number of subsamples: by default 20 for stars, 100 for edges, and 20 for terms (10 in a large table; under \verb{threshold} 100, or 60 for boost).}
 \item{fraction}{The share of the rows or groups in each subsample: by default the rule's for stars, 0.5 for edges, and 0.9 for terms (0.7 under \verb{threshold}).}
 \item{replace}{Draw rows with replacement. Give \verb{TRUE} or \verb{FALSE}.}
 \item{try}{The values to try for \verb{family}, an option or an engine's parameter. Every combination is a configuration. The word \verb{off} unsets an option such as \verb{c0}. Give a named list.}
 \item{metric}{The score: by default \verb{stability}, or \verb{deviance} if rules or families are tried. \verb{"stability"}: The sum of max(proportion - threshold, 0), less \verb{score_lambda} for each stable term. \verb{"deviance"}: Minus the held-out deviance, with the selection repeated inside each fold.}
 \item{score_lambda}{What the stability score charges for each stable term. By default 0.}
 \item{folds}{The number of folds of the deviance score. By default 3.}
-\item{trial_subsamples}{The number of subsamples of each configuration: 30, or \verb{subsamples} if that is fewer.}
+\item{trial_subsamples}{The number of subsamples of each configuration: 20 (30 under \verb{threshold}), or \verb{subsamples} if that is fewer.}
 \item{columns}{Use only these columns, in the file's order; \verb{*} matches any text.}
 \item{exclude}{Leave these columns out.}
 \item{categorical}{Read these columns, or \verb{all}, as categories.}

@@ -117,6 +117,23 @@ impl Population {
         (0..parts).map(deal).collect()
     }
 
+    /// The rows of all but `left_out` units. With like streams, the first `turn`s leave out different
+    /// ones, until too few remain.
+    pub(crate) fn all_but(&self, left_out: usize, turn: usize, stream: &mut Stream) -> Vec<u32> {
+        let mut units: Vec<Option<u32>> = Vec::with_capacity(self.units());
+        for stratum in &self.strata {
+            let first = units.len();
+            units.extend(stratum.iter().copied().map(Some));
+            units[first..].shuffle(stream);
+        }
+        // Even steps through the strata take a proportional part of each.
+        let start = stream.random_range(0..units.len()) + turn;
+        for step in 0..left_out {
+            units[(start + step * self.units() / left_out) % self.units()] = None;
+        }
+        self.rows_of(units.into_iter().flatten())
+    }
+
     /// Draws `size` units with replacement.
     pub(crate) fn with_replacement(&self, size: usize, stream: &mut Stream) -> Vec<u32> {
         let mut drawn = Vec::with_capacity(size);

@@ -30,6 +30,7 @@ pub struct RowPlan {
     subsamples: u32,
     /// The data's row at each of the population's, unless they are the same.
     rows: Option<Vec<u32>>,
+    is_balanced: bool,
 }
 
 impl RowPlan {
@@ -60,6 +61,7 @@ impl RowPlan {
             fraction,
             subsamples,
             rows: None,
+            is_balanced: false,
         };
         if plan.size() < SMALLEST {
             return Err(Error::TooSmall {
@@ -75,6 +77,16 @@ impl RowPlan {
     pub fn within(self, rows: &[u32]) -> Self {
         let rows = Some(rows.to_vec());
         Self { rows, ..self }
+    }
+
+    /// The same plan, in which subsamples take turns to leave each unit out, as folds do. What they
+    /// say on average then hardly depends on the seed. Only [`Scheme::Subsample`] can do so.
+    pub fn balanced(self) -> Self {
+        let is_balanced = self.scheme == Scheme::Subsample && self.size() < self.population.units();
+        Self {
+            is_balanced,
+            ..self
+        }
     }
 
     /// What the subsamples are drawn from.
@@ -123,6 +135,12 @@ impl RowPlan {
         let (size, parts) = (self.size(), self.subsamples_per_draw() as usize);
         let mut subsamples = match self.scheme {
             Scheme::Bootstrap => vec![self.population.with_replacement(size, stream)],
+            _ if self.is_balanced => {
+                let left_out = self.population.units() - size;
+                let turns = (self.population.units() / left_out) as u32;
+                let stream = &mut seed.stream(Purpose::Rows, (draw / turns).into(), 0);
+                vec![(self.population).all_but(left_out, (draw % turns) as usize, stream)]
+            }
             _ => self.population.disjoint(parts * size, parts, stream),
         };
         if let Some(rows) = &self.rows {

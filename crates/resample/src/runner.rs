@@ -151,6 +151,11 @@ impl<'a> Runner<'a> {
         Context::lone(self.seed, self.cancel.clone())
     }
 
+    /// Tells the observer of work that is no round.
+    pub fn report(&self, progress: Progress) {
+        self.observer.progress(progress);
+    }
+
     /// Runs a round and returns the counts at each of its settings. Failed fits are in the counts,
     /// for the caller to judge with [`Counts::check_failures`].
     pub fn run<L: Learner>(

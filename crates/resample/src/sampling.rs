@@ -9,7 +9,7 @@ use crate::{Error, Population, RowPlan, Scheme};
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Sampling {
-    /// The number of subsamples: by default 20 for stars, 100 for edges, and 30 for terms (under
+    /// The number of subsamples: by default 20 for stars, 100 for edges, and 20 for terms (10 in a large table; under
     /// `threshold` 100, or 60 for boost).
     pub subsamples: Option<u32>,
     /// The share of the rows or groups in each subsample: by default the rule's for stars, 0.5 for

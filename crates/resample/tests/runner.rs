@@ -78,6 +78,24 @@ fn every_row_is_as_likely() {
 }
 
 #[test]
+fn balanced_subsamples_take_turns_to_leave_each_row_out() {
+    let strata = labels(|row| u32::from(row < 20));
+    let population = Population::new(100, None, Some(&strata)).unwrap();
+    let plan = RowPlan::new(population, Scheme::Subsample, 0.9, 20)
+        .unwrap()
+        .balanced();
+    let all = Vec::from_iter((0..20).flat_map(|draw| plan.draw(Seed(1), draw)));
+    assert!(
+        all.iter()
+            .all(|rows| rows.len() == 90 && rows[17] < 20 && rows[18] >= 20)
+    );
+    for round in all.chunks(10) {
+        assert!((0..100).all(|row| round.iter().filter(|rows| !rows.contains(&row)).count() == 1));
+    }
+    assert_eq!(BTreeSet::from_iter(&all).len(), 20);
+}
+
+#[test]
 fn groups_stay_whole_and_strata_keep_their_share() {
     let (group, strata) = (labels(|row| row / 5), labels(|row| u32::from(row < 20)));
     let population = Population::new(100, Some(&group), Some(&strata)).unwrap();

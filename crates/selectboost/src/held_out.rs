@@ -1,11 +1,12 @@
 //! How well the selection predicts rows that it did not see.
 
 use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
 
 use learners::regression::Loss;
 use numerics::simd::sum;
 use rayon::prelude::*;
-use resample::{Context, Counts, Failure, Learner, Purpose, Runner, View};
+use resample::{Context, Counts, Failure, Learner, Progress, Purpose, Runner, Stage, View};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -18,6 +19,8 @@ const FOLDS: usize = 5;
 const LOOSER: [f64; 2] = [0.5, 0.2];
 /// One of them is clearly better from this many standard errors.
 const CLEARLY: f64 = 2.0;
+/// It is worth its false terms only if it also adds this much to R².
+const WORTHWHILE: f64 = 0.02;
 
 /// The deviance per row in folds that the selection, and then the fit, did not see. Each fold's terms
 /// come from one search and test of the other rows, without subsamples or draws.
@@ -68,7 +71,18 @@ impl HeldOut {
             parallel: false,
             ..runner.lone_context()
         };
-        let each = folds.par_iter().map(|fold| losses(run, fold, &context));
+        let done = Mutex::new(0);
+        let each = folds.par_iter().map(|fold| {
+            let own = losses(run, fold, &context);
+            let mut done = done.lock().unwrap_or_else(PoisonError::into_inner);
+            *done += 1;
+            runner.report(Progress {
+                stage: Stage::Extension,
+                done: *done,
+                total: folds.len() as u32,
+            });
+            own
+        });
         let Ok(by_fold) = each.collect::<Result<Vec<_>, _>>() else {
             return Ok(context.cancel.check().map(|()| None)?);
         };
@@ -94,7 +108,7 @@ impl HeldOut {
         let better = (2..)
             .zip(looser(run.rule))
             .filter(|&(of, _)| per_row(1).min(per_row(0)) - per_row(of) > CLEARLY * error(1, of));
-        let better = better.filter(|&(of, _)| r_squared(of) > r_squared(1));
+        let better = better.filter(|&(of, _)| r_squared(of) > r_squared(1) + WORTHWHILE);
         let best = better.min_by(|a, b| per_row(a.0).total_cmp(&per_row(b.0)));
         Ok(Some(Self {
             folds: folds.len(),

@@ -15,7 +15,7 @@ use crate::verdict::Verdict;
 const TAIL: f64 = 0.025;
 /// A term must also outdo its rivals, and gains from true neighbours that were missed. In simulations,
 /// a cut at Benjamini and Hochberg's level over this allows for both.
-const STRICTER: f64 = 10.0;
+const STRICTER: f64 = 25.0;
 
 /// Widens the intervals of the coefficients of `chosen` in `model`.
 pub(crate) fn widen(model: &mut Model, run: &Run<'_>, verdict: &Verdict, chosen: &[usize]) {

@@ -35,7 +35,7 @@ pub struct Options {
     pub c0: Option<f64>,
     /// The |correlation| from which candidates pool their votes under `threshold`.
     pub cluster: f64,
-    /// Draw only 15 subsamples, or under `threshold` 30 of 60% of the rows.
+    /// Draw only 10 subsamples, or under `threshold` 30 of 60% of the rows.
     pub fast: bool,
     /// The rule of StARS, for an engine that leaves its penalty to it.
     #[serde(flatten)]

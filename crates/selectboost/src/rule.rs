@@ -13,7 +13,13 @@ const BOUNDED_THRESHOLD: f64 = 0.75;
 
 /// A median test needs few subsamples, and large ones lose least power.
 const TESTING_FRACTION: f64 = 0.9;
-const TESTING_SUBSAMPLES: u32 = 30;
+/// So many of them leave each row out once. A second round finds no more terms, but makes the answer
+/// depend less on the seed.
+const ROUND: u32 = 10;
+/// A design with this many numbers is not worth the wait for that.
+const LARGE: usize = 400_000;
+/// Where q-values decide nothing, about this many subsamples give them.
+const TESTED_BESIDES: f64 = 15.0;
 const COUNTING_FRACTION: f64 = 0.7;
 const FAST_FRACTION: f64 = 0.6;
 const FAST_SUBSAMPLES: u32 = 30;
@@ -68,11 +74,12 @@ impl Rule {
         }
     }
 
-    /// The subsamples. The proportion rule draws `subsamples`, unless the options say otherwise.
+    /// The subsamples of a design with these rows and this many columns. The proportion rule draws
+    /// `subsamples`, unless the options say otherwise.
     pub(crate) fn plan(
         self,
         options: &Options,
-        population: Population,
+        (population, columns): (Population, usize),
         subsamples: u32,
     ) -> Result<RowPlan, Error> {
         let voting = &options.voting;
@@ -80,19 +87,24 @@ impl Rule {
             (Self::Proportion(_), true) => voting.plan(population, FAST_FRACTION, FAST_SUBSAMPLES),
             (Self::Proportion(_), false) => voting.plan(population, COUNTING_FRACTION, subsamples),
             (_, fast) => {
-                let subsamples = TESTING_SUBSAMPLES / (1 + u32::from(fast));
-                (voting.sampling).plan(population, Scheme::Subsample, TESTING_FRACTION, subsamples)
+                let is_large = population.rows() * columns >= LARGE;
+                let rounds = if fast || is_large { 1 } else { 2 };
+                (voting.sampling)
+                    .plan(
+                        population,
+                        Scheme::Subsample,
+                        TESTING_FRACTION,
+                        rounds * ROUND,
+                    )
+                    .map(RowPlan::balanced)
             }
         }?)
     }
 
-    /// The share of the subsamples that test their candidates. Where q-values decide nothing, as
-    /// many suffice as a fast run has.
+    /// The share of the subsamples that test their candidates.
     pub(crate) fn share_tested(self, plan: &RowPlan) -> f64 {
         match self {
-            Self::Proportion(_) => {
-                (f64::from(TESTING_SUBSAMPLES / 2) / f64::from(plan.subsamples())).min(1.0)
-            }
+            Self::Proportion(_) => (TESTED_BESIDES / f64::from(plan.subsamples())).min(1.0),
             _ => 1.0,
         }
     }

@@ -43,7 +43,8 @@ impl<'a> Run<'a> {
         let engines = Engines::new(&engines, &options.set).map_err(Error::usage)?;
         options.check()?;
         let (rule, stars) = (Rule::of(options)?, stars::Rule::new(options.choice)?);
-        let plan = (rule.plan(options, study.population(&rows)?, subsamples)?).within(&rows);
+        let design = (study.population(&rows)?, data.design().columns.len());
+        let plan = (rule.plan(options, design, subsamples)?).within(&rows);
         let guarantee = rule.guarantee(&options.voting, data.candidates().len(), &plan)?;
 
         let cap = guarantee.map(|guarantee| guarantee.q);
@@ -111,13 +112,18 @@ impl<'a> Run<'a> {
     }
 
     /// Applies its rule to the counts from its rows. Sets are sought in the best model of those
-    /// rows, among the candidates that had a place in half of the subsamples.
+    /// rows, among the candidates that had a place in half of the subsamples. The terms that most of
+    /// them held join it, since one search may lose them.
     pub(crate) fn decide(&self, counts: &Counts, cancel: &Cancel) -> Result<Decision, Failure> {
         let verdict = Verdict::of_votes(&self.study.data, counts);
         self.decide_with((counts, &verdict), |level| {
             let replicate = self.learner.prepare(View::new(&self.rows))?;
             let suspects = self.suspects(counts);
-            let best = (self.learner.selector).best_among(&replicate, &suspects, cancel)?;
+            let mut best = (self.learner.selector).best_among(&replicate, &suspects, cancel)?;
+            let ballot = Ballot::new(&self.study.data);
+            best.extend(
+                (suspects.into_iter()).filter(|&term| ballot.share_held(counts, term) > 0.5),
+            );
             (self.thinning((&replicate, best), (counts, &verdict), level, cancel)?).sets()
         })
     }

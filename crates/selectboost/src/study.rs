@@ -60,7 +60,10 @@ impl<'a> Study<'a> {
         let units = Units::new(&spec, &repaired, &mut design, &mut notes)?;
         spec.blocks = units.blocks();
         let (data, carried) = match spec.blocks {
-            Blocks::Length(_) => TermData::new(design).in_series(cancel),
+            Blocks::Length(length) => {
+                let (data, carried) = TermData::new(design).in_series(cancel);
+                (data.with_memory(length, cancel), carried)
+            }
             _ => (TermData::new(design).within_levels(cancel), 0.0),
         };
         if carried > 0.0 {

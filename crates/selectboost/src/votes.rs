@@ -84,6 +84,11 @@ impl Ballot {
             })
     }
 
+    /// The share of the models that held `term`.
+    pub(crate) fn share_held(self, counts: &Counts, term: usize) -> f64 {
+        counts.proportion(self.item(Figure::Risk, term))
+    }
+
     /// The share of the models that held `term`, or one that it could stand for.
     pub(crate) fn share_with_place(self, counts: &Counts, term: usize) -> f64 {
         counts.proportion(self.item(Figure::HasPlace, term))

@@ -8,6 +8,7 @@ use gamlss::{Family, Parameter};
 use rustc_hash::FxHashMap;
 
 use super::components::{self, Component};
+use super::memory::Inflation;
 
 /// What all replicates share: the design, its terms, and the recipe for a replicate's columns.
 #[derive(Debug, Clone)]
@@ -24,6 +25,9 @@ pub struct TermData {
     intercepts: Vec<Option<usize>>,
     /// What each source loses in each row of the design, if its parameter is whitened.
     pub(super) shares: Vec<Option<Vec<f64>>>,
+    /// For each term, what the [memory](super::memory) of a series does to its variance, if its test
+    /// is to allow for that in place of the groups. It is empty unless the rows are a series.
+    pub(super) inflations: Vec<Option<Inflation>>,
     /// Whether a model without terms for σ is one of least squares.
     pub(super) is_gaussian: bool,
 }
@@ -163,6 +167,7 @@ impl TermData {
         };
         Self {
             shares: sources.iter().map(share).collect(),
+            inflations: Vec::new(),
             base,
             candidates,
             family,

@@ -2,8 +2,12 @@
 
 use numerics::simd::{dot, sum, vectorized};
 
+use super::memory::Inflation;
+
 /// An effect rests on one row or group if that holds more than this share of its information.
 const SOLE_WITNESS: f64 = 0.999;
+/// Groups of fewer rows than this on average, as where a few rows are copies, are judged as rows are.
+const GROUPED: f64 = 1.5;
 
 /// What the rows' own scatter says of an effect.
 #[derive(Debug, Clone, Copy)]
@@ -15,6 +19,7 @@ pub(super) struct DesignEffect {
     /// How many rows or groups, in effect, hold its information (Satterthwaite 1946).
     witnesses: f64,
     is_grouped: bool,
+    inflation_df: Option<f64>,
 }
 
 /// How much of a gain in deviance counts: all of it, or else the lesser of what a design effect
@@ -40,6 +45,7 @@ impl DesignEffect {
     /// Leaving out a row or group moves the estimate by about its score there, over the information
     /// that the others hold. Summing the squares of those moves gives the jackknife variance.
     pub(super) fn new(rows: Evidence, groups: Option<&[u32]>) -> Self {
+        let count = rows.scores.len();
         let (mut scores, information) = match groups {
             Some(of) => (totals(&rows.scores, of), totals(&rows.information, of)),
             None => (rows.scores, rows.information),
@@ -68,13 +74,32 @@ impl DesignEffect {
                 total * total / dot(&information, &information),
                 scores.len() as f64,
             ),
-            is_grouped: groups.is_some(),
+            inflation_df: None,
+            is_grouped: groups.is_some() && {
+                let present = information.iter().filter(|&&own| own != 0.0).count();
+                count as f64 >= GROUPED * present as f64
+            },
         }
+    }
+
+    /// The same for rows in a series, with the variance that its memory gives.
+    pub(super) fn inflated(self, by: Inflation) -> Self {
+        Self {
+            ratio: by.times * self.ratio,
+            inflation_df: Some(by.df),
+            ..self
+        }
+    }
+
+    /// A statistic that has been divided by the ratio, weakened as far as an inflation is uncertain.
+    fn allowing_for_inflation(self, squared: f64) -> f64 {
+        self.inflation_df
+            .map_or(squared, |df| as_normal(squared, df))
     }
 
     /// What is left of a gain in deviance (Rao and Scott 1984). It is never more than the gain.
     pub(super) fn discount(self, gain: f64) -> f64 {
-        let robust = gain.max(0.0) / self.ratio;
+        let robust = self.allowing_for_inflation(gain.max(0.0) / self.ratio);
         match self.is_grouped {
             true => as_normal(robust, self.witnesses).min(gain),
             false => robust.min(gain),
@@ -83,7 +108,7 @@ impl DesignEffect {
 
     /// The squared effect over its jackknife variance.
     pub(super) fn wald(self) -> f64 {
-        self.claimed / self.ratio.max(f64::EPSILON)
+        self.allowing_for_inflation(self.claimed / self.ratio.max(f64::EPSILON))
     }
 
     /// That on the χ² scale, for a term of `df`. Few witnesses weaken it if they are groups, or if

@@ -13,6 +13,8 @@ use super::stepwise::MOST_DF_PER_ROW;
 /// Of the candidates outside the model, this many more than are in it get a finding. No rule on
 /// false discoveries reaches further down.
 const MOST_OUTSIDERS: usize = 50;
+/// At most this many of them join the model.
+const MOST_ADMITTED: usize = 5;
 /// Below this z, a finding is not worth the cost of its design effect.
 const NOTABLE: f64 = 1.5;
 /// A test need look no further from an estimate than this many standard errors. Beyond that, a few
@@ -97,8 +99,29 @@ pub(super) struct Tester<'a> {
 }
 
 impl Tester<'_> {
+    /// The findings once the outsiders that prove worth their price have joined `model`. A search
+    /// can lose such a term, and all its correlates would then pass on its effect.
+    pub(super) fn findings(&self, mut model: Fitted<'_>) -> Result<Vec<Finding>, Failure> {
+        let mut findings = self.findings_at(&model)?;
+        for _ in 0..MOST_ADMITTED {
+            let outsiders = findings.iter().filter(|of| !of.is_held);
+            let best = outsiders.max_by(|a, b| a.z.total_cmp(&b.z));
+            let pays = |of: &&Finding| self.criterion.fraction() * of.z * of.z > self.criterion.k();
+            let Some(&Finding { term, .. }) = best.filter(pays) else {
+                break;
+            };
+            let terms = model.candidates().chain(model.lacking(term)).chain([term]);
+            let Some(larger) = model.refit(terms, self.cancel)? else {
+                break;
+            };
+            model = larger;
+            findings = self.findings_at(&model)?;
+        }
+        Ok(findings)
+    }
+
     /// Tests the terms of `model` and the most promising of the other candidates.
-    pub(super) fn findings(&self, model: &Fitted<'_>) -> Result<Vec<Finding>, Failure> {
+    pub(super) fn findings_at(&self, model: &Fitted<'_>) -> Result<Vec<Finding>, Failure> {
         let scores = Scores::new(model, model.replicate().data().candidates());
         let (mut findings, mut outsiders) = self.compare(model, &scores, &[])?;
         let most = findings.len() + MOST_OUTSIDERS;
@@ -164,7 +187,7 @@ impl Tester<'_> {
             model.evidence_without(effect, (BEYOND_DOUBT / wald.sqrt()).min(1.0));
         let mut gain = small_sample(wald.min(rise), df, model.df(), rows);
         let mut credit = (1.0 - model.df() / rows).max(0.0);
-        if let Some(effect) = self.design_effect(model, evidence) {
+        if let Some(effect) = self.design_effect(model, term, evidence) {
             gain =
                 (gain / dispersion.max(1.0)).min(self.robust(model, term, effect, df, model.df()));
             credit = credit.min(effect.statistic(df, true) / wald);
@@ -235,7 +258,7 @@ impl Tester<'_> {
         }
         let effect = scores.block(term).effect(test.order);
         let dispersion = model.dispersion(model.replicate().data().terms()[term].parameter);
-        self.design_effect(model, model.evidence(effect))
+        self.design_effect(model, term, model.evidence(effect))
             .map_or(test.z, |effect| {
                 let gain = self.robust(model, term, effect, test.df, model.df() + test.df);
                 self.z(
@@ -246,11 +269,15 @@ impl Tester<'_> {
             })
     }
 
-    fn design_effect(&self, model: &Fitted<'_>, evidence: Evidence) -> Option<DesignEffect> {
-        let groups = model.replicate().groups();
+    fn design_effect(
+        &self,
+        model: &Fitted<'_>,
+        term: usize,
+        evidence: Evidence,
+    ) -> Option<DesignEffect> {
         self.criterion
             .is_robust()
-            .then(|| DesignEffect::new(evidence, groups))
+            .then(|| model.replicate().design_effect(term, evidence))
     }
 
     /// The jackknife's statistic for a term of `df`, in a model of `used` df that holds it.

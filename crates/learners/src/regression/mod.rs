@@ -17,6 +17,7 @@ mod held_out;
 mod information;
 mod inquiry;
 mod least_squares;
+mod memory;
 mod mixed;
 mod penalised;
 mod products;

@@ -13,6 +13,7 @@ use resample::{Failure, Population, Stream, View};
 
 use super::TermData;
 use super::data::Scaling;
+use super::design_effect::{DesignEffect, Evidence};
 
 /// A view's response, weights, offsets, groups and columns.
 ///
@@ -146,6 +147,14 @@ impl<'a> Replicate<'a> {
     /// Each row's group, if rows are grouped. The numbers are those of the whole design.
     pub fn groups(&self) -> Option<&[u32]> {
         self.groups.as_deref()
+    }
+
+    /// The design effect of `term`, given the rows' `evidence` for it.
+    pub(super) fn design_effect(&self, term: usize, evidence: Evidence) -> DesignEffect {
+        match self.data.inflations.get(term) {
+            Some(&Some(inflation)) => DesignEffect::new(evidence, None).inflated(inflation),
+            _ => DesignEffect::new(evidence, self.groups()),
+        }
     }
 
     /// Splits the rows at random into `count` folds of whole groups. With fewer groups than that,

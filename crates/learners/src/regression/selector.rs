@@ -6,7 +6,7 @@ use resample::{Cancel, Context, Failure, Fit, Item, Learner, Selection, View};
 use super::assignment::Assignment;
 use super::findings::{Finding, Tester};
 use super::fitted::Fitted;
-use super::stepwise::Overshoot;
+use super::stepwise::{Overshoot, best_among};
 use super::{Criterion, Current, Engines, Inquiry, Replicate, Search, Task, TermData};
 
 /// Mixed engines that have not agreed after this many turns each are taken as they stand.
@@ -103,7 +103,7 @@ impl<'a> Selector<'a> {
             };
             model = search.settle(model, cancel)?;
         }
-        Ok((selection, Tester { criterion, cancel }.findings(&model)?))
+        Ok((selection, Tester { criterion, cancel }.findings(model)?))
     }
 
     /// The best model of all of `replicate` among `shortlist`, which is ascending and includes its
@@ -114,13 +114,8 @@ impl<'a> Selector<'a> {
         shortlist: &[usize],
         cancel: &Cancel,
     ) -> Result<Vec<usize>, Failure> {
-        let search = Overshoot {
-            candidates: shortlist,
-            criterion: &self.testing[1],
-            cap: usize::MAX,
-        };
-        let base = Fitted::new(replicate, [], Start::Cold, cancel)?;
-        Ok(search.settle(base, cancel)?.candidates().collect())
+        let model = best_among(replicate, shortlist, &self.testing[1], cancel)?;
+        Ok(model.candidates().collect())
     }
 
     /// Fits `terms` to `replicate`, to test them there.

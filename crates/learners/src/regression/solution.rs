@@ -93,6 +93,7 @@ impl<'a> Solution<'a> {
     ) -> Result<Self, Failure> {
         let mut fitter = Box::<Fitter>::default();
         (fitter.tolerance, fitter.most_iterations) = (TOLERANCE, MOST_ITERATIONS);
+        fitter.reuses_curvature = true;
         let cancelled = || cancel.check().is_err();
         let fit = fitter.fit_until(replicate.likelihood(), predictors, start, &cancelled);
         match fit.failure {

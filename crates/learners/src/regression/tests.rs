@@ -296,7 +296,7 @@ fn findings_agree_with_refits() {
     };
     let held = [1, 4];
     let model = fit(&replicate, &held);
-    let findings = tester.findings(&model).unwrap();
+    let findings = tester.findings_at(&model).unwrap();
     assert_eq!(findings.len(), data.candidates().len());
     let mut swaps = 0;
     for finding in findings {

@@ -121,6 +121,7 @@ impl Probes {
         }
         let autocorrelations = self.autocorrelations();
         let by_chance = DEVIATIONS / (self.rows as f64).sqrt();
+        let faint = WEAK.max(by_chance / 2.0);
         let above = |least: f64, share: f64| {
             let columns = autocorrelations.iter().zip(&self.free);
             let counted = columns.filter(|([own, left], _)| *left > least.max(share * own));
@@ -133,12 +134,12 @@ impl Probes {
             (strong >= 2 && self.sorted_by < KEYS_OF_A_DESIGN) || 3 * moderate.len() > all;
         let mut serial = match is_clear {
             true => moderate,
-            false => above(WEAK.max(by_chance / 2.0), LEFT_BY_OTHERS),
+            false => above(faint, LEFT_BY_OTHERS),
         };
-        let has_response = self.response == Response::Absent
-            || serial
-                .first()
-                .is_some_and(|first| std::ptr::eq(first.1, &self.free[0]));
+        // Beside columns that are clearly serial, a faint memory in the response is enough to give
+        // false terms. Its noise hides most of it, and partners that fit it by chance the rest.
+        let has_response =
+            self.response == Response::Absent || autocorrelations[0].iter().any(|&r| r > faint);
         if serial.len() < 2 || !has_response || !(is_clear || 2 * serial.len() > all) {
             return None;
         }

@@ -19,7 +19,8 @@ use configs::Candidate;
 pub use configs::Config;
 use trials::Trial;
 
-const TRIAL_SUBSAMPLES: u32 = 30;
+/// Under a rule that tests, and under a threshold.
+const TRIAL_SUBSAMPLES: [u32; 2] = [20, 30];
 
 /// What configurations are compared by.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -48,7 +49,8 @@ pub struct TuneOptions {
     pub score_lambda: f64,
     /// The number of folds of the deviance score.
     pub folds: usize,
-    /// The number of subsamples of each configuration: 30, or `subsamples` if that is fewer.
+    /// The number of subsamples of each configuration: 20 (30 under `threshold`), or `subsamples` if that
+    /// is fewer.
     pub trial_subsamples: Option<u32>,
 }
 
@@ -167,7 +169,8 @@ impl TuneOptions {
             false => Metric::Stability,
         });
         let most = self.select.voting.sampling.subsamples.unwrap_or(u32::MAX);
-        let subsamples = self.trial_subsamples.unwrap_or(TRIAL_SUBSAMPLES.min(most));
+        let usual = TRIAL_SUBSAMPLES[usize::from(self.select.voting.threshold.is_some())];
+        let subsamples = self.trial_subsamples.unwrap_or(usual.min(most));
         let resolved = Self {
             metric: Some(metric),
             trial_subsamples: Some(subsamples),

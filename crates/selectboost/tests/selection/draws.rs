@@ -96,13 +96,13 @@ fn each_point_of_a_curve_is_select_at_that_c0() {
 fn the_choice_of_c0_does_not_reward_a_null_neighbour() {
     let data = neighbours(400, 0.7);
     let result = boosted(&data, json!({}));
-    assert_eq!((result.selected.fits, result.c0_scores.len()), (30, 9));
+    assert_eq!((result.selected.fits, result.c0_scores.len()), (20, 9));
     assert_eq!(stable(&result.selected), ["mu a", "mu c"]);
     assert_eq!(result.confidence[2].term, "b");
     assert!((result.confidence[0].functionals.index - 0.9).abs() < 1e-12);
 
     let careful = boosted(&data, json!({"conservative": true, "deciles": true}));
-    assert!((careful.confidence[0].functionals.sup - 30.0 / 33.8416).abs() < 1e-9);
+    assert!((careful.confidence[0].functionals.sup - 20.0 / 23.8416).abs() < 1e-9);
     assert_eq!(
         boosted(&data, json!(careful.options)).curves,
         careful.curves

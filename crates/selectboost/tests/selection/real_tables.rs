@@ -119,6 +119,74 @@ fn a_series_has_its_own_terms_and_no_others() {
     assert!(stable(&singly).len() > 3);
 }
 
+/// Five blocks cannot tell a t of 6 from chance, but a column without a memory needs no blocks.
+#[test]
+fn in_a_series_a_column_without_a_memory_is_tested_row_by_row() {
+    let ([x, z], slow) = (normals(400, 5), columns(400, 10, 0.9));
+    let y = each(400, |row| 0.3 * x[row] + slow[9][row]);
+    let [a, b, c] = [4, 5, 6].map(|j| &slow[j][..]);
+    let table = table([
+        ("y", &y),
+        ("x", &x),
+        ("z", &z),
+        ("a", a),
+        ("b", b),
+        ("c", c),
+    ]);
+    let selected = run(&table, json!({"response": "y", "blocks": 80}), json!({}));
+    assert_eq!(stable(&selected), ["mu x"]);
+}
+
+/// Wald's statistic vanishes under separation, so a search among groups may end with no term at all.
+#[test]
+fn correlates_of_a_term_that_the_search_lost_do_not_pass_in_its_place() {
+    let [x, a, b, c] = normals(80, 2);
+    let [a, b, c] = [a, b, c].map(|own| each(80, |row| x[row] + own[row]));
+    let (y, g) = (
+        each(80, |row| f64::from(x[row] > 0.0)),
+        each(80, |row| (row / 2) as f64),
+    );
+    let table = table([
+        ("y", &y),
+        ("x", &x),
+        ("a", &a),
+        ("b", &b),
+        ("c", &c),
+        ("g", &g),
+    ]);
+    let selected = run(
+        &table,
+        json!({"response": "y", "family": "BI", "group": "g"}),
+        json!({}),
+    );
+    assert_eq!(stable(&selected), ["mu x"]);
+}
+
+#[test]
+fn a_series_or_a_mixed_model_can_be_cancelled_before_its_first_subsample() {
+    let [x, y] = normals(200, 1);
+    let table = table([
+        ("y", &y),
+        ("x", &x),
+        ("g", &each(200, |row| (row / 10) as f64)),
+    ]);
+    for more in [
+        json!({"blocks": 20}),
+        json!({"formulas": {"mu": "~ random(g)"}}),
+    ] {
+        let spec = selectboost::TermSpec {
+            response: Some("y".into()),
+            ..from(more)
+        };
+        let cancel = resample::Cancel::default();
+        cancel.cancel();
+        let runner = &mut resample::Runner::default().watched(&(), cancel);
+        let problem = selectboost::Problem::new(&table, &spec);
+        let error = selectboost::select(&problem, &from(json!({})), runner).unwrap_err();
+        assert!(error.to_string().contains("cancel"), "{error}");
+    }
+}
+
 #[test]
 fn copied_rows_are_no_new_evidence() {
     let thrice = Vec::from_iter((0..600).map(|row| row % 200));

@@ -74,7 +74,7 @@ fn the_stability_score_counts_what_exceeds_the_threshold() {
     let (data, spec) = (simulated(shape, 4).table, json!({"response": "y"}));
     let tried = json!({"k": [20], "c0": ["off", 0.9], "fraction": [0.5, 0.8]});
     let result = tuned(&data, spec, json!({"try": tried, "score_lambda": 0.1})).unwrap();
-    assert_eq!((result.scores.len(), result.selected.fits), (4, 30));
+    assert_eq!((result.scores.len(), result.selected.fits), (4, 20));
     for score in result.scores {
         assert!((score.score - 2.0 * (0.4 - 0.1)).abs() < 1e-12, "{score:?}");
     }

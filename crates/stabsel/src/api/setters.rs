@@ -65,7 +65,7 @@ options! { [Stars, Select, Boost, Tune] {
 }}
 
 options! { [Stars, Edges, Select, Boost, Tune] {
-    /// The number of subsamples: by default 20 for stars, 100 for edges, and 30 for terms (under `threshold` 100, or 60 for boost).
+    /// The number of subsamples: by default 20 for stars, 100 for edges, and 20 for terms (10 in a large table; under `threshold` 100, or 60 for boost).
     subsamples: u32;
     /// The share of the rows or groups in each subsample: by default the rule's for stars, 0.5 for edges, and 0.9 for terms (0.7 under `threshold`).
     fraction: f64;
@@ -171,7 +171,7 @@ options! { [Select, Boost, Tune] {
     c0: f64;
     /// The |correlation| from which candidates pool their votes under `threshold`. By default 0.8.
     cluster: f64;
-    /// Draw only 15 subsamples, or under `threshold` 30 of 60% of the rows.
+    /// Draw only 10 subsamples, or under `threshold` 30 of 60% of the rows.
     fast: bool;
 }}
 
@@ -195,6 +195,6 @@ options! { [Tune] {
     score_lambda: f64;
     /// The number of folds of the deviance score. By default 3.
     folds: usize;
-    /// The number of subsamples of each configuration: 30, or `subsamples` if that is fewer.
+    /// The number of subsamples of each configuration: 20 (30 under `threshold`), or `subsamples` if that is fewer.
     trial_subsamples: u32;
 }}

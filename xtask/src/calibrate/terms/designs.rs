@@ -77,7 +77,7 @@ pub(crate) const LITERATURE: [(Design, f64); 7] = [
 ];
 
 /// Designs that strain the control of false terms.
-pub(super) const STRAINS: [Design; 19] = [
+pub(super) const STRAINS: [Design; 22] = [
     design("autoregressive at 0.9", 100, |draw| {
         wide(draw, [300, 200, 10], 0.9, 0.5, 1.0)
     }),
@@ -135,6 +135,26 @@ pub(super) const STRAINS: [Design; 19] = [
     design("30 random intercepts", 60, |draw| mixed(draw, "NO", 30)),
     design("5 random intercepts", 60, |draw| mixed(draw, "NO", 5)),
     design("random intercepts in PO", 60, |draw| mixed(draw, "PO", 30)),
+    design("a series", 60, |draw| {
+        let x = Vec::from_iter((0..20).map(|j| draw.series(500, [0.0, 0.5, 0.8, 0.95][j % 4])));
+        let errors = draw.series(500, 0.8);
+        dependent(draw, x, errors)
+    }),
+    design("visits, with no column that says so", 60, |draw| {
+        let x = Vec::from_iter((0..20).map(|j| draw.visits(50, 10, [0.2, 0.5, 0.8, 0.95][j % 4])));
+        let errors = draw.visits(50, 10, 0.6);
+        dependent(draw, x, errors)
+    }),
+    design("a series of events", 60, |draw| {
+        let x = Vec::from_iter((0..20).map(|j| draw.series(1000, [0.0, 0.5, 0.8, 0.95][j % 4])));
+        let mut slopes = draw.sparse(20, 4, 0.4, 0.4);
+        let rows = draw
+            .predictor(&x, &mut slopes)
+            .into_iter()
+            .zip(draw.series(1000, 0.9));
+        let y = rows.map(|(mean, e)| f64::from(mean + e > 0.0)).collect();
+        Data::new(x, y, slopes, json!({"family": "BI"}))
+    }),
     design("ν of BCCG", 60, |draw| shaped(draw, "BCCGo")),
     design("ν of ZAGA", 60, |draw| shaped(draw, "ZAGA")),
 ];
@@ -222,6 +242,14 @@ fn mistaken(draw: &Draw, actual: &str, fitted: &str) -> Result<Data> {
         data.flags = flags;
     }
     Ok(data)
+}
+
+/// Four effects on the mean, beside these `errors`.
+fn dependent(draw: &mut Draw, x: Matrix, errors: Vec<f64>) -> Result<Data> {
+    let mut slopes = draw.sparse(x.len(), 4, 0.3, 0.3);
+    let rows = draw.predictor(&x, &mut slopes).into_iter().zip(errors);
+    let y = rows.map(|(mean, e)| mean + e).collect();
+    Data::new(x, y, slopes, json!({}))
 }
 
 /// The groups enter the base model as a random term.

@@ -55,6 +55,20 @@ impl Draw {
         x
     }
 
+    /// A column in which each row correlates at `rho` with the one before.
+    pub(super) fn series(&mut self, rows: usize, rho: f64) -> Vec<f64> {
+        self.autoregressive(1, rows, rho).concat()
+    }
+
+    /// A column of `each` rows for every subject, which correlate at `rho` with each other.
+    pub(super) fn visits(&mut self, subjects: usize, each: usize, rho: f64) -> Vec<f64> {
+        let own = self
+            .normals(subjects)
+            .into_iter()
+            .flat_map(|level| vec![level; each]);
+        self.near(&Vec::from_iter(own), rho.sqrt())
+    }
+
     /// A column that correlates at `rho` with `other`.
     pub(super) fn near(&mut self, other: &[f64], rho: f64) -> Vec<f64> {
         let own = self.normals(other.len()).into_iter().zip(other);

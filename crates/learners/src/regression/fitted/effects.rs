@@ -30,7 +30,9 @@ impl Fitted<'_> {
 
     /// The design effect of `terms`, along the direction of their estimated effect.
     pub(in crate::regression) fn design_effect(&self, terms: &[usize]) -> DesignEffect {
-        DesignEffect::new(self.evidence(self.effect(terms)), self.replicate.groups())
+        // A term comes after its marginals.
+        let last = terms.iter().copied().fold(0, usize::max);
+        (self.replicate).design_effect(last, self.evidence(self.effect(terms)))
     }
 
     /// The rows' evidence about the direction of `moves`.

@@ -4,7 +4,7 @@ use numerics::simd::{axpy, dot};
 
 use super::ranking::Ranked;
 use super::working::Working;
-use crate::regression::design_effect::{DesignEffect, Evidence};
+use crate::regression::design_effect::Evidence;
 use crate::regression::products::{ALIASED, add_multiples};
 
 /// Passes over each unit that misses its price once its design effect has taken most of its gain:
@@ -14,7 +14,7 @@ pub(super) fn credible(working: &Working<'_>, ranking: Vec<Ranked>) -> Vec<Ranke
     let own = |ranked: &Ranked| working.units[ranked.unit].columns.clone();
     let columns = working.base.clone().chain(ranking.iter().flat_map(own));
     let chain = Chain::new(working, columns.collect());
-    let (weights, groups) = (working.weights, working.replicate.groups());
+    let weights = working.weights;
     let mut end = chain.columns.len();
     let mut residuals = working.pulls.clone();
     let fitted = chain.effect(0, end);
@@ -32,7 +32,8 @@ pub(super) fn credible(working: &Working<'_>, ranking: Vec<Ranked>) -> Vec<Ranke
             scores: scores.map(|((e, pull), own)| e * pull + own).collect(),
             information,
         };
-        let robust = DesignEffect::new(evidence, groups).statistic(ranked.df, true);
+        let term = working.units[ranked.unit].term;
+        let robust = (working.replicate.design_effect(term, evidence)).statistic(ranked.df, true);
         let least = working.criterion.price(ranked.df).min(ranked.gain / 2.0);
         if robust >= least || kept.iter().any(needs) {
             kept.push(ranked);

@@ -15,7 +15,7 @@ use resample::{Context, Failure};
 use super::fitted::Fitted;
 use super::{Criterion, Current, Engine, Search, Task, TermData};
 use crate::settings::{Domain, Parameter, Settings};
-pub(super) use overshoot::{Overshoot, best_model};
+pub(super) use overshoot::{Overshoot, best_among, best_model};
 pub(super) use steps::prune;
 use steps::{Direction, Steps};
 

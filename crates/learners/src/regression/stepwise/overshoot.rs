@@ -38,12 +38,23 @@ pub(in crate::regression) fn best_model<'a>(
     whole: &'a Replicate<'a>,
     cancel: &Cancel,
 ) -> Result<Fitted<'a>, Failure> {
+    let criterion = Criterion::automatic(whole.data().candidate_counts(), 1.0, true);
+    best_among(whole, whole.data().candidates(), &criterion, cancel)
+}
+
+/// What it makes of a `shortlist`, which is ascending and includes its terms' marginals.
+pub(in crate::regression) fn best_among<'a>(
+    replicate: &'a Replicate<'a>,
+    shortlist: &[usize],
+    criterion: &Criterion,
+    cancel: &Cancel,
+) -> Result<Fitted<'a>, Failure> {
     let search = Overshoot {
-        candidates: whole.data().candidates(),
-        criterion: &Criterion::automatic(whole.data().candidate_counts(), 1.0, true),
+        candidates: shortlist,
+        criterion,
         cap: usize::MAX,
     };
-    search.settle(Fitted::new(whole, [], Start::Cold, cancel)?, cancel)
+    search.settle(Fitted::new(replicate, [], Start::Cold, cancel)?, cancel)
 }
 
 impl Overshoot<'_> {
@@ -57,10 +68,11 @@ impl Overshoot<'_> {
         let parameters =
             (self.candidates).chunk_by(|&a, &b| terms[a].parameter == terms[b].parameter);
         let (count, mut content) = (parameters.clone().count(), 0);
+        let mut unfit = Vec::new();
         for own in parameters.cycle().take(MOST_TURNS * count) {
             cancel.check()?;
             content += 1;
-            if let Some(better) = self.turn(&model, own, cancel)? {
+            if let Some(better) = self.turn(&model, own, &mut unfit, cancel)? {
                 // Only for least squares is the working regression the same at every fit.
                 content = usize::from(model.is_closed() && better.is_closed());
                 model = better;
@@ -102,19 +114,27 @@ impl Overshoot<'_> {
     }
 
     /// The model with a new choice among `own`, the candidates of one parameter, if that is better.
+    /// A term that breaks the fit joins the `unfit`, which are not tried again.
     fn turn<'a>(
         &self,
         model: &Fitted<'a>,
         own: &[usize],
+        unfit: &mut Vec<usize>,
         cancel: &Cancel,
     ) -> Result<Option<Fitted<'a>>, Failure> {
         let is_own = |term: &usize| own.binary_search(term).is_ok();
         let (held, others): (Vec<usize>, Vec<usize>) = model.candidates().partition(is_own);
-        let chosen = self.choose(model, own, self.cap.saturating_sub(others.len()));
+        let is_open = |term: &usize| model.holds(*term) || !unfit.contains(term);
+        let open = Vec::from_iter(own.iter().copied().filter(is_open));
+        if open.is_empty() {
+            return Ok(None);
+        }
+        let chosen = self.choose(model, &open, self.cap.saturating_sub(others.len()));
         if chosen.len() == held.len() && chosen.iter().all(|&term| model.holds(term)) {
             return Ok(None);
         }
         let trial = model.refit_what_can_be(&others, &chosen, cancel)?;
+        unfit.extend(chosen.into_iter().filter(|&term| !trial.holds(term)));
         Ok((self.cost(&trial) < self.cost(model)).then_some(trial))
     }
 

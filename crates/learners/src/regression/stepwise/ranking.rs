@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use ndarray::Array2;
 use numerics::dense::{Cholesky, gram};
-use numerics::simd::{axpy, dot};
+use numerics::simd::{axpy, dot, vectorized};
+
+use crate::regression::products::add_multiples;
 
 use super::working::{Sweep, Working};
 
@@ -24,29 +26,37 @@ pub(super) fn rank(working: &Working<'_>, sweep: &Sweep) -> Vec<Ranked> {
     let shifted = |(unit, at): &(usize, Range<usize>)| (*unit, at.start - base..at.end - base);
     let mut members: Vec<_> = sweep.members.iter().map(shifted).collect();
     let (mut ranking, mut used) = (Vec::new(), sweep.entered.len());
+    let mut needed = vec![0; working.units.len()];
+    let needs = |unit: usize| working.units[unit].needs.iter();
+    (members.iter().flat_map(|of| needs(of.0))).for_each(|&unit| needed[unit] += 1);
     loop {
-        let needs = members
-            .iter()
-            .flat_map(|member| &working.units[member.0].needs);
-        let needed: Vec<usize> = needs.copied().collect();
         let free = members
             .iter()
             .enumerate()
-            .filter(|(_, of)| !needed.contains(&of.0));
-        let judged = free.map(|(place, (_, at))| {
+            .filter(|(_, of)| needed[of.0] == 0);
+        // Among units of one width, that with the least squares falls furthest short.
+        let mut weakest: Vec<(usize, f64)> = Vec::new();
+        for (place, (_, at)) in free {
             let squares = estimates.squares(at.clone());
+            match weakest
+                .iter_mut()
+                .find(|of| members[of.0].1.len() == at.len())
+            {
+                Some(least) if squares < least.1 => *least = (place, squares),
+                Some(_) => {}
+                None => weakest.push((place, squares)),
+            }
+        }
+        let judged = weakest.into_iter().map(|(place, squares)| {
             let gain = working.gain(squares, left, used);
-            (
-                place,
-                squares,
-                gain,
-                gain - working.criterion.price(at.len() as f64),
-            )
+            let price = working.criterion.price(members[place].1.len() as f64);
+            (place, squares, gain, gain - price)
         });
         let Some((place, squares, gain, _)) = judged.min_by(|a, b| a.3.total_cmp(&b.3)) else {
             break;
         };
         let (unit, at) = members.remove(place);
+        needs(unit).for_each(|&unit| needed[unit] -= 1);
         (left, used) = (left + squares, used - at.len());
         let df = at.len() as f64;
         ranking.push(Ranked { unit, gain, df });
@@ -72,9 +82,11 @@ impl Estimates {
         for (i, &(column, effect)) in entered.iter().enumerate() {
             let (earlier, own) = inverse[..(i + 1) * size].split_at_mut(i * size);
             own[i] = 1.0;
-            for (row, shared) in earlier.chunks_exact(size).zip(factor) {
-                axpy(-shared[column], &row[..i], &mut own[..i]);
-            }
+            let rows = earlier.chunks_exact(size).zip(factor);
+            add_multiples(
+                rows.map(|(row, of)| (-of[column], &row[..i])),
+                &mut own[..i],
+            );
             own.iter_mut().for_each(|entry| *entry /= factor[i][column]);
             axpy(effect, own, &mut values);
         }
@@ -103,14 +115,19 @@ impl Estimates {
         let shared = self.covariance.row(j).to_vec();
         self.is_removed[j] = true;
         axpy(-self.values[j] / shared[j], &shared, &mut self.values);
-        for (i, mut row) in self.covariance.rows_mut().into_iter().enumerate() {
-            if !self.is_removed[i] {
-                axpy(
-                    -shared[i] / shared[j],
-                    &shared,
-                    row.as_slice_mut().expect("row-major"),
-                );
-            }
-        }
+        let cells = self.covariance.as_slice_mut().expect("row-major");
+        let rows = cells.chunks_exact_mut(shared.len()).zip(&self.is_removed);
+        let per_own = shared[j].recip();
+        vectorized(
+            #[inline(always)]
+            || {
+                for ((row, &is_removed), own) in rows.zip(&shared) {
+                    if !is_removed {
+                        let by = own * per_own;
+                        (row.iter_mut().zip(&shared)).for_each(|(cell, other)| *cell -= by * other);
+                    }
+                }
+            },
+        );
     }
 }

@@ -37,6 +37,7 @@ pub(super) struct Working<'a> {
 
 /// A candidate.
 pub(super) struct Unit {
+    pub term: usize,
     pub columns: Range<usize>,
     /// The units of its marginals.
     pub needs: Vec<usize>,
@@ -81,11 +82,12 @@ impl<'a> Working<'a> {
         let mut columns: Vec<usize> = data.intercept(parameter).into_iter().collect();
         columns.extend(base_terms.flat_map(|term| term.leading_columns(term.usual_components())));
         let base = 0..columns.len();
-        let unit = |&term: &usize| {
-            let (term, first) = (&data.terms()[term], columns.len());
+        let unit = |&number: &usize| {
+            let (term, first) = (&data.terms()[number], columns.len());
             (term.leading_columns(term.usual_components())).for_each(|j| columns.push(j));
             let needs = term.marginals.iter();
             Unit {
+                term: number,
                 columns: first..columns.len(),
                 needs: needs
                     .filter_map(|of| candidates.binary_search(of).ok())
