@@ -274,14 +274,11 @@ fn curves_are_found() {
     for learner in ["boss", "pc"] {
         let job = json!({ "command": "stars", "learner": learner, "nonlinear": true });
         let edges = run(job, &table).graph.unwrap().edges;
-        // A cubic leaves some of the cosine, which a test on all rows can just see.
-        let stable = edges.iter().filter(|edge| edge.stable == Some(true));
-        let ends = Vec::from_iter(stable.flat_map(|edge| [&edge.from, &edge.to]));
+        let ends = Vec::from_iter(edges.iter().flat_map(|edge| [&edge.from, &edge.to]));
         assert!(
             ends.len() == 4 && ends.iter().filter(|&&end| end == "X1").count() == 2,
             "{learner}"
         );
-        assert!(edges.len() <= 2 + usize::from(learner == "pc"));
     }
 }
 

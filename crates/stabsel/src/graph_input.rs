@@ -8,7 +8,7 @@ use learners::graph::sample::{
 };
 use resample::{Blocks, Cancel, Population};
 
-use crate::{Error, GraphSpec, Outcome, rows};
+use crate::{Error, GraphSpec, Outcome, requested};
 
 /// What a graph command starts from.
 pub(crate) struct Input<'a> {
@@ -56,7 +56,13 @@ impl<'a> Input<'a> {
             ),
             Data::Table(table) => {
                 let file = (self.read, &known[..]);
-                of_table(table, &mut spec, strata, file, self.cancel, outcome)?
+                let preparation = Preparation {
+                    nonlinear: spec.nonlinear,
+                    fine_curves: learner.needs_fine_curves(),
+                    cancel: self.cancel.clone(),
+                    ..spec.transform.into()
+                };
+                of_table(table, &mut spec, strata, file, preparation, outcome)?
             }
         };
         spec.readings = data.readings().clone();
@@ -106,7 +112,7 @@ fn of_table(
     spec: &mut GraphSpec,
     strata: Option<&str>,
     (read, known): (&ReadOptions, &[String]),
-    cancel: &Cancel,
+    preparation: Preparation,
     outcome: &mut Outcome,
 ) -> Result<(GraphData, Population), Error> {
     // Set the columns that describe the rows apart from the variables.
@@ -118,7 +124,7 @@ fn of_table(
         adjust.extend(Some(column(name)?).filter(|new| adjust.iter().all(|x| x.name != new.name)));
     }
     let apart: Vec<&Column> = group.iter().chain(&adjust).collect();
-    let (mut table, notes) = leave_out_mostly_missing(rows::variables(table, &apart, read)?);
+    let (mut table, notes) = leave_out_mostly_missing(requested::variables(table, &apart, read)?);
     outcome.warn(notes);
 
     // A group says which rows belong together, and lags model the dependence that blocks would hide.
@@ -155,12 +161,10 @@ fn of_table(
         known,
     )?;
     let preparation = Preparation {
-        transform: spec.transform,
-        nonlinear: spec.nonlinear,
         adjust,
         lagged: table.columns().len() - present,
         design_effect: dependence.design_effect,
-        cancel: cancel.clone(),
+        ..preparation
     };
     let data = GraphData::new(&table, preparation, constraints).map_err(Error::data)?;
     Ok((data, population))

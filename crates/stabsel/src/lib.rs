@@ -38,6 +38,7 @@ mod page;
 mod partial;
 mod reading;
 mod render;
+mod requested;
 mod rows;
 mod run;
 mod simulation;

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::rows::Names;
+use crate::requested::Names;
 use crate::{Error, Hooks, Outcome, Records, Task};
 
 /// The column of the predictions that the model's own come before, and its inputs after.

@@ -8,7 +8,7 @@ use selectboost::{BoostOptions, Options, Problem, Selected, TermSpec, TuneOption
 use serde::{Deserialize, Serialize};
 
 use crate::outcome::{Confidence, CurvePoint, Subject};
-use crate::rows::Names;
+use crate::requested::Names;
 use crate::{Error, Outcome, Task};
 
 /// A base model with its candidates, and the method that selects among them.

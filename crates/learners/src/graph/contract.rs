@@ -48,6 +48,12 @@ pub trait GraphLearner: Send + Sync {
         false
     }
 
+    /// Whether it takes any dependence that is left for an edge, as a test does. What a few curves of
+    /// a cause miss would then join its effects.
+    fn needs_fine_curves(&self) -> bool {
+        false
+    }
+
     /// Learns one graph from a cold start.
     fn learn(
         &self,

@@ -15,6 +15,8 @@ pub(super) struct Cells {
     of_rows: Vec<u32>,
     size: u32,
     has_holes: bool,
+    /// Room for the cells before a split.
+    spare: Vec<u32>,
 }
 
 impl Cells {
@@ -27,18 +29,20 @@ impl Cells {
 
     /// Adds a variable to the table, which then varies slowest.
     pub(super) fn split(&mut self, variable: &Categories) {
-        self.add(variable, 1, self.size);
+        let before = std::mem::replace(&mut self.of_rows, std::mem::take(&mut self.spare));
+        self.add(&before, variable, 1, self.size);
+        self.spare = before;
     }
 
     /// Becomes the `coarser` table with one more variable, which varies fastest.
     pub(super) fn refine(&mut self, coarser: &Self, variable: &Categories) {
-        self.of_rows.clone_from(&coarser.of_rows);
         (self.size, self.has_holes) = (coarser.size, coarser.has_holes);
-        self.add(variable, variable.levels() as u32, 1);
+        self.add(&coarser.of_rows, variable, variable.levels() as u32, 1);
     }
 
-    /// Moves each row to its cell times `cell_stride`, plus its code times `code_stride`.
-    fn add(&mut self, variable: &Categories, cell_stride: u32, code_stride: u32) {
+    /// Puts each row at its cell `before` times `cell_stride`, plus its code times `code_stride`.
+    fn add(&mut self, before: &[u32], variable: &Categories, cell_stride: u32, code_stride: u32) {
+        self.of_rows.resize(before.len(), 0);
         let (size, cells) = (self.size, &mut self.of_rows[..]);
         let past = size * variable.levels().max(1) as u32;
         self.has_holes |= !variable.is_complete();
@@ -49,19 +53,15 @@ impl Cells {
         simd::vectorized(
             #[inline(always)]
             || {
-                let rows = cells.iter_mut().zip(variable.codes());
+                let rows = cells.iter_mut().zip(before).zip(variable.codes());
                 if has_holes {
-                    for (cell, &code) in rows {
-                        let is_complete = (*cell < size) & (code != Categories::MISSING);
-                        *cell = if is_complete {
-                            moved(*cell, code)
-                        } else {
-                            past
-                        };
+                    for ((cell, &old), &code) in rows {
+                        let is_complete = (old < size) & (code != Categories::MISSING);
+                        *cell = if is_complete { moved(old, code) } else { past };
                     }
                 } else {
-                    for (cell, &code) in rows {
-                        *cell = moved(*cell, code);
+                    for ((cell, &old), &code) in rows {
+                        *cell = moved(old, code);
                     }
                 }
             },

@@ -12,6 +12,7 @@ mod pc;
 mod routes;
 pub mod sample;
 pub mod score;
+mod screen;
 mod undirected;
 
 use dataset::names;

@@ -1,5 +1,7 @@
 //! Forward selection on a correlation matrix.
 
+use std::ops::Range;
+
 use ndarray::ArrayView2;
 
 use crate::simd;
@@ -14,12 +16,30 @@ pub struct SparseRegression {
     pub slopes: Vec<(usize, f64)>,
     /// The share of the variance that they leave.
     pub unexplained: f64,
+    /// For each column, the further share that it would explain. That of a chosen column is 0.
+    pub gains: Vec<f64>,
 }
 
 impl SparseRegression {
+    /// Whether the chosen columns determine the target.
+    pub fn is_exact(&self) -> bool {
+        self.unexplained <= DETERMINED
+    }
+
     /// Adds the column that explains most of `target`, up to `most` times, while its squared
     /// partial correlation exceeds `least`. The matrix is row-major.
     pub fn forward(
+        correlation: ArrayView2<'_, f64>,
+        target: usize,
+        most: usize,
+        least: f64,
+    ) -> Self {
+        Self::forward_outside(target..target + 1, correlation, target, most, least)
+    }
+
+    /// [`Self::forward`] among the columns outside a range, which holds the target and its `own`.
+    pub fn forward_outside(
+        own: Range<usize>,
         correlation: ArrayView2<'_, f64>,
         target: usize,
         most: usize,
@@ -31,7 +51,7 @@ impl SparseRegression {
         let mut gains = left.clone();
         // The chosen columns, each with its column of the Cholesky factor.
         let mut chosen: Vec<(usize, Vec<f64>)> = Vec::new();
-        while chosen.len() < most && left[target] > DETERMINED {
+        loop {
             simd::vectorized(
                 #[inline(always)]
                 || {
@@ -41,12 +61,13 @@ impl SparseRegression {
                     }
                 },
             );
-            gains[target] = least * left[target];
+            gains[own.clone()].fill(0.0);
             let best = simd::largest(&gains);
-            let next = gains.iter().position(|&gain| gain == best);
-            let Some(next) = next.filter(|_| best > gains[target]) else {
+            if chosen.len() == most || left[target] <= DETERMINED || best <= least * left[target] {
                 break;
-            };
+            }
+            let next = gains.iter().position(|&gain| gain == best);
+            let next = next.expect("it is one of them");
             let mut factor = correlation.row(next).to_vec();
             for (_, earlier) in &chosen {
                 simd::axpy(-earlier[next], earlier, &mut factor);
@@ -70,6 +91,7 @@ impl SparseRegression {
         Self {
             slopes,
             unexplained: left[target].max(DETERMINED),
+            gains,
         }
     }
 }
@@ -94,5 +116,8 @@ mod tests {
             panic!("{fit:?}")
         };
         assert!((a - 0.5).abs() + (b - 0.3).abs() + (fit.unexplained - 0.54).abs() < 1e-12);
+        assert!(fit.gains.iter().all(|&gain| gain < 1e-12));
+        let fit = SparseRegression::forward_outside(0..2, correlation.view(), 0, 0, 1e-9);
+        assert_eq!(fit.gains, [0.0, 0.0, 0.25, 0.31 * 0.31]);
     }
 }

@@ -57,7 +57,7 @@ impl GraphLearner for Gfci {
         let search = Parameter::new("search", Domain::Choice(&["boss", "fges"]), "boss");
         [
             ScoreSearch::Boss.parameters(whole),
-            pc::parameters(),
+            pc::parameters(whole),
             vec![search],
         ]
         .concat()

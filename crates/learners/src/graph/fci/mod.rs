@@ -59,12 +59,16 @@ impl GraphLearner for Fci {
         "fci"
     }
 
-    fn parameters(&self, _: &Sample) -> Vec<Parameter> {
-        pc::parameters()
+    fn parameters(&self, whole: &Sample) -> Vec<Parameter> {
+        pc::parameters(whole)
     }
 
     fn scan(&self, whole: &Sample, _: &Settings) -> Option<Scan> {
         Some(independence::scan(whole))
+    }
+
+    fn needs_fine_curves(&self) -> bool {
+        true
     }
 
     fn learn(

@@ -1,14 +1,19 @@
 //! Pearson's χ² test, for categorical data.
 
+use std::iter::empty;
+
 use numerics::simd;
 use resample::Failure;
 
 use super::crossings::Crossings;
 use super::{
-    IndependenceTest, Query, ROWS_PER_CONDITION, Separator, UNTESTABLE, level,
+    IndependenceTest, LikelihoodRatio, Query, ROWS_PER_CONDITION, Separator, UNTESTABLE, level,
     weakest_by_enumeration,
 };
 use crate::graph::Sample;
+
+/// The level at which one variable clearly tells more than another that it determines.
+const CLEAR: f64 = 0.001;
 
 /// Pearson's χ², summed over the strata of the conditioning set, on the rows that are complete in
 /// the variables involved. Only the levels that occur in a stratum count towards its freedom.
@@ -16,6 +21,9 @@ use crate::graph::Sample;
 pub struct ChiSquare<'a> {
     sample: &'a Sample,
     crossings: Crossings<'a>,
+    /// Given one variable, this pools its strata as Cochran, Mantel and Haenszel do. Given more, it
+    /// would take their effects for additive.
+    pooled: LikelihoodRatio<'a>,
     /// The variables from which conditioning sets are being drawn.
     pool: Vec<usize>,
     wanted: Vec<usize>,
@@ -28,6 +36,7 @@ impl<'a> ChiSquare<'a> {
         Self {
             sample,
             crossings: Crossings::new(sample),
+            pooled: LikelihoodRatio::new(sample),
             pool: Vec::new(),
             wanted: Vec::new(),
             totals: Vec::new(),
@@ -39,18 +48,9 @@ impl<'a> ChiSquare<'a> {
             .categories(variable)
             .map_or(1, |cells| cells.levels().max(1))
     }
-}
 
-impl IndependenceTest for ChiSquare<'_> {
-    fn variables(&self) -> usize {
-        self.sample.variables()
-    }
-
-    fn largest_set(&self) -> usize {
-        (self.sample.rows() / ROWS_PER_CONDITION).max(1).ilog2() as usize
-    }
-
-    fn evidence(&mut self, x: usize, y: usize, given: &[usize]) -> f64 {
+    /// The evidence that the table of these variables holds.
+    fn of_table(&mut self, x: usize, y: usize, given: &[usize]) -> f64 {
         let levels = |v: usize| Some(self.sample.categories(v)?.levels());
         let strata: Option<f64> = given.iter().map(|&v| Some(levels(v)? as f64)).product();
         let (Some(width), Some(height), Some(strata)) = (levels(x), levels(y), strata) else {
@@ -63,7 +63,10 @@ impl IndependenceTest for ChiSquare<'_> {
         let needed = strata * ((width - 1) * (height - 1) * ROWS_PER_CONDITION) as f64;
         let is_conditional = !given.is_empty();
         if is_conditional && !(1.0..=self.sample.rows() as f64).contains(&needed) {
-            return UNTESTABLE;
+            return match given {
+                [_] => self.pooled.evidence(x, y, given),
+                _ => UNTESTABLE,
+            };
         }
         self.wanted.clear();
         self.wanted.extend([y, x].iter().chain(given));
@@ -83,6 +86,54 @@ impl IndependenceTest for ChiSquare<'_> {
         }
     }
 
+    /// Whether each level of `fine` lies within one level of `coarse`, as a town does in a region.
+    fn determines(&mut self, fine: usize, coarse: usize) -> bool {
+        if self.sample.categories(fine).is_none() || self.sample.categories(coarse).is_none() {
+            return false;
+        }
+        let levels = self.levels(coarse);
+        let mut rows = self
+            .crossings
+            .table(&[fine, coarse], empty())
+            .chunks(levels);
+        rows.all(|row| row.iter().filter(|&&count| count > 0).count() < 2)
+    }
+
+    /// Whether `z` determines one of a `pair` and is the better source for the other. Given `z` the
+    /// pair is then independent in any case, but if each source could stand in for the other, both
+    /// would lose their edge. So `z` must clearly tell more or, being a mere copy, come first.
+    fn supersedes(&mut self, z: usize, pair: [usize; 2]) -> bool {
+        let [x, y] = pair;
+        let is_copy = |&end: &usize| self.determines(z, end) && self.determines(end, z);
+        if let Some(copy) = pair.into_iter().find(is_copy) {
+            return z < copy;
+        }
+        let clear = level::threshold(CLEAR);
+        let is_nested = self.determines(x, y) || self.determines(y, x);
+        !is_nested
+            && [(x, y), (y, x)].into_iter().any(|(coarse, other)| {
+                self.determines(z, coarse)
+                    && (clear..UNTESTABLE).contains(&self.of_table(z, other, &[coarse]))
+            })
+    }
+}
+
+impl IndependenceTest for ChiSquare<'_> {
+    fn variables(&self) -> usize {
+        self.sample.variables()
+    }
+
+    fn largest_set(&self) -> usize {
+        (self.sample.rows() / ROWS_PER_CONDITION).max(1).ilog2() as usize
+    }
+
+    fn evidence(&mut self, x: usize, y: usize, given: &[usize]) -> f64 {
+        match (self.of_table(x, y, given), given) {
+            (UNTESTABLE, &[z]) if self.supersedes(z, [x, y]) => 0.0,
+            (evidence, _) => evidence,
+        }
+    }
+
     fn weakest(&mut self, query: &Query) -> Result<Option<Separator>, Failure> {
         let is_categorical = |&v: &usize| self.sample.categories(v).is_some();
         self.pool.extend(query.candidates().filter(is_categorical));
@@ -99,6 +150,10 @@ impl IndependenceTest for ChiSquare<'_> {
         let freedom = (self.levels(x) - 1) * (self.levels(y) - 1);
         // One more row keeps rounding from barring a table that just fits.
         ((self.sample.rows() + 1) as f64 / (freedom * ROWS_PER_CONDITION) as f64).ln()
+    }
+
+    fn sample(&self) -> Option<&Sample> {
+        Some(self.sample)
     }
 
     fn fork(&self) -> Box<dyn IndependenceTest + '_> {

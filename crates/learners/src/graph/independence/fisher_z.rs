@@ -58,6 +58,10 @@ impl IndependenceTest for FisherZ<'_> {
         only.map_or(UNTESTABLE, |separator| separator.evidence)
     }
 
+    fn sample(&self) -> Option<&Sample> {
+        Some(self.sample)
+    }
+
     fn fork(&self) -> Box<dyn IndependenceTest + '_> {
         Box::new(Self::new(self.sample))
     }

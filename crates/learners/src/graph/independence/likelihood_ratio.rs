@@ -85,6 +85,10 @@ impl IndependenceTest for LikelihoodRatio<'_> {
             .max(self.between(backward, given))
     }
 
+    fn sample(&self) -> Option<&Sample> {
+        Some(self.sample)
+    }
+
     fn fork(&self) -> Box<dyn IndependenceTest + '_> {
         Box::new(Self::new(self.sample))
     }

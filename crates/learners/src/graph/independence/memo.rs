@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::IndependenceTest;
+use crate::graph::Sample;
 
 /// Bounds the table at a few tens of megabytes. Later results are not kept.
 const MOST_RESULTS: usize = 900_000;
@@ -49,6 +50,10 @@ impl IndependenceTest for Memo<'_> {
 
     fn room(&self, pair: (usize, usize)) -> f64 {
         self.test.room(pair)
+    }
+
+    fn sample(&self) -> Option<&Sample> {
+        self.test.sample()
     }
 
     fn fork(&self) -> Box<dyn IndependenceTest + '_> {

@@ -51,9 +51,14 @@ pub trait IndependenceTest: Send + Sync {
         0.0
     }
 
-    /// A set whose loads sum to more than this is [`UNTESTABLE`] for the pair.
+    /// A set of two or more whose loads sum to more than this is [`UNTESTABLE`] for the pair.
     fn room(&self, _pair: (usize, usize)) -> f64 {
         f64::INFINITY
+    }
+
+    /// The sample that is tested, whose correlations can screen a large search.
+    fn sample(&self) -> Option<&Sample> {
+        None
     }
 
     /// The same test, for another thread.
@@ -139,14 +144,17 @@ fn weakest_by_enumeration(
     // With the lightest first, the walk can leave a branch as soon as its sets are too heavy.
     let mut candidates = Vec::from_iter(query.candidates().map(|v| (test.load(v), v)));
     candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let room = test.room(query.pair);
+    let room = match query.size {
+        0 | 1 => f64::INFINITY,
+        _ => test.room(query.pair),
+    };
     let fits = |picks: &[usize]| {
         picks.last().is_none_or(|&last| last < candidates.len())
             && picks.iter().map(|&pick| candidates[pick].0).sum::<f64>() <= room
     };
     let mut best: Option<Separator> = None;
     let mut picks: Vec<usize> = (0..query.size).collect();
-    let (mut set, mut goes_on) = (Vec::new(), query.size == 0 || fits(&picks));
+    let (mut set, mut goes_on) = (Vec::new(), fits(&picks));
     while goes_on {
         query.cancel.check()?;
         set.clear();

@@ -39,8 +39,8 @@ impl Skeleton<'_> {
     }
 
     /// The most credible separator of two nodes that are not adjacent: the starting DAG's, or the
-    /// best among their neighbours, or the one that removed their edge. If knowledge removed it,
-    /// there may be none.
+    /// best among their neighbours, or the one that removed their edge. If knowledge or the screen
+    /// removed it, there may be none.
     pub(crate) fn separator(
         &self,
         a: usize,

@@ -8,6 +8,8 @@ use rayon::prelude::*;
 use resample::{Cancel, Context, Failure};
 
 use crate::graph::independence::{self, IndependenceTest, Query, Separator};
+use crate::graph::sample::DataKind;
+use crate::graph::{Sample, screen};
 use crate::settings::{Domain, Parameter, Settings, Sparser};
 
 pub(crate) const DEFAULT_ALPHA: f64 = 0.01;
@@ -15,26 +17,32 @@ pub(crate) const DEFAULT_ALPHA: f64 = 0.01;
 /// Fewer questions than this are not worth sharing among threads.
 const FEWEST_SHARED: usize = 32;
 
-/// The searches after the one for adjacencies get this share of `sets`. They have far more pairs or
-/// far larger pools, and seldom change the graph.
-const SHARE_FOR_LATER: f64 = 0.02;
-
-/// More pairs than this share their `sets`, down to [`LEAST_SHARE`] each. So small searches are
-/// exact, and one that starts from thousands of related pairs thins them first by their likeliest
-/// separators.
+/// A search for adjacencies has the `sets` of this many pairs. More pairs share them, so only small
+/// searches are exact.
 const PAIRS_IN_FULL: f64 = 100.0;
-const LEAST_SHARE: f64 = 2000.0;
+
+/// A pair keeps at least this share of `sets`, and this many. The later searches get no more, since
+/// they have far more pairs or far larger pools, and seldom change the graph.
+const LEAST_SHARE: f64 = 0.02;
+const FEWEST_SETS: f64 = 20.0;
 
 /// Sets of up to this size are never shared out, since a few common causes can explain thousands of
-/// pairs without leading any shortlist.
+/// pairs without leading any shortlist. If they would take the `sets` of more pairs than this, the
+/// search is [screened](screen) first.
 const SIZE_IN_FULL: usize = 3;
+const PAIRS_UNSCREENED: f64 = 3000.0;
 
 /// The parameters of every search that tests.
-pub(crate) fn parameters() -> Vec<Parameter> {
+pub(crate) fn parameters(whole: &Sample) -> Vec<Parameter> {
+    // Fisher's z shares its work among sets. Any other test costs hundreds of times as much.
+    let sets = match whole.kind() {
+        DataKind::Continuous => 100_000.0,
+        DataKind::Categorical | DataKind::Mixed => 250.0,
+    };
     vec![
         Parameter::new("alpha", Domain::Probability, DEFAULT_ALPHA).sparser(Sparser::Smaller),
         Parameter::new("depth", Domain::Integer(-1, 1000), -1.0),
-        Parameter::new("sets", Domain::Integer(1, i32::MAX), 100_000.0),
+        Parameter::new("sets", Domain::Integer(1, i32::MAX), sets),
     ]
 }
 
@@ -53,6 +61,12 @@ pub(crate) struct Terms<'a> {
     pub(super) depth: usize,
     most_sets: f64,
     cancel: &'a Cancel,
+}
+
+impl Terms<'_> {
+    fn least_sets(&self) -> f64 {
+        (LEAST_SHARE * self.most_sets).max(FEWEST_SETS.min(self.most_sets))
+    }
 }
 
 impl<'a> Inquiry<'a> {
@@ -106,6 +120,26 @@ impl<'a> Inquiry<'a> {
         }
     }
 
+    /// Drops those of too many related `pairs` that the clear predictors of one end separate.
+    pub(super) fn screen(&mut self, pairs: &mut Vec<(usize, usize)>) -> Result<(), Failure> {
+        let mut neighbours = vec![0; self.test.variables()];
+        for end in pairs.iter().flat_map(|&(x, y)| [x, y]) {
+            neighbours[end] += 1;
+        }
+        let ends = pairs.iter().flat_map(|&(x, y)| [x, y]);
+        let sets = ends.map(|end| binomial(neighbours[end] - 1, SIZE_IN_FULL));
+        if sets.sum::<f64>() <= PAIRS_UNSCREENED * self.terms.most_sets {
+            return Ok(());
+        }
+        let left = self.ask_each(&Vec::from_iter(0..neighbours.len()), |inquiry, &x| {
+            let (terms, sample) = (inquiry.terms, inquiry.test.sample());
+            Ok(sample.map(|sample| screen::dependents(sample, x, terms.threshold, terms.depth)))
+        })?;
+        let is_left = |x: usize, y: usize| left[x].as_ref().is_none_or(|left| left[y]);
+        pairs.retain(|&(x, y)| is_left(x, y) && is_left(y, x));
+        Ok(())
+    }
+
     /// The first subset of one of the ascending `pools`, of this `size`, that separates `pair`, which
     /// is one of so many `pairs`.
     pub(crate) fn first_separator(
@@ -116,11 +150,10 @@ impl<'a> Inquiry<'a> {
         size: usize,
     ) -> Result<Option<Separator>, Failure> {
         let all = self.terms.most_sets;
+        let share = all * PAIRS_IN_FULL / pairs as f64;
         let most_sets = match size {
             ..=SIZE_IN_FULL => all,
-            _ => (all * PAIRS_IN_FULL / pairs as f64)
-                .max(LEAST_SHARE)
-                .min(all),
+            _ => share.clamp(self.terms.least_sets(), all),
         };
         self.separator(pair, pools, size..=size, most_sets, self.terms.threshold)
     }
@@ -132,7 +165,7 @@ impl<'a> Inquiry<'a> {
         pair: (usize, usize),
         pools: [&[usize]; 2],
     ) -> Result<Option<Separator>, Failure> {
-        let most_sets = SHARE_FOR_LATER * self.terms.most_sets;
+        let most_sets = self.terms.least_sets();
         self.separator(pair, pools, 1..=usize::MAX, most_sets, self.terms.threshold)
     }
 
@@ -142,7 +175,7 @@ impl<'a> Inquiry<'a> {
         pair: (usize, usize),
         pools: [&[usize]; 2],
     ) -> Result<Option<Separator>, Failure> {
-        let most_sets = SHARE_FOR_LATER * self.terms.most_sets;
+        let most_sets = self.terms.least_sets();
         self.separator(pair, pools, 0..=usize::MAX, most_sets, 0.0)
     }
 
@@ -227,5 +260,7 @@ fn largest_set(count: usize, most_sets: f64) -> usize {
 }
 
 fn binomial(n: usize, k: usize) -> f64 {
-    (0..k).fold(1.0, |ways, i| ways * (n - i) as f64 / (i + 1) as f64)
+    (0..k).fold(1.0, |ways, i| {
+        ways * n.saturating_sub(i) as f64 / (i + 1) as f64
+    })
 }

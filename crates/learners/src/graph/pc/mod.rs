@@ -102,12 +102,16 @@ impl GraphLearner for Pc {
         "pc"
     }
 
-    fn parameters(&self, _: &Sample) -> Vec<Parameter> {
-        parameters()
+    fn parameters(&self, whole: &Sample) -> Vec<Parameter> {
+        parameters(whole)
     }
 
     fn scan(&self, whole: &Sample, _: &Settings) -> Option<Scan> {
         Some(independence::scan(whole))
+    }
+
+    fn needs_fine_curves(&self) -> bool {
+        true
     }
 
     fn learn(

@@ -27,7 +27,9 @@ impl<'a> Skeleton<'a> {
         let pairs = (dependents.into_iter().zip(nodes))
             .flat_map(|(below, y)| below.into_iter().map(move |x| (x, y)))
             .filter(|&(x, y)| !constraints.is_fixed(x, y));
-        Self::thin(pairs.chain(constraints.required()), 1, inquiry)
+        let mut pairs = pairs.collect();
+        inquiry.screen(&mut pairs)?;
+        Self::thin(pairs.into_iter().chain(constraints.required()), 1, inquiry)
     }
 
     /// Starts from the edges of `dag`, which obeys knowledge.

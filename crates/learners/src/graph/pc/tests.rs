@@ -1,8 +1,9 @@
 //! PC's own tests, and the properties that it shares with FCI and GFCI.
 
-use dataset::{Column, Table};
+use dataset::{Column, Factor, Table};
 use graph_core::{Constraints, compare};
-use resample::{Failure, Seed};
+use rand::RngExt;
+use resample::{Failure, Purpose, Seed};
 use simulate::graph::Options;
 
 use super::Pc;
@@ -157,6 +158,47 @@ fn common_causes_of_many_variables_are_found_in_full_or_from_a_shortlist() {
     // With this weight a cause is more associated with an effect than the other effects are.
     assert!(edges_among_effects(0.35, &[("sets", 100.0), ("depth", 2.0)]) > 500);
     assert!(edges_among_effects(0.35, &[("sets", 100.0)]) < 60);
+}
+
+#[test]
+fn a_screened_search_is_as_accurate_as_a_full_one() {
+    let options = Options {
+        rows: 2000,
+        variables: 60,
+        degree: 5.0,
+        ..Options::default()
+    };
+    let simulated = simulate::graph::dag(&options, Seed(3)).unwrap();
+    let data = data(&simulated.table, none());
+    let [screened, full] = [500.0, 1e9].map(|sets| learn(&Pc, &data, &[("sets", sets)]));
+    let f1 = |graph| compare(graph, &simulated.truth).adjacencies.f1;
+    assert!(screened != full && f1(&screened) > f1(&full) - 0.02);
+}
+
+#[test]
+fn a_category_keeps_its_edges_from_its_copy_and_its_summary() {
+    let mut stream = Seed(5).stream(Purpose::Simulation, 0, 0);
+    let town = Vec::from_iter((0..600).map(|_| stream.random_range(0..12_u32)));
+    // Given the town, the table of two effects is too sparse for Pearson's test.
+    let mut effect = |town: &u32| match stream.random_bool(0.7) {
+        true => town / 2,
+        false => stream.random_range(0..6),
+    };
+    let [first, second] = [(); 2].map(|()| Vec::from_iter(town.iter().map(&mut effect)));
+    let region = Vec::from_iter(town.iter().map(|town| town / 4));
+    let columns = [&region, &town, &town, &first, &second]
+        .into_iter()
+        .zip(0..);
+    let column = |(codes, name): (&Vec<u32>, u32)| {
+        let numbers = Vec::from_iter(codes.iter().copied().map(f64::from));
+        Column::categorical(name.to_string(), Factor::from_numbers(&numbers))
+    };
+    let table = Table::new(columns.map(column).collect()).unwrap();
+    let graph = learn(&Pc, &data(&table, none()), &[]);
+    let pairs = graph.edges().map(|x| (x.from.min(x.to), x.from.max(x.to)));
+    let mut pairs = Vec::from_iter(pairs);
+    pairs.sort_unstable();
+    assert_eq!(pairs, [(0, 1), (1, 2), (1, 3), (1, 4)]);
 }
 
 #[test]

@@ -73,7 +73,11 @@ fn embed(column: Column, nonlinear: bool) -> Vec<Vec<f64>> {
     let rows = column.rows();
     let is_missing = (0..rows).map(|row| column.is_missing(row).into());
     let mut columns = vec![is_missing.collect()];
-    let width = if nonlinear { basis::width(&column) } else { 1 };
+    let width = if nonlinear {
+        basis::width(&column, true)
+    } else {
+        1
+    };
     match column.values {
         Values::Numeric(numbers) => {
             let mut curves = vec![0.0; rows * (width - 1)];

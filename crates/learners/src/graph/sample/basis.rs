@@ -7,9 +7,10 @@ use numerics::NormalScores;
 const DEGREES: (usize, usize) = (3, 8);
 
 /// How many columns stand for `column`: itself, and as many curves as its distinct values allow.
-pub(super) fn width(column: &Column) -> usize {
+/// A `fine` basis has twice the degree.
+pub(super) fn width(column: &Column, fine: bool) -> usize {
     let degree = (column.rows() as f64).powf(0.25).round() as usize;
-    let degree = degree.clamp(DEGREES.0, DEGREES.1);
+    let degree = degree.clamp(DEGREES.0, DEGREES.1) * if fine { 2 } else { 1 };
     let mut distinct = Vec::new();
     for x in column.numbers().unwrap_or_default() {
         if distinct.len() > degree {

@@ -27,6 +27,8 @@ pub struct Preparation {
     pub transform: Transform,
     /// Whether each numeric column is embedded in a few polynomials, so that curves are found.
     pub nonlinear: bool,
+    /// Whether it gets twice as many, as a learner may [need](crate::graph::GraphLearner::needs_fine_curves).
+    pub fine_curves: bool,
     /// Columns that everything is conditioned on, and that are not nodes.
     pub adjust: Vec<Column>,
     /// How many of the last columns are [earlier values](super::with_lags) of the others.
@@ -42,6 +44,7 @@ impl From<Transform> for Preparation {
         Self {
             transform,
             nonlinear: false,
+            fine_curves: false,
             adjust: Vec::new(),
             lagged: 0,
             design_effect: 1.0,

@@ -86,7 +86,7 @@ impl Source {
         }
         let width = |column| {
             if preparation.nonlinear {
-                basis::width(column)
+                basis::width(column, preparation.fine_curves)
             } else {
                 1
             }

@@ -56,6 +56,8 @@ pub(crate) struct Scores<'a> {
     tables: OnceCell<Rc<RefCell<Tables<'a>>>>,
     /// The columns of a node that its parents are to explain.
     pub(super) explained: fn(&Sample, usize) -> Range<usize>,
+    /// For each node, the only parents that a Gaussian score offers it.
+    pub(super) shortlists: Option<Rc<[Vec<usize>]>>,
 }
 
 impl<'a> Scores<'a> {
@@ -65,6 +67,7 @@ impl<'a> Scores<'a> {
             sample,
             tables,
             explained: Sample::responses,
+            shortlists: None,
         }
     }
 
@@ -72,7 +75,8 @@ impl<'a> Scores<'a> {
         let sample = self.sample;
         match criterion {
             Criterion::Bic { penalty } if sample.kind() != DataKind::Categorical => {
-                Box::new(Gaussian::explaining(self.explained, sample, penalty))
+                let score = Gaussian::explaining(self.explained, sample, penalty);
+                Box::new(score.among(self.shortlists.clone()))
             }
             _ => {
                 let new = || Rc::new(Tables::new(sample).into());

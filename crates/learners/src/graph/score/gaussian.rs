@@ -6,6 +6,7 @@
 //! columns, scores every addition; solved against the identity, it scores every removal.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use numerics::{elementary, simd};
 
@@ -35,6 +36,8 @@ pub(super) struct Gaussian<'a> {
     single: Vec<u32>,
     /// Zeros around a one, whose windows are the rows of an identity matrix.
     unit: Vec<f64>,
+    /// For each node, the only parents that it is offered. No variable is then wide.
+    shortlists: Option<Rc<[Vec<usize>]>>,
 
     /// The family's columns: those of the parents, then those of the node.
     columns: Vec<usize>,
@@ -43,6 +46,8 @@ pub(super) struct Gaussian<'a> {
     factor: Factor,
     /// The solved panels. Only wide variables need them again; without any, one is kept at a time.
     solved: Vec<Row>,
+    /// The family's correlations with a panel of its shortlist.
+    gathered: Vec<Row>,
     /// The columns that the sweep finds promising, and by how much each lowers the node's ln det Σ.
     promising: (Vec<usize>, Vec<f64>),
     /// Room for the products of a wide variable's solved columns, and their factor.
@@ -171,13 +176,20 @@ impl<'a> Gaussian<'a> {
             wide: variables.filter(|variable| !is_single(variable)).collect(),
             single,
             unit,
+            shortlists: None,
             columns: Vec::new(),
             split: 0,
             factor,
             solved: Vec::new(),
+            gathered: Vec::new(),
             promising: Default::default(),
             block: Default::default(),
         }
+    }
+
+    /// The same, with additions from the nodes' `shortlists` alone, if there are any.
+    pub(super) fn among(self, shortlists: Option<Rc<[Vec<usize>]>>) -> Self {
+        Self { shortlists, ..self }
     }
 
     /// The slopes of the current node's first column on the parents' columns.
@@ -195,7 +207,7 @@ impl<'a> Gaussian<'a> {
         usize::from(!self.wide.is_empty()) * self.columns.len()
     }
 
-    /// The sweep over all columns. The last panel runs on into the matrix's next row, unheeded.
+    /// The sweep over all columns, or over a shortlist. The last panel runs on into the matrix's next row, unheeded.
     #[inline(always)]
     fn add_single_columns(&mut self, changes: &mut Vec<Change>) {
         let (stride, side) = (self.panel_stride(), self.variable_of.len());
@@ -205,18 +217,43 @@ impl<'a> Gaussian<'a> {
         for &column in &self.columns {
             self.single[column / LANES] &= !(1 << (column % LANES));
         }
-        for panel in 0..self.single.len() {
+        let node = self.columns[self.split];
+        let shortlist = self.shortlists.as_ref().map(|lists| &lists[node][..]);
+        self.gathered
+            .resize(self.gathered.len().max(self.columns.len()), Row::default());
+        for panel in 0..shortlist.map_or(side, <[_]>::len).div_ceil(LANES) {
             let start = panel * LANES;
-            let load = |i: usize| self.padded.at(self.columns[i] * side + start);
+            let listed = shortlist.map(|list| &list[start..list.len().min(start + LANES)]);
             let solved = &mut self.solved[panel * stride..];
-            let squares = self.factor.solve(self.split, load, solved);
-            let mut promising = squares.exceeding(self.break_even) & self.single[panel];
+            let (squares, open) = if let Some(listed) = listed {
+                for (row, &own) in self.gathered.iter_mut().zip(&self.columns) {
+                    let own = &self.correlations[own * side..][..side];
+                    for (entry, &column) in row.0.iter_mut().zip(listed) {
+                        *entry = own[column];
+                    }
+                }
+                let load = |i: usize| &self.gathered[i].0;
+                (
+                    self.factor.solve(self.split, load, solved),
+                    u32::MAX >> (LANES - listed.len()),
+                )
+            } else {
+                let load = |i: usize| self.padded.at(self.columns[i] * side + start);
+                (
+                    self.factor.solve(self.split, load, solved),
+                    self.single[panel],
+                )
+            };
+            let mut promising = squares.exceeding(self.break_even) & open;
             while promising != 0 {
                 let lane = promising.trailing_zeros() as usize;
                 promising &= promising - 1;
-                let before = squares.left_by_head(lane).max(RIDGE);
-                columns.push(start + lane);
-                explained.push(before / (before - squares.tail[lane]).max(RIDGE));
+                let column = listed.map_or(start + lane, |listed| listed[lane]);
+                if self.single[column / LANES] >> (column % LANES) & 1 == 1 {
+                    let before = squares.left_by_head(lane).max(RIDGE);
+                    columns.push(column);
+                    explained.push(before / (before - squares.tail[lane]).max(RIDGE));
+                }
             }
         }
         for &column in &self.columns {

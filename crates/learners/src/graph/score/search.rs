@@ -4,8 +4,12 @@ use graph_core::{Dag, Graph};
 use resample::{Context, Failure};
 
 use super::Scores;
-use crate::graph::{Boss, Fges, GraphLearner, Sample, boss, fges};
+use crate::graph::sample::DataKind;
+use crate::graph::{Boss, Fges, GraphLearner, Sample, boss, fges, screen};
 use crate::settings::{Parameter, Settings};
+
+/// Among more variables than this, trying each as a parent costs more than making shortlists.
+const MOST_UNSCREENED: usize = 256;
 
 /// A search for the DAG with the best score.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,7 +34,7 @@ impl ScoreSearch {
         settings: &Settings,
         context: &mut Context,
     ) -> Result<Dag, Failure> {
-        self.run_from(None, &self.scores(sample), settings, context)
+        self.run_from(None, &self.scores(sample, context), settings, context)
     }
 
     /// The CPDAG of [`Self::run`], with the edges that knowledge directs.
@@ -52,18 +56,24 @@ impl ScoreSearch {
         context: &mut Context,
         emit: &mut dyn FnMut(Result<Graph, Failure>),
     ) {
-        let (scores, mut last) = (self.scores(sample), None);
+        let (scores, mut last) = (self.scores(sample, context), None);
         for settings in path {
             let dag = self.run_from(last.as_ref(), &scores, settings, context);
             emit(dag.map(|dag| last.insert(dag).cpdag_under(sample.constraints())));
         }
     }
 
-    fn scores(self, sample: &Sample) -> Scores<'_> {
+    fn scores<'a>(self, sample: &'a Sample, context: &Context) -> Scores<'a> {
         let mut scores = Scores::of(sample);
         // A search among classes needs equivalent DAGs to score alike.
         if self == Self::Fges {
             scores.explained = Sample::block;
+        }
+        // A subsample's graph is one vote among many. That of all rows gets every parent.
+        let is_plain =
+            sample.kind() != DataKind::Categorical && sample.columns() == sample.variables();
+        if is_plain && !context.parallel && sample.variables() > MOST_UNSCREENED {
+            scores.shortlists = Some(screen::shortlists(sample).into());
         }
         scores
     }
