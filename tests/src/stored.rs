@@ -127,6 +127,39 @@ fn checkpoints_and_shards_open_whole() {
 }
 
 #[test]
+fn unfinished_runs_are_merged_and_resumed() {
+    let shell = Shell::new();
+    for entry in fs::read_dir(folder().join("unfinished")).unwrap() {
+        let entry = entry.unwrap();
+        fs::copy(
+            entry.path(),
+            shell.path(entry.file_name().to_str().unwrap()),
+        )
+        .unwrap();
+    }
+    let then = |name| serde_json::from_str::<Value>(&shell.read(name)).unwrap();
+    let merged = shell.json("merge data.csv edges-1.json edges-2.json");
+    assert!(holds(&merged["graph"], &then("edges.json")["graph"]));
+
+    let saved = shell.read("edges-checkpoint.json");
+    let resuming = "edges data.csv --subsamples 10 --checkpoint edges-checkpoint.json";
+    assert_eq!(shell.run(&format!("{resuming} --transform rank")).status, 1);
+    assert_eq!(
+        [shell.json(resuming), shell.json(resuming)],
+        [merged.clone(), merged]
+    );
+    assert_eq!(shell.read("edges-checkpoint.json.format-1"), saved);
+
+    let selected = shell.json("merge data.csv select-1.json select-2.json");
+    let stable = |result: &Value| {
+        let terms = result["terms"].as_array().unwrap().iter();
+        Vec::from_iter(terms.map(|term| term["stable"].clone()))
+    };
+    assert_eq!(stable(&selected), stable(&then("select.json")));
+    assert!(selected["warnings"].to_string().contains("fitted again"));
+}
+
+#[test]
 fn graph_files_hold_their_results_graph() {
     let read = |name| stabsel::read_graph(&folder().join(name)).unwrap();
     for name in ["stars.tetrad", "stars.csv"] {

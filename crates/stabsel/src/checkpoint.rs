@@ -1,5 +1,6 @@
 //! Saving finished replicates as a run goes.
 
+use std::fs;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -23,27 +24,35 @@ pub(crate) struct Checkpoint<'a> {
 }
 
 impl<'a> Checkpoint<'a> {
-    /// Opens the checkpoint of `run`, and returns the counts that it already holds.
-    pub(crate) fn open(path: &'a Path, run: &Partial) -> Result<(Self, Option<Ledger>), Error> {
-        let saved = path.exists().then(|| Partial::load(path)).transpose()?;
-        if let Some(saved) = &saved {
-            let other_shard = (saved.shard != run.shard).then(|| "another shard".to_owned());
-            if let Some(origin) = saved.foreign_to(run).or(other_shard) {
-                let fault =
-                    format!("this checkpoint is from {origin}, and was kept; give another file");
-                return Err(Error::in_file(path, fault));
-            }
-        }
+    /// Opens the checkpoint of `run`, and returns what it already holds. One of format 1 is first
+    /// copied, since 0.1 cannot read what will be saved.
+    pub(crate) fn open(path: &Path, run: &Partial) -> Result<Option<Partial>, Error> {
         crate::check_writable(path)?;
-        let checkpoint = Self {
+        let Some(saved) = path.exists().then(|| Partial::load(path)).transpose()? else {
+            return Ok(None);
+        };
+        if let Some(origin) = saved.cannot_resume(run) {
+            let fault =
+                format!("this checkpoint is from {origin}, and was kept; give another file");
+            return Err(Error::in_file(path, fault));
+        }
+        if saved.header.is_format_1() {
+            let copy = path.with_added_extension("format-1");
+            fs::copy(path, &copy).map_err(|error| Error::in_file(&copy, error))?;
+        }
+        Ok(Some(saved))
+    }
+
+    /// Saves `run` at `path` from now on.
+    pub(crate) fn new(path: &'a Path, run: &Partial) -> Self {
+        Self {
             path,
             run: Partial {
                 rounds: Ledger::default(),
                 ..run.clone()
             },
             due: Mutex::new(Instant::now()),
-        };
-        Ok((checkpoint, saved.map(|saved| saved.rounds)))
+        }
     }
 
     pub(crate) fn save_if_due(&self, ledger: &Ledger) -> Result<(), Error> {

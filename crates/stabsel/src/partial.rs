@@ -5,8 +5,9 @@ use std::path::Path;
 use dataset::wording::some_of;
 use resample::{Ledger, Shard};
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
-use crate::{Error, Fingerprint, Header, Job, stored};
+use crate::{Error, Fingerprint, Header, Job, Task, stored};
 
 const WHAT: &str = "checkpoint or shard";
 
@@ -24,6 +25,9 @@ pub struct Partial {
     pub shard: Option<Shard>,
     /// Whether all of its replicates are in.
     pub complete: bool,
+    /// Whether 0.1 began the run, which therefore keeps that release's defaults.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub carried_over: bool,
     /// The counts.
     pub rounds: Ledger,
 }
@@ -36,6 +40,7 @@ impl Partial {
             settings: job.clone(),
             shard,
             complete: false,
+            carried_over: false,
             rounds: Ledger::default(),
         }
     }
@@ -63,15 +68,56 @@ impl Partial {
                 self.header.version
             ));
         }
+        self.unlike(other, |_, _| false)
+    }
+
+    /// How this checkpoint is of another run than the one that is asked for, if it is. A command of
+    /// 0.1 that is given again leaves the newer settings to their defaults.
+    pub(crate) fn cannot_resume(&self, asked: &Self) -> Option<String> {
+        let origin = match self.header.is_format_1() || self.carried_over {
+            true => self.unlike(asked, stored::is_new_default),
+            false => self.foreign_to(asked),
+        };
+        origin.or((self.shard != asked.shard).then(|| "another shard".to_owned()))
+    }
+
+    /// How the data differ from `other`'s, or the settings, unless a value of `other`'s `is_excused`.
+    fn unlike(&self, other: &Self, is_excused: fn(&str, &Value) -> bool) -> Option<String> {
         let [ours, theirs] = [self, other].map(|partial| serde_json::json!(partial.settings));
-        let keys = ours
-            .as_object()
+        let differs = |&key: &&String| ours[key] != theirs[key] && !is_excused(key, &theirs[key]);
+        let mut keys = [&ours, &theirs]
             .into_iter()
-            .flat_map(|settings| settings.keys());
-        if let Some(key) = keys.into_iter().find(|&key| ours[key] != theirs[key]) {
+            .filter_map(Value::as_object)
+            .flat_map(Map::keys);
+        if let Some(key) = keys.find(differs) {
             return Some(format!("a run with another `{key}`"));
         }
         (self.data != other.data).then(|| "other data".to_owned())
+    }
+
+    /// The run as this release goes on with it, and a warning if it has to count again. Edges at
+    /// settings that the job names are counted as in format 1, but other rounds are planned differently,
+    /// and terms now have more to tally.
+    pub(crate) fn migrated(self) -> (Self, Option<String>) {
+        let keeps_counts = match &self.settings.task {
+            Task::Edges(_) => true,
+            Task::Stars(task) => !task.options.grid.is_empty(),
+            _ => false,
+        };
+        let mut run = Self::empty(&self.header.job(&self.settings), self.data, self.shard);
+        run.carried_over = self.carried_over || self.header.is_format_1();
+        if keeps_counts || !self.header.is_format_1() {
+            run.rounds = self.rounds;
+            return (run, None);
+        }
+        let Header {
+            version, command, ..
+        } = self.header;
+        let warning = format!(
+            "stabsel {version} counted other things for `{command}`, so its subsamples were fitted \
+             again, under its settings"
+        );
+        (run, Some(warning))
     }
 
     /// Joins all the shards of one run, each given with a name for errors, into its checkpoint.
@@ -79,7 +125,10 @@ impl Partial {
         let Some((first_name, first)) = shards.first() else {
             return Err(Error::usage("there is nothing to merge; give the shards"));
         };
-        let mut whole = Self::empty(&first.settings, data, None);
+        let mut whole = Self {
+            header: first.header.clone(),
+            ..Self::empty(&first.settings, data, None)
+        };
         let total = first.shard.map_or(1, Shard::total);
         let mut names: Vec<Option<&str>> = vec![None; total as usize];
         for (name, partial) in shards {

@@ -96,19 +96,23 @@ pub fn merge(
 
 /// Goes on from `run`'s counts, and returns how that ended with the counts at the end.
 fn resume(
-    mut run: Partial,
+    run: Partial,
     data: Loaded,
     hooks: &Hooks<'_>,
 ) -> Result<(Result<Outcome, Error>, Partial), Error> {
     let opened = hooks.checkpoint.map(|path| Checkpoint::open(path, &run));
-    let (checkpoint, saved) = opened.transpose()?.unzip();
+    let (mut run, warning) = opened.transpose()?.flatten().unwrap_or(run).migrated();
+    let checkpoint = hooks.checkpoint.map(|path| Checkpoint::new(path, &run));
     let watcher = Watcher { hooks, checkpoint };
     let mut runner = Runner::new(run.settings.seed)
         .watched(&watcher, hooks.cancel.clone())
-        .resuming(saved.flatten().unwrap_or(std::mem::take(&mut run.rounds)))
+        .resuming(std::mem::take(&mut run.rounds))
         .sharded(run.shard);
 
-    let outcome = execute(&run, data, hooks, &mut runner);
+    let mut outcome = execute(&run, data, hooks, &mut runner);
+    if let Ok(outcome) = &mut outcome {
+        outcome.warn(warning);
+    }
 
     run.complete = outcome.is_ok() || runner.is_shard_complete();
     run.rounds = runner.into_ledger();

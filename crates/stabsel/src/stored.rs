@@ -32,6 +32,24 @@ impl Header {
             command: command.to_owned(),
         }
     }
+
+    /// Whether the file has the layout of 0.1.
+    pub(crate) fn is_format_1(&self) -> bool {
+        self.format_version == 1
+    }
+
+    /// The job that the file's `settings` meant.
+    pub(crate) fn job(&self, settings: &Job) -> Job {
+        let mut job = settings.clone();
+        // Format 1 knew only the proportion rule, and left its threshold unsaid.
+        if let Some(options) = job.task.term_options().filter(|_| self.is_format_1()) {
+            let voting = &mut options.voting;
+            voting
+                .threshold
+                .get_or_insert(voting.max_false.map_or(0.6, |_| 0.75));
+        }
+        job
+    }
 }
 
 /// Which data a file is about.
@@ -58,19 +76,7 @@ impl Fingerprint {
 impl Outcome {
     /// The job that repeats this result, under the rules of the release that wrote it.
     pub fn job(&self) -> Job {
-        let mut job = self.settings.clone();
-        // Format 1 knew only the proportion rule, and its `tune` left the threshold unsaid.
-        if let Some(options) = job
-            .task
-            .term_options()
-            .filter(|_| self.header.format_version == 1)
-        {
-            let voting = &mut options.voting;
-            voting
-                .threshold
-                .get_or_insert(voting.max_false.map_or(0.6, |_| 0.75));
-        }
-        job
+        self.header.job(&self.settings)
     }
 }
 
@@ -112,6 +118,16 @@ fn rules_of_format_1() -> Vec<(&'static str, Value)> {
         ("wild", json!("keep")),
         ("mass_scopes", json!(false)),
     ]
+}
+
+/// Whether a setting has this `value` merely because its default has changed since format 1.
+pub(crate) fn is_new_default(key: &str, value: &Value) -> bool {
+    match key {
+        "transform" | "blocks" => value == "auto",
+        "threshold" => value.is_null(),
+        "missing" => value.as_array().is_none_or(Vec::is_empty),
+        _ => key == "guess_family" || rules_of_format_1().iter().any(|rule| rule.0 == key),
+    }
 }
 
 pub(crate) fn load<T: DeserializeOwned>(what: &str, path: &Path) -> Result<T, Error> {
