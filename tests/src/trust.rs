@@ -41,6 +41,31 @@ fn overlap(a: &Outcome, b: &Outcome) -> f64 {
     pairs.f1 / (2.0 - pairs.f1)
 }
 
+/// Subjects who are worse off come more often, so a shuffle among groups of one size keeps some edges.
+#[test]
+fn groups_whose_size_says_something_keep_their_graph() {
+    let simulated = dag(600, 8, 2.0, 3);
+    let sum = |row: usize| -> f64 {
+        let columns = simulated
+            .table
+            .names()
+            .map(|name| numbers(&simulated.table, name)[row]);
+        columns.sum()
+    };
+    let visits = |row: u32| vec![row; if sum(row as usize) > 0.0 { 5 } else { 1 }];
+    let rows = Vec::from_iter((0..600).flat_map(visits));
+    let table = with_column(&simulated.table.take(&rows), "id", |row| rows[row].into());
+    let found = named_graph(&run(json!({"command": "stars", "group": "id"}), &table));
+    assert!(
+        found
+            .compare(&simulated.named_truth())
+            .unwrap()
+            .adjacencies
+            .f1
+            > 0.8
+    );
+}
+
 #[test]
 fn noise_gives_next_to_no_edges_whatever_its_margins() {
     let margins: [fn(f64) -> f64; 3] = [

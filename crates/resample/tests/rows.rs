@@ -44,6 +44,20 @@ fn series_get_blocks_and_their_design_effect() {
 }
 
 #[test]
+fn two_long_series_leave_the_other_columns_their_rows() {
+    let stream = &mut stream(9);
+    let start = series(stream, 0.99);
+    let end = Vec::from_iter(start.iter().zip(normal(stream, ROWS)).map(|(x, y)| x + y));
+    let data = table(
+        [start, end]
+            .into_iter()
+            .chain((0..5).map(|_| normal(stream, ROWS))),
+    );
+    let found = Blocks::Length(60).resolve(&data, None).unwrap();
+    assert!((1.0..2.5).contains(&found.design_effect), "{found:?}");
+}
+
+#[test]
 fn a_few_series_are_enough_unless_the_response_is_none() {
     let stream = &mut stream(2);
     let data = table((0..20).map(|k| series(stream, if k < 3 { 0.9 } else { 0.0 })));

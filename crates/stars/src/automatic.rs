@@ -79,7 +79,8 @@ fn pilot(
     })
 }
 
-/// The part of a pilot's path where the choice could lie, with a point to spare on either side.
+/// The part of a pilot's path where the choice could lie, with a sparser point to spare. Denser
+/// points are dear, so only the best gets one.
 fn contenders(survey: &Survey<'_>, path: &[Measured]) -> Range<usize> {
     let Some(&best) = survey.ranking(path).first() else {
         return 0..path.len();
@@ -95,10 +96,8 @@ fn contenders(survey: &Survey<'_>, path: &[Measured]) -> Range<usize> {
     };
     let first = (0..best).find(could_win).unwrap_or(best);
     let last = (best..path.len()).rfind(could_win).unwrap_or(best);
-    first.saturating_sub(1)
-        ..path
-            .len()
-            .min(survey.for_all_rows(path, last).max(last) + 2)
+    let [best, last] = [best, last].map(|k| survey.for_all_rows(path, k).max(k));
+    first.saturating_sub(1)..path.len().min(last.max(best + 1) + 1)
 }
 
 /// The pilot can be wrong, so this grows the stretch until the choice has a neighbour on either

@@ -7,7 +7,7 @@ use resample::{Failure, Purpose, Runner, Stage};
 
 use crate::ladder::Ladder;
 use crate::survey::{Measured, Survey};
-use crate::{Error, Rule, beats_chance};
+use crate::{Error, Rule, Stability, beats_chance};
 
 /// An unsettled choice doubles its splits at most this often.
 const MOST_DOUBLINGS: u32 = 3;
@@ -18,6 +18,13 @@ const ENOUGH_EDGES: f64 = 10_000.0;
 
 /// Graphs whose sizes are within this share of each other are not worth telling apart.
 const ALIKE: f64 = 0.05;
+
+/// Halves find less than all rows do, so against denser points the default needs this share of the
+/// winner's nearness.
+const NEARNESS_IF_DENSER: f64 = 1.0 / 3.0;
+
+/// Halves that share this much of their edges share most.
+const MOST: f64 = 2.0 / 3.0;
 
 /// Chooses by a survey's rule, and remembers the graphs on all rows that it learns on the way.
 pub(crate) struct Judge<'a> {
@@ -51,16 +58,18 @@ impl<'a> Judge<'a> {
     /// The point at which the subsamples do best, among those whose graph on all rows beats chance.
     fn winner(&mut self, path: &[Measured], runner: &Runner<'_>) -> Result<Option<usize>, Error> {
         let (survey, home) = (self.survey, self.survey.home(path));
+        let nodes = survey.problem.data.names().len();
+        let enough = survey.required.len() + if survey.is_grouped() { nodes } else { 2 };
         for position in survey.ranking(path) {
             let settings = &path[survey.for_all_rows(path, position)].settings;
             // Halves that agree no more than at random give no reason to leave the default, nor
-            // any for a lone edge.
-            let agrees = survey.agrees(path[position].stability);
+            // any for a few edges.
+            let halves = path[position].stability;
+            let agrees = survey.agrees(halves);
             let is_eligible = survey.rule != Rule::Agreement
                 || (agrees || Some(position) == home)
-                    && self.beats_chance(settings, agrees, runner)?
-                    && (agrees
-                        || self.graph(settings, runner)?.edge_count() > survey.required.len() + 1);
+                    && self.beats_chance(settings, halves, runner)?
+                    && (agrees || self.graph(settings, runner)?.edge_count() >= enough);
             if is_eligible {
                 return Ok(Some(position));
             }
@@ -80,7 +89,17 @@ impl<'a> Judge<'a> {
         let survey = self.survey;
         let is_default = |point: &Measured| ladder.is_some_and(|x| *x.default() == point.settings);
         let default = path.iter().position(is_default);
-        let pick = |near: &[f64]| default.filter(|&k| near[k] > 0.0).unwrap_or(centre(near));
+        let pick = |near: &[f64]| {
+            let (centre, best) = (centre(near), near.iter().copied().fold(0.0, f64::max));
+            let least = |default| {
+                if centre > default {
+                    NEARNESS_IF_DENSER * best
+                } else {
+                    0.0
+                }
+            };
+            default.filter(|&k| near[k] > least(k)).unwrap_or(centre)
+        };
         loop {
             let Some(winner) = self.winner(path, runner)? else {
                 return Ok(None);
@@ -108,8 +127,9 @@ impl<'a> Judge<'a> {
                 || draws >= survey.plan.draws() << MOST_DOUBLINGS
                 || 2.0 * f64::from(draws) * size(choice) >= ENOUGH_EDGES
             {
+                let halves = path[choice].stability;
                 let [choice, winner] = [choice, winner].map(|k| survey.for_all_rows(path, k));
-                let holds = self.beats_chance(&path[choice].settings, true, runner)?;
+                let holds = self.beats_chance(&path[choice].settings, halves, runner)?;
                 return Ok(Some(if holds { choice } else { winner }));
             }
 
@@ -150,15 +170,20 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Whether the graph at these settings is more than chance, given whether the halves `agree`.
+    /// Whether the graph at these settings is more than chance, given how its `halves` agree.
     fn beats_chance(
         &mut self,
         settings: &Settings,
-        agree: bool,
+        halves: Stability,
         runner: &Runner<'_>,
     ) -> Result<bool, Error> {
         if let Some(&(.., verdict)) = self.tried.iter().find(|tried| tried.0 == *settings) {
             return Ok(verdict);
+        }
+        // A shuffle of groups is rough. It keeps what depends on their size, and upsets a balanced
+        // design, so it cannot overrule halves that share most of their edges.
+        if self.survey.is_grouped() && halves.is_beyond_doubt() && halves.replicated > MOST {
+            return Ok(true);
         }
         let Survey {
             problem,
@@ -168,8 +193,7 @@ impl<'a> Judge<'a> {
         } = self.survey;
         let free_edges = |graph: &Graph| graph.edge_count().saturating_sub(required.len());
         let graph = self.graph(settings, runner)?;
-        // A shuffle of groups loses some dependence, so it needs a wider margin to vouch alone.
-        let caution = 1 + usize::from(!agree && plan.population().groups().is_some());
+        let mut by_chance = Vec::new();
         let in_shuffle = |shuffle| {
             let noise = match self.noise.take().filter(|noise| noise.0 == shuffle) {
                 Some((_, noise)) => noise,
@@ -180,15 +204,20 @@ impl<'a> Judge<'a> {
                 }
             };
             let (_, noise) = self.noise.insert((shuffle, noise));
-            match problem
-                .learner
-                .learn(noise, settings, &mut runner.lone_context())
-            {
-                Err(Failure::Fit(_)) => Ok::<_, Error>(0),
-                graph => Ok(caution * free_edges(&graph?)),
-            }
+            let context = &mut runner.lone_context();
+            let edges = match problem.learner.learn(noise, settings, context) {
+                Err(Failure::Fit(_)) => 0,
+                graph => free_edges(&graph?),
+            };
+            by_chance.push(edges);
+            Ok::<_, Error>(edges)
         };
-        let verdict = beats_chance(free_edges(&graph), plan.population(), in_shuffle)?;
+        let found = free_edges(&graph);
+        // Chance edges can come in clumps, such as the pairs of one odd row, and so pass the test.
+        // Unless the halves agree beyond doubt, they must therefore be the smaller part.
+        let verdict = beats_chance(found, plan.population(), in_shuffle)?
+            && (halves.is_beyond_doubt()
+                || 2 * by_chance.iter().sum::<usize>() <= found * by_chance.len());
         self.tried.push((settings.clone(), graph, verdict));
         Ok(verdict)
     }

@@ -13,7 +13,8 @@ const MOST_SAMPLES: usize = 20;
 const MOST_BYTES: usize = 200 << 20;
 
 /// The first samples that were asked for, each with its rows. Where EM prepares a sample, that costs
-/// far more than a fit.
+/// far more than a fit. By default there is room for none.
+#[derive(Default)]
 pub(crate) struct Kept {
     samples: Mutex<Samples>,
     room: usize,

@@ -39,6 +39,8 @@ pub struct Stability {
     /// that the other has too, beyond random picks. If κ is the precision, this is proportional to
     /// the geometric mean of precision and recall. There is none without disjoint pairs.
     pub agreement: Option<f64>,
+    /// κ.
+    pub replicated: f64,
     /// √(1 − κ + 1/m): about how far other data could move the agreement. Only the items that fail
     /// to replicate can, and one more.
     pub doubt: f64,
@@ -68,9 +70,15 @@ impl Stability {
             instability: disagreeing as f64 / comparisons.max(1) as f64,
             mean_selected: counts.mean_selected(),
             agreement: (sums.pairs > 0).then(|| kappa * selected.sqrt()),
+            replicated: kappa,
             doubt: (1.0 - kappa + 1.0 / selected.max(1.0)).sqrt(),
             splits: sums.pairs,
         }
+    }
+
+    /// Whether other data could not take all the agreement away.
+    pub(crate) fn is_beyond_doubt(self) -> bool {
+        self.agreement > Some(self.doubt)
     }
 
     /// A point whose agreement trails this one's by less than this nearly wins.

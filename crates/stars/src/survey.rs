@@ -42,6 +42,7 @@ impl<'a> Survey<'a> {
         rule: Rule,
         measure: Measure,
         plan: &'a RowPlan,
+        kept: Kept,
     ) -> Self {
         Self {
             problem,
@@ -53,7 +54,7 @@ impl<'a> Survey<'a> {
             learner: EdgeLearner {
                 problem,
                 rule,
-                kept: Kept::new(problem.data, plan.population().rows()),
+                kept,
             },
         }
     }
@@ -140,6 +141,11 @@ impl<'a> Survey<'a> {
     /// picks.
     pub(crate) fn agrees(&self, point: Stability) -> bool {
         point.agreement > Some(point.doubt / f64::from(self.plan.draws()).sqrt())
+    }
+
+    /// Whether rows are drawn in groups or blocks.
+    pub(crate) fn is_grouped(&self) -> bool {
+        self.plan.population().groups().is_some()
     }
 
     /// The point nearest to the learner's default.

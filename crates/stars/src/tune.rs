@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::automatic;
 use crate::grid::Axes;
 use crate::judge::Judge;
+use crate::kept::Kept;
 use crate::ladder::Ladder;
 use crate::survey::{Measured, Survey};
 use crate::{
@@ -91,7 +92,12 @@ pub fn tune(
     sampling.subsamples = sampling.subsamples.filter(|_| !options.settled);
     let settles = rule == Rule::Agreement && sampling.subsamples.is_none();
     let plan = rule.plan(sampling, population)?;
-    let survey = Survey::new(problem, rule, options.measure, &plan);
+    // Only an automatic grid comes back to a subsample.
+    let kept = match options.grid.is_empty() {
+        true => Kept::new(problem.data, plan.population().rows()),
+        false => Kept::default(),
+    };
+    let survey = Survey::new(problem, rule, options.measure, &plan, kept);
     let mut judge = Judge::new(&survey);
     let mut warnings = Vec::new();
 

@@ -29,6 +29,10 @@ const LEFT_BY_OTHERS: f64 = 0.75;
 /// Weak autocorrelation matters only if it reaches far enough for this design effect.
 const LEAST_DESIGN_EFFECT: f64 = 1.25;
 
+/// No pair's design effect counts for more than this many times the median. Else two dates, or two
+/// properties of a site, would rob all other pairs of their rows.
+const MOST_OVER_MEDIAN: f64 = 20.0;
+
 /// An autocorrelation must also be this many standard errors above 0.
 const DEVIATIONS: f64 = 2.5;
 
@@ -205,7 +209,7 @@ fn lag_one(values: &[f64]) -> f64 {
 /// The variance of a correlation, estimated from runs of `length` rows, over that estimated from
 /// single rows. Both are summed over the pairs of `columns`.
 fn design_effect(columns: &[&Vec<f64>], length: usize) -> f64 {
-    let (mut by_runs, mut by_rows) = (0.0, 0.0);
+    let mut pairs = Vec::new();
     let mut products = Vec::new();
     for (place, a) in columns.iter().enumerate() {
         for b in &columns[..place] {
@@ -214,11 +218,21 @@ fn design_effect(columns: &[&Vec<f64>], length: usize) -> f64 {
             products.extend(a.iter().zip(*b).map(|(a, b)| a * b - mean));
             let sums = products.chunks(length).map(|run| run.iter().sum::<f64>());
             let degrees_left = 1.0 - length as f64 / a.len() as f64;
-            by_runs += sums.map(|sum| sum * sum).sum::<f64>() / degrees_left;
-            by_rows += simd::dot(&products, &products);
+            let by_runs = sums.map(|sum| sum * sum).sum::<f64>() / degrees_left;
+            let by_rows = simd::dot(&products, &products);
+            pairs.push((by_runs / by_rows.max(f64::MIN_POSITIVE), by_rows));
         }
     }
-    (by_runs / by_rows).max(1.0).min(length as f64)
+    pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let median = pairs.get(pairs.len() / 2).map_or(1.0, |pair| pair.0);
+    let most = MOST_OVER_MEDIAN * median.max(1.0);
+    let by_runs = pairs
+        .iter()
+        .map(|(effect, by_rows)| effect.min(most) * by_rows);
+    let by_rows = pairs.iter().map(|(_, by_rows)| by_rows);
+    (by_runs.sum::<f64>() / by_rows.sum::<f64>())
+        .max(1.0)
+        .min(length as f64)
 }
 
 /// Normal scores, or the indicator of a factor's commonest level. A missing cell is at the centre.
