@@ -42,7 +42,7 @@ impl Options {
 
     /// The first seed of the studies of StARS's rule.
     fn graph_seed(&self) -> u64 {
-        2 * self.first_seed()
+        3 * self.first_seed()
     }
 
     /// The two sets of scenarios share no seed.

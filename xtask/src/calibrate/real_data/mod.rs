@@ -35,7 +35,7 @@ pub(super) fn run(options: &Options, verdict: &mut Verdict) -> Result<()> {
         ("likert", likert::run),
     ];
     let study = Study {
-        first_seed: options.first_seed() + 10_000,
+        first_seed: options.graph_seed() + 10_000,
     };
     let wanted = parts
         .iter()
