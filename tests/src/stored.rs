@@ -61,6 +61,19 @@ fn results_open_whole_and_render() {
 }
 
 #[test]
+fn files_of_format_2_open_whole() {
+    for entry in fs::read_dir(folder().with_file_name("format-2")).unwrap() {
+        let stored = fs::read_to_string(entry.unwrap().path()).unwrap();
+        let read = match Partial::from_json(&stored) {
+            Ok(partial) => partial.to_json(),
+            Err(_) => Outcome::from_json(&stored).unwrap().to_json(),
+        };
+        let [read, stored] = [read, stored].map(|json| serde_json::from_str(&json).unwrap());
+        assert!(holds(&read, &stored), "{}", stored["command"]);
+    }
+}
+
+#[test]
 fn an_old_model_still_has_its_centiles_and_effects_drawn() {
     for name in ["fit.json", "predict.json", "select.json"] {
         let page = Outcome::from_json(&sample(name)).unwrap().to_html();
