@@ -116,12 +116,21 @@ fn wide_data_with_constant_and_duplicate_columns_give_a_graph() {
 }
 
 #[test]
-fn depth_and_sets_bound_the_conditioning() {
+fn depth_bounds_the_conditioning() {
     let data = data(&any_kind(0, 1000, 20).table, none());
     let edges = |values: &[(&str, f64)]| learn(&Pc, &data, values).edge_count();
     assert!(edges(&[("depth", 0.0)]) > edges(&[("depth", 1.0)]));
     assert!(edges(&[("depth", 1.0)]) > edges(&[]));
-    assert!(edges(&[("sets", 3.0)]) > edges(&[]));
+}
+
+#[test]
+fn few_sets_leave_more_edges_in_a_graph_too_small_to_screen() {
+    let edges = |sets: f64| {
+        let tables = (0..10).map(|seed| any_kind(6 * seed, 2000, 9).table);
+        let graphs = tables.map(|table| learn(&Pc, &data(&table, none()), &[("sets", sets)]));
+        graphs.map(|graph| graph.edge_count()).sum::<usize>()
+    };
+    assert!(edges(1.0) > edges(1000.0));
 }
 
 /// The false edges among 60 effects of three common causes, which no set of two can remove.
