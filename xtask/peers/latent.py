@@ -20,7 +20,7 @@ def main() -> None:
     start = time.perf_counter()
     matrix = np.asarray(latentcor(data, tps=["tru"] * len(names), use_nearPD=False)["R"])
     seconds = time.perf_counter() - start
-    # Its own repair of an indefinite matrix takes many minutes, so a quick one is made off the clock.
+    # Its own repair of an indefinite matrix takes many minutes. This one is not timed.
     values, vectors = np.linalg.eigh(matrix)
     matrix = (vectors * np.maximum(values, 1e-3)) @ vectors.T
     lower = [" ".join(map(str, row[: place + 1])) for place, row in enumerate(matrix)]
