@@ -24,4 +24,4 @@ mod truncated;
 pub use columns::{Columns, LANES};
 pub use ranks::NormalScores;
 pub use threads::Threads;
-pub use truncated::truncated_normal_quantile;
+pub use truncated::truncated_normal_quantiles;

@@ -1,5 +1,6 @@
 //! Kernels over slices, dispatched at run time to AVX-512, AVX2 or NEON.
 
+use ndarray::NdFloat;
 use pulp::{Arch, Simd, WithSimd};
 
 /// Runs `body` compiled for the widest instruction set of this CPU, so that its plain loops
@@ -25,26 +26,17 @@ pub fn may_hold_nan(a: &[f64]) -> bool {
     sum(a).is_nan()
 }
 
-/// The largest of numbers that are at least 0.
-#[inline]
-pub(crate) fn largest(a: &[f64]) -> f64 {
-    // Their bits are in the same order, and a maximum of integers vectorises.
-    f64::from_bits(vectorized(
-        #[inline(always)]
-        || {
-            let mut largest = 0;
-            for x in a {
-                largest = largest.max(x.to_bits());
-            }
-            largest
-        },
-    ))
-}
-
 /// Σ aᵢbᵢ.
 #[inline]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     Arch::new().dispatch(SumOfProducts([a, b]))
+}
+
+/// [`dot`] in single precision.
+#[inline]
+pub fn single_dot(a: &[f32], b: &[f32]) -> f32 {
+    assert_eq!(a.len(), b.len());
+    Arch::new().dispatch(SingleDot(a, b))
 }
 
 /// Σ wᵢaᵢbᵢ.
@@ -55,12 +47,12 @@ pub fn weighted_dot(w: &[f64], a: &[f64], b: &[f64]) -> f64 {
 
 /// y ← y + factor·x.
 #[inline]
-pub fn axpy(factor: f64, x: &[f64], y: &mut [f64]) {
+pub fn axpy<T: NdFloat>(factor: T, x: &[T], y: &mut [T]) {
     assert_eq!(x.len(), y.len());
     vectorized(
         #[inline(always)]
         || {
-            for (y, x) in y.iter_mut().zip(x) {
+            for (y, &x) in y.iter_mut().zip(x) {
                 *y += factor * x;
             }
         },
@@ -109,6 +101,36 @@ impl<const N: usize> WithSimd for SumOfProducts<'_, N> {
     }
 }
 
+struct SingleDot<'a>(&'a [f32], &'a [f32]);
+
+impl WithSimd for SingleDot<'_> {
+    type Output = f32;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> f32 {
+        let ((a, a_last), (b, b_last)) = (S::as_simd_f32s(self.0), S::as_simd_f32s(self.1));
+        let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
+        let mut sums = [simd.splat_f32s(0.0); 4];
+        for (a, b) in a.iter().zip(b) {
+            for lane in 0..4 {
+                sums[lane] = simd.add_f32s(sums[lane], simd.mul_f32s(a[lane], b[lane]));
+            }
+        }
+        let mut total = simd.mul_f32s(
+            simd.partial_load_f32s(a_last),
+            simd.partial_load_f32s(b_last),
+        );
+        for (&a, &b) in a_rest.iter().zip(b_rest) {
+            total = simd.add_f32s(total, simd.mul_f32s(a, b));
+        }
+        let halves = [
+            simd.add_f32s(sums[0], sums[1]),
+            simd.add_f32s(sums[2], sums[3]),
+        ];
+        simd.reduce_sum_f32s(simd.add_f32s(total, simd.add_f32s(halves[0], halves[1])))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -122,6 +144,8 @@ mod tests {
             assert!((sum(&a) - plain(&|i| a[i])).abs() < 1e-12);
             assert!((dot(&a, &b) - plain(&|i| a[i] * b[i])).abs() < 1e-12);
             assert!((weighted_dot(&w, &a, &b) - plain(&|i| w[i] * a[i] * b[i])).abs() < 1e-12);
+            let [c, d] = [&a, &b].map(|x| Vec::from_iter(x.iter().map(|&x| x as f32)));
+            assert!((f64::from(single_dot(&c, &d)) - dot(&a, &b)).abs() < 1e-5);
             let mut y = b.clone();
             axpy(0.5, &a, &mut y);
             assert!((0..n).all(|i| y[i] == b[i] + 0.5 * a[i]));

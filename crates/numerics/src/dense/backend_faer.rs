@@ -7,19 +7,20 @@ use faer::linalg::evd;
 use faer::linalg::lu::partial_pivoting as lu;
 use faer::linalg::matmul::matmul;
 use faer::linalg::matmul::triangular::{self, BlockStructure};
+pub(super) use faer::traits::RealField as Real;
 use faer::{Accum, MatMut, MatRef, Par};
 use ndarray::{Array2, ArrayView2};
 
-fn read(entries: &[f64], rows: usize) -> MatRef<'_, f64> {
+fn read<T>(entries: &[T], rows: usize) -> MatRef<'_, T> {
     MatRef::from_column_major_slice(entries, rows, entries.len() / rows.max(1))
 }
 
-fn write(entries: &mut [f64], rows: usize) -> MatMut<'_, f64> {
+fn write<T>(entries: &mut [T], rows: usize) -> MatMut<'_, T> {
     let columns = entries.len() / rows.max(1);
     MatMut::from_column_major_slice_mut(entries, rows, columns)
 }
 
-fn view(a: ArrayView2<'_, f64>) -> MatRef<'_, f64> {
+fn view<T>(a: ArrayView2<'_, T>) -> MatRef<'_, T> {
     let entries = a.to_slice_memory_order().expect("a contiguous matrix");
     if a.is_standard_layout() {
         read(entries, a.ncols()).transpose()
@@ -29,7 +30,7 @@ fn view(a: ArrayView2<'_, f64>) -> MatRef<'_, f64> {
 }
 
 /// Fills `out`, the columns of XᵀX from `first` on, on and below the diagonal.
-pub(super) fn gram_panel(x: ArrayView2<'_, f64>, first: usize, out: &mut [f64]) {
+pub(super) fn gram_panel<T: Real>(x: ArrayView2<'_, T>, first: usize, out: &mut [T]) {
     let x = view(x);
     let out = write(out, x.ncols());
     let width = out.ncols();
@@ -43,7 +44,7 @@ pub(super) fn gram_panel(x: ArrayView2<'_, f64>, first: usize, out: &mut [f64]) 
         BlockStructure::Rectangular,
         panel,
         BlockStructure::Rectangular,
-        1.0,
+        T::one(),
         Par::Seq,
     );
     matmul(
@@ -51,16 +52,16 @@ pub(super) fn gram_panel(x: ArrayView2<'_, f64>, first: usize, out: &mut [f64]) 
         Accum::Replace,
         rest.transpose(),
         panel,
-        1.0,
+        T::one(),
         Par::Seq,
     );
 }
 
 /// out ← AB, for contiguous matrices and a row-major `out`.
-pub(super) fn multiply(a: ArrayView2<'_, f64>, b: ArrayView2<'_, f64>, out: &mut Array2<f64>) {
+pub(super) fn multiply<T: Real>(a: ArrayView2<'_, T>, b: ArrayView2<'_, T>, out: &mut Array2<T>) {
     let out = write(out.as_slice_mut().expect("a row-major matrix"), b.ncols());
     let (left, right) = (view(b).transpose(), view(a).transpose());
-    matmul(out, Accum::Replace, left, right, 1.0, Par::Seq);
+    matmul(out, Accum::Replace, left, right, T::one(), Par::Seq);
 }
 
 /// out ← out + XᵀY, over as many rows of X from `first` on as Y has, for contiguous matrices and a

@@ -1,5 +1,6 @@
 //! The back end on the system's BLAS and LAPACK. Matrices in slices are column-major.
 
+pub(super) use ndarray::LinalgScalar as Real;
 use ndarray::linalg::general_mat_mul;
 use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, ShapeBuilder};
 use ndarray_linalg::error::LinalgError;
@@ -14,7 +15,7 @@ fn matrix(entries: &mut [f64], size: usize) -> Option<ArrayViewMut2<'_, f64>> {
 }
 
 /// Fills `out`, the columns of XᵀX from `first` on, on and below the diagonal.
-pub(super) fn gram_panel(x: ArrayView2<'_, f64>, first: usize, out: &mut [f64]) {
+pub(super) fn gram_panel<T: Real>(x: ArrayView2<'_, T>, first: usize, out: &mut [T]) {
     // Only a general product is on offer. In narrow strips it does little above the diagonal.
     const STRIP: usize = 96;
     let size = x.ncols();
@@ -24,13 +25,13 @@ pub(super) fn gram_panel(x: ArrayView2<'_, f64>, first: usize, out: &mut [f64]) 
         let (_, mut below) = out.split_at(Axis(0), start);
         let (_, rest) = x.split_at(Axis(1), start);
         let (strip, _) = rest.split_at(Axis(1), width);
-        general_mat_mul(1.0, &rest.t(), &strip, 0.0, &mut below);
+        general_mat_mul(T::one(), &rest.t(), &strip, T::zero(), &mut below);
     }
 }
 
 /// out ← AB, for contiguous matrices and a row-major `out`.
-pub(super) fn multiply(a: ArrayView2<'_, f64>, b: ArrayView2<'_, f64>, out: &mut Array2<f64>) {
-    general_mat_mul(1.0, &a, &b, 0.0, out);
+pub(super) fn multiply<T: Real>(a: ArrayView2<'_, T>, b: ArrayView2<'_, T>, out: &mut Array2<T>) {
+    general_mat_mul(T::one(), &a, &b, T::zero(), out);
 }
 
 /// out ← out + XᵀY, over as many rows of X from `first` on as Y has, for contiguous matrices and a

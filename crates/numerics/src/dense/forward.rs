@@ -2,97 +2,135 @@
 
 use std::ops::Range;
 
-use ndarray::ArrayView2;
+use ndarray::{ArrayView2, NdFloat};
 
 use crate::simd;
 
 /// With less than this share of its variance left, a column follows from those already chosen.
-const DETERMINED: f64 = 1e-6;
+fn determined<T: NdFloat>() -> T {
+    T::from(1e-6).expect("it is a float")
+}
 
 /// The regression of one standardised column on a few of the others.
 #[derive(Debug, Clone)]
-pub struct SparseRegression {
+pub struct SparseRegression<T = f64> {
     /// Each chosen column with its slope, in the order of choice.
-    pub slopes: Vec<(usize, f64)>,
+    pub slopes: Vec<(usize, T)>,
     /// The share of the variance that they leave.
-    pub unexplained: f64,
+    pub unexplained: T,
     /// For each column, the further share that it would explain. That of a chosen column is 0.
-    pub gains: Vec<f64>,
+    pub gains: Vec<T>,
 }
 
-impl SparseRegression {
+impl<T: NdFloat> SparseRegression<T> {
     /// Whether the chosen columns determine the target.
     pub fn is_exact(&self) -> bool {
-        self.unexplained <= DETERMINED
+        self.unexplained <= determined()
     }
 
     /// Adds the column that explains most of `target`, up to `most` times, while its squared
     /// partial correlation exceeds `least`. The matrix is row-major.
-    pub fn forward(
-        correlation: ArrayView2<'_, f64>,
-        target: usize,
-        most: usize,
-        least: f64,
-    ) -> Self {
+    pub fn forward(correlation: ArrayView2<'_, T>, target: usize, most: usize, least: T) -> Self {
         Self::forward_outside(target..target + 1, correlation, target, most, least)
     }
 
     /// [`Self::forward`] among the columns outside a range, which holds the target and its `own`.
     pub fn forward_outside(
         own: Range<usize>,
-        correlation: ArrayView2<'_, f64>,
+        correlation: ArrayView2<'_, T>,
         target: usize,
         most: usize,
-        least: f64,
+        least: T,
     ) -> Self {
         // Given the chosen columns: each column's covariance with the target, and its variance.
         let mut shared = correlation.row(target).to_vec();
-        let mut left = vec![1.0; shared.len()];
+        let mut left = vec![T::one(); shared.len()];
         let mut gains = left.clone();
         // The chosen columns, each with its column of the Cholesky factor.
-        let mut chosen: Vec<(usize, Vec<f64>)> = Vec::new();
+        let mut chosen: Vec<(usize, Vec<T>)> = Vec::new();
         loop {
-            simd::vectorized(
+            let (next, best) = simd::vectorized(
                 #[inline(always)]
-                || {
-                    for ((gain, &shared), &left) in gains.iter_mut().zip(&shared).zip(&left) {
-                        let is_free = left > DETERMINED;
-                        *gain = if is_free { shared * shared / left } else { 0.0 };
-                    }
-                },
+                || best_gain(&shared, &left, own.clone(), &mut gains),
             );
-            gains[own.clone()].fill(0.0);
-            let best = simd::largest(&gains);
-            if chosen.len() == most || left[target] <= DETERMINED || best <= least * left[target] {
+            if chosen.len() == most || left[target] <= determined() || best <= least * left[target]
+            {
                 break;
             }
-            let next = gains.iter().position(|&gain| gain == best);
-            let next = next.expect("it is one of them");
             let mut factor = correlation.row(next).to_vec();
             for (_, earlier) in &chosen {
                 simd::axpy(-earlier[next], earlier, &mut factor);
             }
             let scale = left[next].sqrt().recip();
-            for (entry, left) in factor.iter_mut().zip(&mut left) {
-                *entry *= scale;
-                *left -= *entry * *entry;
-            }
-            simd::axpy(-factor[target], &factor, &mut shared);
+            let slope = factor[target] * scale;
+            simd::vectorized(
+                #[inline(always)]
+                || take_out(&mut factor, [scale, slope], &mut shared, &mut left),
+            );
             chosen.push((next, factor));
         }
 
-        let mut slopes: Vec<(usize, f64)> = Vec::with_capacity(chosen.len());
+        let mut slopes: Vec<(usize, T)> = Vec::with_capacity(chosen.len());
         for (column, factor) in chosen.iter().rev() {
             let later = slopes.iter().map(|&(later, slope)| slope * factor[later]);
-            let slope = (factor[target] - later.sum::<f64>()) / factor[*column];
+            let slope = (factor[target] - later.fold(T::zero(), T::add)) / factor[*column];
             slopes.push((*column, slope));
         }
         slopes.reverse();
         Self {
             slopes,
-            unexplained: left[target].max(DETERMINED),
+            unexplained: left[target].max(determined()),
             gains,
         }
+    }
+}
+
+/// Fills in the `gains`, and returns the first column that has the largest, with that.
+#[inline(always)]
+fn best_gain<T: NdFloat>(
+    shared: &[T],
+    left: &[T],
+    own: Range<usize>,
+    gains: &mut [T],
+) -> (usize, T) {
+    const RUN: usize = 32;
+    for ((gain, &shared), &left) in gains.iter_mut().zip(shared).zip(left) {
+        let is_free = left > determined();
+        *gain = if is_free {
+            shared * shared / left
+        } else {
+            T::zero()
+        };
+    }
+    gains[own].fill(T::zero());
+    let mut best = (0, T::zero());
+    for (first, run) in (0..).step_by(RUN).zip(gains.chunks(RUN)) {
+        // Asking of a whole run vectorises, and few have a better one.
+        let mut has_better = false;
+        for &gain in run {
+            has_better |= gain > best.1;
+        }
+        if has_better {
+            for (column, &gain) in (first..).zip(run) {
+                best = if gain > best.1 { (column, gain) } else { best };
+            }
+        }
+    }
+    best
+}
+
+/// Scales a column of the `factor`, on which the target has this `slope`, and conditions on it.
+#[inline(always)]
+fn take_out<T: NdFloat>(
+    factor: &mut [T],
+    [scale, slope]: [T; 2],
+    shared: &mut [T],
+    left: &mut [T],
+) {
+    for ((entry, shared), left) in factor.iter_mut().zip(shared).zip(left) {
+        *entry *= scale;
+        *left -= *entry * *entry;
+        *shared -= slope * *entry;
     }
 }
 
@@ -111,7 +149,7 @@ mod tests {
             [0.5, 0.4, 1.0, 0.2],
             [0.31, 0.5, 0.2, 1.0]
         ];
-        let fit = SparseRegression::forward(correlation.view(), 0, 3, 1e-9);
+        let fit = SparseRegression::<f64>::forward(correlation.view(), 0, 3, 1e-9);
         let [(1, a), (2, b)] = fit.slopes[..] else {
             panic!("{fit:?}")
         };

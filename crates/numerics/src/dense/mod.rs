@@ -24,7 +24,7 @@ use ndarray::{Array2, ArrayView2, ShapeBuilder};
 pub(crate) use backend::add_cross;
 pub use cholesky::{Cholesky, NotPositiveDefinite};
 pub use forward::SparseRegression;
-pub use products::{cross, gram, par_gram, product};
+pub use products::{cross, gram, par_gram, product, single_gram, single_product};
 pub use weighted::weighted_products;
 
 /// The inverse of a square matrix, with its determinant.
@@ -79,12 +79,12 @@ fn row_major(a: ArrayView2<'_, f64>) -> Vec<f64> {
         .map_or_else(|| a.iter().copied().collect(), <[f64]>::to_vec)
 }
 
-fn square(entries: Vec<f64>, size: usize) -> Array2<f64> {
+fn square<T>(entries: Vec<T>, size: usize) -> Array2<T> {
     Array2::from_shape_vec((size, size), entries).expect("size² entries")
 }
 
 /// Completes a symmetric matrix from its column-major lower triangle.
-fn symmetric(mut entries: Vec<f64>, size: usize) -> Array2<f64> {
+fn symmetric<T: Copy>(mut entries: Vec<T>, size: usize) -> Array2<T> {
     // A band of rows at a time, so that each cache line that is read is used whole.
     const BAND: usize = 16;
     for band in (0..size).step_by(BAND) {

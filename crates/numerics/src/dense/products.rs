@@ -23,6 +23,15 @@ pub fn par_gram(x: ArrayView2<'_, f64>) -> Array2<f64> {
     gram_by_panels(x, (x.ncols() >= 2 * PANEL).then_some(PANEL))
 }
 
+/// [`gram`] in single precision, which takes half the time.
+pub fn single_gram(x: ArrayView2<'_, f32>) -> Array2<f32> {
+    let mut lower = vec![0.0; x.ncols().pow(2)];
+    if !x.is_empty() {
+        backend::gram_panel(contiguous(x).view(), 0, &mut lower);
+    }
+    symmetric(lower, x.ncols())
+}
+
 fn gram_by_panels(x: ArrayView2<'_, f64>, panel: Option<usize>) -> Array2<f64> {
     let (n, p) = x.dim();
     let mut lower = vec![0.0; p * p];
@@ -57,6 +66,15 @@ pub fn cross(x: ArrayView2<'_, f64>, y: ArrayView2<'_, f64>) -> Array2<f64> {
 
 /// Returns AB, row-major.
 pub fn product(a: ArrayView2<'_, f64>, b: ArrayView2<'_, f64>) -> Array2<f64> {
+    multiply(a, b)
+}
+
+/// [`product`] in single precision.
+pub fn single_product(a: ArrayView2<'_, f32>, b: ArrayView2<'_, f32>) -> Array2<f32> {
+    multiply(a, b)
+}
+
+fn multiply<T: backend::Real>(a: ArrayView2<'_, T>, b: ArrayView2<'_, T>) -> Array2<T> {
     assert_eq!(a.ncols(), b.nrows(), "the inner sizes must agree");
     let mut out = Array2::zeros((a.nrows(), b.ncols()));
     if !a.is_empty() && !b.is_empty() {
@@ -66,7 +84,7 @@ pub fn product(a: ArrayView2<'_, f64>, b: ArrayView2<'_, f64>) -> Array2<f64> {
 }
 
 /// The matrix in row-major or column-major order, copied only if it is in neither.
-fn contiguous(a: ArrayView2<'_, f64>) -> CowArray<'_, f64, Ix2> {
+fn contiguous<T: Clone>(a: ArrayView2<'_, T>) -> CowArray<'_, T, Ix2> {
     if a.is_standard_layout() || a.t().is_standard_layout() {
         return a.into();
     }

@@ -37,6 +37,14 @@ fn products_agree_with_plain_loops_in_every_layout() {
                 assert_close(&gram(x), &plain_product(x.t(), x));
                 assert_close(&cross(x, y.view()), &plain_product(x.t(), y.view()));
                 assert_close(&cross(y.view(), x), &plain_product(y.t(), x));
+                let single = x.mapv(|entry| entry as f32);
+                for found in [
+                    single_gram(single.view()),
+                    single_product(single.t(), single.view()),
+                ] {
+                    let errors = found.mapv(f64::from) - gram(x);
+                    assert!(errors.iter().all(|error| error.abs() < 1e-4));
+                }
             }
         }
     }

@@ -9,7 +9,7 @@ use dataset::{Column, Table};
 use ndarray::{Array1, Array2};
 use numerics::dense::SparseRegression;
 
-use super::latent::MOST_PREDICTORS;
+use super::completed::MOST_PREDICTORS;
 use super::{Error, moments};
 
 /// What is added to each count, if any is zero.

@@ -2,7 +2,7 @@
 //!
 //! A run of ties in a column, such as its zeros or one answer of a scale, is the interval between
 //! two quantiles of a normal variable. Each sweep draws those cells given the rest of
-//! their rows, and correlates the result.
+//! their rows, and the estimate is the mean correlation of the results.
 //!
 //! A cell is drawn given only the columns that clearly predict it. Given all, chance correlations
 //! would feed on themselves and grow far past what the number of rows suggests.
@@ -10,12 +10,13 @@
 use std::hash::BuildHasher;
 
 use ndarray::{Array2, ArrayView2, Axis, ShapeBuilder};
-use numerics::dense::{self, SparseRegression};
 use numerics::special::{LN_SQRT_2PI, normal_quantile};
-use numerics::{NormalScores, simd, truncated_normal_quantile};
-use rand::RngExt;
+use numerics::{NormalScores, dense, simd};
 use resample::{Cancel, Purpose, Seed};
 use rustc_hash::FxBuildHasher;
+
+use super::completed::{Completed, Interval};
+use super::moments::to_correlation;
 
 /// The sweeps, for each share of the information that the coarse columns lack, and their bounds.
 const SWEEPS: f64 = 80.0;
@@ -25,11 +26,10 @@ const SWEEP_BOUNDS: (f64, f64) = (6.0, 36.0);
 /// their shuffled copies, since chance correlations grow with the sweeps.
 const WHOLE_FACTOR: usize = 4;
 
-/// The most columns that a cell is drawn from.
-pub(super) const MOST_PREDICTORS: usize = 12;
-
-/// The bounds of a cell, on the scale of a standard normal variable. Those of a known cell are equal.
-type Interval = [f32; 2];
+/// A *round* sweeps, correlates, and chooses the predictors anew. The last two grow with the number of
+/// columns, so it sweeps once for each so many of them, unless that leaves too few rounds.
+const COLUMNS_PER_SWEEP: usize = 200;
+const FEWEST_ROUNDS: usize = 6;
 
 /// The cells of a view that are not known exactly.
 pub(super) struct Censored {
@@ -121,42 +121,27 @@ impl Censored {
         self.sort_rows(&mut cells);
         // Views that shared their draws would agree on the errors of those.
         let key = Vec::from_iter(self.information.iter().map(|x| x.to_bits()));
-        let mut stream = Seed(FxBuildHasher.hash_one(key)).stream(Purpose::Draws, 0, 0);
+        let stream = Seed(FxBuildHasher.hash_one(key)).stream(Purpose::Draws, 0, 0);
         let lacking = 1.0 - self.mean_information(self.information.len());
         let sweeps = (SWEEPS * lacking).clamp(SWEEP_BOUNDS.0, SWEEP_BOUNDS.1) as usize;
         let sweeps = sweeps * if is_whole { WHOLE_FACTOR } else { 1 };
-        let (burn_in, n) = (sweeps / 3, self.rows);
+        let (n, columns) = (self.rows, self.intervals.len());
+        let per_round = columns.div_ceil(COLUMNS_PER_SWEEP);
+        let per_round = per_round.min(sweeps.div_ceil(FEWEST_ROUNDS));
 
-        let drawn = Vec::from_iter((0..self.intervals.len()).filter(|&k| self.has_ties(k)));
-        let mut products = dense::gram(matrix(&cells, n));
-        let mut sums = Vec::from_iter(cells.chunks_exact(n).map(simd::sum));
-        let mut correlation = correlate(&products, &sums, n);
-        let mut total = Array2::zeros(correlation.dim());
-        let (mut means, mut uniforms) = (vec![0.0; n], vec![0_u16; n]);
-        let cut = (n as f64).ln() / n as f64;
-        for sweep in 0..sweeps {
-            if cancel.check().is_err() {
-                return correlation;
-            }
-            for &column in &drawn {
-                let fit =
-                    SparseRegression::forward(correlation.view(), column, MOST_PREDICTORS, cut);
-                means.fill(0.0);
-                for (predictor, slope) in fit.slopes {
-                    simd::axpy(slope, &cells[predictor * n..][..n], &mut means);
-                }
-                stream.fill(&mut uniforms[..]);
-                let (own, deviation) = (&mut cells[column * n..][..n], fit.unexplained.sqrt());
-                draw(own, &self.intervals[column], &means, deviation, &uniforms);
-                sums[column] = simd::sum(own);
-            }
-            update(&mut products, matrix(&cells, n), &drawn);
-            correlation = correlate(&products, &sums, n);
-            if sweep >= burn_in {
-                total += &correlation;
-            }
+        // Exact relations among the known columns need double precision.
+        let known = Vec::from_iter((0..columns).filter(|&column| !self.has_ties(column)));
+        let x = ArrayView2::from_shape((n, columns).f(), &cells).expect("whole columns");
+        let mut among_known = dense::gram(x.t().select(Axis(0), &known).t());
+        to_correlation(&mut among_known);
+
+        let cells = cells.into_iter().map(|x| x as f32).collect();
+        let completed = Completed::new(cells, self.intervals, stream);
+        let mut mean = mean_correlation(completed, sweeps.div_ceil(per_round), per_round, cancel);
+        for ((i, j), &r) in among_known.indexed_iter() {
+            mean[[known[i], known[j]]] = r;
         }
-        total / (sweeps - burn_in) as f64
+        mean
     }
 
     /// Orders the rows by an arbitrary weighted sum of their cells.
@@ -178,59 +163,22 @@ impl Censored {
     }
 }
 
-fn matrix(cells: &[f64], rows: usize) -> ArrayView2<'_, f64> {
-    ArrayView2::from_shape((rows, cells.len() / rows).f(), cells).expect("whole columns")
-}
-
-/// Draws the cells of a column that are not known, each from the normal distribution at its mean.
-fn draw(
-    cells: &mut [f64],
-    intervals: &[Interval],
-    means: &[f64],
-    deviation: f64,
-    uniforms: &[u16],
-) {
-    let (deviation, scale) = (deviation as f32, deviation.recip() as f32);
-    let mut draws = Vec::from_iter(means.iter().map(|&mean| mean as f32));
-    simd::vectorized(
-        #[inline(always)]
-        move || {
-            // A loop of its own, since one double in it would halve the lanes.
-            for ((mean, &[low, high]), &uniform) in draws.iter_mut().zip(intervals).zip(uniforms) {
-                let share = (f32::from(uniform) + 0.5) / 65_536.0;
-                let (low, high) = ((low - *mean) * scale, (high - *mean) * scale);
-                *mean += deviation * truncated_normal_quantile(share, low, high);
-            }
-            for ((cell, &[low, high]), &draw) in cells.iter_mut().zip(intervals).zip(&draws) {
-                *cell += f64::from(low < high) * (f64::from(draw) - *cell);
-            }
-        },
-    );
-}
-
-/// Brings XᵀX up to date with the `drawn` columns of X.
-fn update(products: &mut Array2<f64>, x: ArrayView2<'_, f64>, drawn: &[usize]) {
-    if 3 * drawn.len() > x.ncols() {
-        *products = dense::gram(x);
-        return;
+/// The mean of the correlations after so many `rounds`, but for the first third.
+fn mean_correlation(
+    mut completed: Completed,
+    rounds: usize,
+    per_round: usize,
+    cancel: &Cancel,
+) -> Array2<f64> {
+    let (burn_in, mut correlation) = (rounds / 3, completed.correlation());
+    let mut total = Array2::zeros(correlation.dim());
+    for round in (0..rounds).take_while(|_| cancel.check().is_ok()) {
+        completed.choose_predictors(&correlation);
+        (0..per_round).for_each(|sweep| completed.sweep(sweep > 0));
+        completed.update(&mut correlation);
+        if round >= burn_in {
+            total += &correlation;
+        }
     }
-    let fresh = dense::product(x.t().select(Axis(0), drawn).view(), x);
-    for (&column, fresh) in drawn.iter().zip(fresh.rows()) {
-        products.row_mut(column).assign(&fresh);
-        products.column_mut(column).assign(&fresh);
-    }
-}
-
-/// The correlations of columns of so many `rows`, from their `products` and `sums`.
-fn correlate(products: &Array2<f64>, sums: &[f64], rows: usize) -> Array2<f64> {
-    let mut centred = products.clone();
-    for (mut row, &own) in centred.rows_mut().into_iter().zip(sums) {
-        simd::axpy(
-            -own / rows as f64,
-            sums,
-            row.as_slice_mut().expect("it is row-major"),
-        );
-    }
-    super::moments::to_correlation(&mut centred);
-    centred
+    total.mapv(|sum: f32| f64::from(sum) / (rounds - burn_in) as f64)
 }

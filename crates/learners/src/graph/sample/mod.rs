@@ -7,6 +7,7 @@ mod adjusters;
 mod basis;
 mod categories;
 mod coefficients;
+mod completed;
 mod composition;
 mod data;
 mod error;

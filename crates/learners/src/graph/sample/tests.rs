@@ -158,7 +158,6 @@ fn ranks_ignore_monotone_changes_and_average_ties() {
     assert!(column[1].is_nan() && column[0] == column[3]);
 }
 
-/// With one column incomplete, the maximum-likelihood estimate has a closed form (Anderson 1957).
 #[test]
 fn latent_correlations_follow_the_hidden_values_in_any_order_of_the_rows() {
     let hidden = simulated(3000, 6);
@@ -178,6 +177,30 @@ fn latent_correlations_follow_the_hidden_values_in_any_order_of_the_rows() {
 }
 
 #[test]
+fn latent_correlations_hold_among_hundreds_of_columns_and_beside_exact_relations() {
+    let mut hidden = simulated(600, 420);
+    hidden.push(Vec::from_iter(
+        hidden[0].iter().zip(&hidden[1]).map(|(a, b)| a + b),
+    ));
+    let truth = data(&hidden);
+    for cut in [2..420, 2..60] {
+        let mut seen = hidden.clone();
+        seen[cut.clone()]
+            .iter_mut()
+            .flatten()
+            .for_each(|x| *x = x.max(0.0));
+        let seen = check(numeric(&seen), Transform::Auto).unwrap();
+        assert_eq!(seen.readings().latent.len(), cut.len());
+        let (found, real) = (seen.whole().correlation(), truth.whole().correlation());
+        let bias = cut
+            .clone()
+            .map(|j| found[[j - 1, j]].abs() - real[[j - 1, j]].abs());
+        assert!(bias.sum::<f64>().abs() < 0.02 * cut.len() as f64);
+        assert!((found[[0, 420]] - real[[0, 420]]).abs() < 1e-12);
+    }
+}
+
+#[test]
 fn rare_values_that_meet_in_a_few_rows_are_no_sign_of_a_cut() {
     // Each column has ones of its own, and shares two with each of a few others.
     let column = |j: usize| {
@@ -189,6 +212,7 @@ fn rare_values_that_meet_in_a_few_rows_are_no_sign_of_a_cut() {
     assert!(data.readings().latent.is_empty());
 }
 
+/// With one column incomplete, the maximum-likelihood estimate has a closed form (Anderson 1957).
 #[test]
 fn em_finds_the_estimate_that_complete_rows_miss() {
     let noise = simulated(2000, 2);
