@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::sample::Categories;
 
-/// The indicators in a [`Panel`].
-pub(super) const LANES: usize = 32;
+/// The counts that [`sum_over`] adds at once.
+pub(super) const SPARE: usize = 8;
 
 /// Each row's cell in a table of some variables. A row that is not complete in them has the cell
 /// past the end.
@@ -14,9 +14,6 @@ pub(super) const LANES: usize = 32;
 pub(super) struct Cells {
     of_rows: Vec<u32>,
     size: u32,
-    has_holes: bool,
-    /// Room for the cells before a split.
-    spare: Vec<u32>,
 }
 
 impl Cells {
@@ -24,45 +21,29 @@ impl Cells {
     pub(super) fn reset(&mut self, rows: usize) {
         self.of_rows.clear();
         self.of_rows.resize(rows, 0);
-        (self.size, self.has_holes) = (1, false);
+        self.size = 1;
+    }
+
+    /// The number of cells.
+    pub(super) fn size(&self) -> usize {
+        self.size as usize
+    }
+
+    pub(super) fn of_rows(&self) -> &[u32] {
+        &self.of_rows
     }
 
     /// Adds a variable to the table, which then varies slowest.
     pub(super) fn split(&mut self, variable: &Categories) {
-        let before = std::mem::replace(&mut self.of_rows, std::mem::take(&mut self.spare));
-        self.add(&before, variable, 1, self.size);
-        self.spare = before;
-    }
-
-    /// Becomes the `coarser` table with one more variable, which varies fastest.
-    pub(super) fn refine(&mut self, coarser: &Self, variable: &Categories) {
-        (self.size, self.has_holes) = (coarser.size, coarser.has_holes);
-        self.add(&coarser.of_rows, variable, variable.levels() as u32, 1);
-    }
-
-    /// Puts each row at its cell `before` times `cell_stride`, plus its code times `code_stride`.
-    fn add(&mut self, before: &[u32], variable: &Categories, cell_stride: u32, code_stride: u32) {
-        self.of_rows.resize(before.len(), 0);
         let (size, cells) = (self.size, &mut self.of_rows[..]);
         let past = size * variable.levels().max(1) as u32;
-        self.has_holes |= !variable.is_complete();
-        let has_holes = self.has_holes;
-        let moved = move |cell: u32, code: u8| {
-            (cell.wrapping_mul(cell_stride)).wrapping_add(code_stride.wrapping_mul(code.into()))
-        };
         simd::vectorized(
             #[inline(always)]
-            || {
-                let rows = cells.iter_mut().zip(before).zip(variable.codes());
-                if has_holes {
-                    for ((cell, &old), &code) in rows {
-                        let is_complete = (old < size) & (code != Categories::MISSING);
-                        *cell = if is_complete { moved(old, code) } else { past };
-                    }
-                } else {
-                    for ((cell, &old), &code) in rows {
-                        *cell = moved(old, code);
-                    }
+            move || {
+                for (cell, &code) in cells.iter_mut().zip(variable.codes()) {
+                    let is_complete = (*cell < size) & (code != Categories::MISSING);
+                    let moved = cell.wrapping_add(size.wrapping_mul(code.into()));
+                    *cell = if is_complete { moved } else { past };
                 }
             },
         );
@@ -86,38 +67,44 @@ impl Cells {
     pub(super) fn count(&self, counts: &mut Vec<u32>) {
         counts.clear();
         counts.resize(self.size as usize + 1, 0);
-        let tally = &mut counts[..];
-        // Unrolled, which the check of bounds keeps the compiler from doing.
-        let (eights, rest) = self.of_rows.as_chunks::<8>();
-        for eight in eights {
-            eight.iter().for_each(|&cell| tally[cell as usize] += 1);
-        }
-        rest.iter().for_each(|&cell| tally[cell as usize] += 1);
+        tally(&self.of_rows, counts);
         counts.pop();
     }
+}
 
-    /// Counts the rows in each cell that have each of the panel's levels.
-    pub(super) fn count_by<'b>(
-        &self,
-        panel: &Panel,
-        buffer: &'b mut Vec<u32>,
-    ) -> &'b [[u32; LANES]] {
-        let size = self.size as usize;
-        buffer.clear();
-        buffer.resize((size + 2) * LANES, 0);
-        // Counts that straddle cache lines are several times slower to update.
-        let start = buffer.as_ptr().addr().wrapping_neg() % 64 / size_of::<u32>();
-        let counts = buffer[start..].as_chunks_mut().0;
-        simd::vectorized(
-            #[inline(always)]
-            || {
-                for (&cell, indicators) in self.of_rows.iter().zip(&panel.rows) {
-                    add(&mut counts[cell as usize], indicators);
-                }
-            },
-        );
-        &counts[..size]
+/// Adds one to the count of each of the `cells`.
+#[inline(always)]
+pub(super) fn tally(cells: &[u32], counts: &mut [u32]) {
+    // Unrolled, which the check of bounds keeps the compiler from doing.
+    let (eights, rest) = cells.as_chunks::<8>();
+    for eight in eights {
+        eight.iter().for_each(|&cell| counts[cell as usize] += 1);
     }
+    rest.iter().for_each(|&cell| counts[cell as usize] += 1);
+}
+
+/// Sums a table of so many `cells` over an axis of so many `places`, within each of which lie `inner`
+/// cells. Unless those are whole vectors, both tables need [`SPARE`] counts past their ends.
+pub(super) fn sum_over(counts: &[u32], [cells, places, inner]: [usize; 3], sums: &mut [u32]) {
+    simd::vectorized(
+        #[inline(always)]
+        move || {
+            let mut first = 0;
+            while first * places < cells {
+                let mut cell = 0;
+                while cell < inner {
+                    let mut sum = [0; SPARE];
+                    for place in 0..places {
+                        let at = first * places + place * inner + cell;
+                        add(&mut sum, counts[at..].first_chunk().expect("it has spares"));
+                    }
+                    sums[first + cell..][..SPARE].copy_from_slice(&sum);
+                    cell += SPARE;
+                }
+                first += inner;
+            }
+        },
+    );
 }
 
 /// Adds the second counts to the first, lane by lane.
@@ -128,46 +115,4 @@ pub(super) fn add<const N: usize>(totals: &mut [u32; N], counts: &[impl Copy + I
         *sum = sum.wrapping_add(count.into());
     }
     *totals = sums;
-}
-
-/// A few variables with equally many levels, as an indicator for each level, row by row. One pass
-/// over it crosses a table with each of them.
-#[derive(Debug)]
-pub(super) struct Panel {
-    pub(super) variables: Vec<usize>,
-    pub(super) levels: usize,
-    rows: Vec<[u8; LANES]>,
-}
-
-impl Panel {
-    /// Variables with more levels are about as quick to count one by one.
-    pub(super) const MOST_LEVELS: usize = 8;
-
-    /// Panels of all the variables that have from two to [`Self::MOST_LEVELS`] levels.
-    pub(super) fn all_of(variables: &[&Categories]) -> Vec<Self> {
-        let mut panels = Vec::new();
-        for levels in 2..=Self::MOST_LEVELS {
-            let alike = (0..variables.len()).filter(|&v| variables[v].levels() == levels);
-            let alike: Vec<usize> = alike.collect();
-            let batches = alike.chunks(LANES / levels);
-            panels.extend(batches.map(|members| Self::new(members, levels, variables)));
-        }
-        panels
-    }
-
-    fn new(members: &[usize], levels: usize, variables: &[&Categories]) -> Self {
-        let mut rows = vec![[0; LANES]; variables[0].codes().len()];
-        for (place, &member) in members.iter().enumerate() {
-            for (row, &code) in rows.iter_mut().zip(variables[member].codes()) {
-                if code != Categories::MISSING {
-                    row[place * levels + usize::from(code)] = 1;
-                }
-            }
-        }
-        Self {
-            variables: members.to_vec(),
-            levels,
-            rows,
-        }
-    }
 }

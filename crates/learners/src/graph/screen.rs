@@ -5,6 +5,7 @@
 
 use fixedbitset::FixedBitSet;
 use numerics::dense::SparseRegression;
+use numerics::simd;
 
 use super::Sample;
 
@@ -37,19 +38,46 @@ pub(super) fn dependents(sample: &Sample, x: usize, threshold: f64, most: usize)
     found
 }
 
-/// For each of very many variables of one column, its likeliest neighbours in ascending order: its clear
-/// predictors, those that would add most to them, and those that list it so.
+/// For each of very many variables, its likeliest neighbours in ascending order: its clear predictors,
+/// those that would add most to them, and those that list it so.
 pub(super) fn shortlists(sample: &Sample) -> Vec<Vec<usize>> {
-    let mut lists = vec![Vec::new(); sample.variables()];
-    for x in 0..lists.len() {
-        let SparseRegression {
-            slopes, mut gains, ..
-        } = regress(sample, x, x, LISTED);
-        for (predictor, _) in slopes {
-            gains[predictor] = f64::INFINITY;
+    shortlists_by(sample.variables(), LISTED, |x, promise| {
+        let mut statistics = vec![0.0; sample.columns()];
+        for response in sample.responses(x) {
+            let fit = regress(sample, x, response, LISTED);
+            simd::axpy(
+                sample.rows() as f64 / fit.unexplained,
+                &fit.gains,
+                &mut statistics,
+            );
+            for (predictor, _) in fit.slopes {
+                statistics[predictor] = f64::INFINITY;
+            }
         }
-        let mut ranked = Vec::from_iter(gains.iter().map(|gain| !gain.to_bits()).zip(0..));
-        for &(_, y) in &*ranked.select_nth_unstable(LISTED).0 {
+        let own = sample.responses(x).len();
+        for (y, promise) in promise.iter_mut().enumerate() {
+            let statistics = &statistics[sample.block(y)];
+            *promise = excess(statistics.iter().sum(), (own * statistics.len()) as f64);
+        }
+    })
+}
+
+/// For each of so many `variables`, the `listed` others that promise most and those that list it
+/// so, ascending.
+/// `judge` is handed a variable, and fills in what each of the others promises.
+pub(super) fn shortlists_by(
+    variables: usize,
+    listed: usize,
+    mut judge: impl FnMut(usize, &mut [f64]),
+) -> Vec<Vec<usize>> {
+    let mut lists = vec![Vec::new(); variables];
+    for x in 0..variables {
+        let mut promise = vec![f64::NEG_INFINITY; variables];
+        judge(x, &mut promise);
+        let mut ranked = Vec::from_iter(promise.into_iter().zip(0..));
+        let best_first =
+            |a: &(f64, usize), b: &(f64, usize)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
+        for &(_, y) in &*ranked.select_nth_unstable_by(listed, best_first).0 {
             lists[x].push(y);
             lists[y].push(x);
         }
@@ -59,4 +87,9 @@ pub(super) fn shortlists(sample: &Sample) -> Vec<Vec<usize>> {
         list.dedup();
     }
     lists
+}
+
+/// How far a χ² lies beyond chance, on a scale that is about the same for any degrees of `freedom`.
+pub(super) fn excess(statistic: f64, freedom: f64) -> f64 {
+    statistic.max(0.0).sqrt() - freedom.sqrt()
 }

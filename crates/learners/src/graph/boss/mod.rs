@@ -21,6 +21,9 @@ use reinsertion::{Direction, reinsert};
 /// that is returned.
 const RESTARTS_PER_VOTE: usize = 100;
 
+/// A categorical score reads the rows. With more than this, it gets fewer restarts in proportion.
+const ROWS_RESTARTED_IN_FULL: usize = 5000;
+
 /// When a climb ends. Where chance edges abound, passes go on finding crumbs long after the graph
 /// has settled.
 #[derive(Clone, Copy)]
@@ -97,11 +100,14 @@ impl GraphLearner for Boss {
 /// A restart costs about the square of the columns that the score sees, so on small problems a
 /// subsample gets a few within a millisecond or two.
 fn default_restarts(whole: &Sample) -> f64 {
-    let columns = match whole.kind() {
-        DataKind::Categorical => whole.variables(),
-        DataKind::Continuous | DataKind::Mixed => whole.columns().max(1),
+    let (columns, dearness) = match whole.kind() {
+        DataKind::Categorical => (
+            whole.variables(),
+            whole.rows().div_ceil(ROWS_RESTARTED_IN_FULL),
+        ),
+        DataKind::Continuous | DataKind::Mixed => (whole.columns().max(1), 1),
     };
-    (RESTARTS_PER_VOTE * (8000 / columns.pow(2)).min(4)) as f64
+    (RESTARTS_PER_VOTE * (8000 / columns.pow(2)).min(4) / dearness) as f64
 }
 
 /// The best DAG found, from `start` if there is one.

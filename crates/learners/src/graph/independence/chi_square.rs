@@ -3,13 +3,9 @@
 use std::iter::empty;
 
 use numerics::simd;
-use resample::Failure;
 
 use super::crossings::Crossings;
-use super::{
-    IndependenceTest, LikelihoodRatio, Query, ROWS_PER_CONDITION, Separator, UNTESTABLE, level,
-    weakest_by_enumeration,
-};
+use super::{IndependenceTest, LikelihoodRatio, ROWS_PER_CONDITION, UNTESTABLE, level};
 use crate::graph::Sample;
 
 /// The level at which one variable clearly tells more than another that it determines.
@@ -134,12 +130,9 @@ impl IndependenceTest for ChiSquare<'_> {
         }
     }
 
-    fn weakest(&mut self, query: &Query) -> Result<Option<Separator>, Failure> {
-        let is_categorical = |&v: &usize| self.sample.categories(v).is_some();
-        self.pool.extend(query.candidates().filter(is_categorical));
-        let weakest = weakest_by_enumeration(self, query);
-        self.pool.clear();
-        weakest
+    fn foresee(&mut self, candidates: &[usize]) {
+        candidates.clone_into(&mut self.pool);
+        self.pool.retain(|&v| self.sample.categories(v).is_some());
     }
 
     fn load(&self, variable: usize) -> f64 {

@@ -8,24 +8,26 @@ use std::collections::VecDeque;
 use numerics::simd;
 
 use crate::graph::Sample;
-use crate::graph::counts::Cells;
+use crate::graph::counts::{SPARE, sum_over, tally};
 use crate::graph::sample::Categories;
 
-/// A table is worth keeping if it has this many rows for each cell.
-const ROWS_PER_CELL: usize = 8;
-
-/// A larger table would not stay in the processor's cache.
+/// A kept table has no more cells than rows, nor more than this, so that it stays in the processor's cache.
 const MOST_CELLS: usize = 1 << 15;
 
 /// The tables that are kept. The oldest makes room for a new one.
 const MOST_TABLES: usize = 256;
 
-/// The counts of some variables, of which the last varies fastest.
-#[derive(Debug, Clone)]
+/// The rows whose cells are worked out together.
+const BATCH: usize = 1024;
+
+/// A variable of a table, with its number of places: its levels, and perhaps one for its holes.
+type Axis = (usize, usize);
+
+/// The counts of all rows, with the first axis varying fastest.
+#[derive(Debug, Clone, Default)]
 struct Joint {
-    variables: Vec<usize>,
-    /// The [`signature`] of the variables.
-    signature: u64,
+    axes: Vec<Axis>,
+    /// With [`SPARE`] counts past the end.
     counts: Vec<u32>,
 }
 
@@ -33,159 +35,196 @@ struct Joint {
 #[derive(Debug, Clone)]
 pub(super) struct Crossings<'a> {
     sample: &'a Sample,
-    /// The variables that were counted last. The next count shares all but the last few.
-    variables: Vec<usize>,
-    /// The cells of the table of none of them, of the first, of the first two, and so on.
-    cells: Vec<Cells>,
-    /// The newest first.
-    kept: VecDeque<Joint>,
+    /// The newest first, each with the [`signature`] of its variables.
+    kept: VecDeque<(u64, Joint)>,
+    /// The kept table that was summed last.
+    summed: usize,
+    /// Each variable that it was summed over, with what was left. The next margin shares the first few.
+    sums: Vec<(Option<usize>, Vec<u32>)>,
     counts: Vec<u32>,
-    spare: Vec<u32>,
-    places: Vec<u32>,
+    strides: Vec<usize>,
 }
 
 impl<'a> Crossings<'a> {
     pub(super) fn new(sample: &'a Sample) -> Self {
-        let mut whole = Cells::default();
-        whole.reset(sample.rows());
         Self {
             sample,
-            variables: Vec::new(),
-            cells: vec![whole],
             kept: VecDeque::new(),
+            summed: 0,
+            sums: vec![Default::default(); MOST_CELLS.ilog2() as usize + 1],
             counts: Vec::new(),
-            spare: Vec::new(),
-            places: Vec::new(),
+            strides: Vec::new(),
         }
     }
 
-    /// The table of the `wanted` variables, of which the last varies fastest. Those that are
-    /// `upcoming` may join them in later calls.
+    /// The table of the `wanted` variables, a pair and then any others, of which the last varies
+    /// fastest. Those that are `upcoming` may join the pair in later calls.
     pub(super) fn table(
         &mut self,
         wanted: &[usize],
         upcoming: impl Iterator<Item = usize>,
     ) -> &[u32] {
-        // Summing over a variable with holes would not bring back the rows that lack it.
-        let can_sum_over = |v: &usize| self.categories(*v).is_complete();
-        let needed = signature(wanted);
-        let holds = |joint: &Joint| {
-            joint.signature & needed == needed
-                && wanted.iter().all(|v| joint.variables.contains(v))
-                && (joint.variables.iter()).all(|v| can_sum_over(v) || wanted.contains(v))
+        let (sample, needed) = (self.sample, signature(wanted.iter().copied()));
+        let holds = |(bits, joint): &(u64, Joint)| {
+            let has = |v: &usize| joint.axes.iter().any(|axis| axis.0 == *v);
+            bits & needed == needed && wanted.iter().all(has)
         };
         if let Some(joint) = self.kept.iter().position(holds) {
             return self.margin(joint, wanted);
         }
 
-        let most_cells = MOST_CELLS.min(self.sample.rows() / ROWS_PER_CELL);
-        let mut cells = self.size(wanted);
-        let fits = |&v: &usize| {
-            cells *= self.size(&[v]);
+        let (mut cells, most_cells) = (1, MOST_CELLS.min(sample.rows()));
+        let fits = |&(_, places): &Axis| {
+            cells *= places;
             cells <= most_cells
         };
-        let others = upcoming.filter(|v| !wanted.contains(v) && can_sum_over(v));
-        let variables = Vec::from_iter(wanted.iter().copied().chain(others.take_while(fits)));
-        self.count(&variables);
-        if variables.len() == wanted.len() {
+        let with_holes = |v| {
+            (
+                v,
+                levels(sample, v) + usize::from(!categories(sample, v).is_complete()),
+            )
+        };
+        let is_new = |v: &usize| !wanted.contains(v) && levels(sample, *v) > 1;
+        let variables = wanted.iter().copied().chain(upcoming.filter(is_new));
+        let mut axes = Vec::from_iter(variables.map(with_holes).take_while(fits));
+        if axes.len() <= wanted.len() {
+            let axes = Vec::from_iter(wanted.iter().rev().map(|&v| (v, levels(sample, v))));
+            count(sample, &axes, &mut self.counts);
             return &self.counts;
         }
-        self.kept.truncate(MOST_TABLES - 1);
-        self.kept.push_front(Joint {
-            signature: signature(&variables),
-            counts: self.counts.clone(),
-            variables,
-        });
+        // Sets change at their ends, so their first members are to be summed over first.
+        axes[2..].reverse();
+        self.sums[0].0 = None;
+        let oldest = (self.kept.len() == MOST_TABLES).then(|| self.kept.pop_back());
+        let (_, Joint { mut counts, .. }) = oldest.flatten().unwrap_or_default();
+        count(sample, &axes, &mut counts);
+        counts.extend([0; SPARE]);
+        let bits = signature(axes.iter().map(|axis| axis.0));
+        self.kept.push_front((bits, Joint { axes, counts }));
         self.margin(0, wanted)
-    }
-
-    fn categories(&self, variable: usize) -> &'a Categories {
-        self.sample.categories(variable).expect("it is categorical")
-    }
-
-    /// The cells in a table of these variables.
-    fn size(&self, variables: &[usize]) -> usize {
-        let levels = variables.iter().map(|&v| self.categories(v).levels());
-        levels.map(|levels| levels.max(1)).product()
-    }
-
-    /// Counts a table from the rows.
-    fn count(&mut self, variables: &[usize]) {
-        let pairs = self.variables.iter().zip(variables);
-        let shared = pairs.take_while(|(old, new)| old == new).count();
-        variables.clone_into(&mut self.variables);
-        for (depth, &variable) in variables.iter().enumerate().skip(shared) {
-            if self.cells.len() == depth + 1 {
-                self.cells.push(Cells::default());
-            }
-            let categories = self.categories(variable);
-            let (coarser, finer) = self.cells.split_at_mut(depth + 1);
-            finer[0].refine(&coarser[depth], categories);
-        }
-        self.cells[variables.len()].count(&mut self.counts);
     }
 
     /// The margin of a kept table for the `wanted` variables.
     fn margin(&mut self, joint: usize, wanted: &[usize]) -> &[u32] {
-        let joint = &self.kept[joint];
-        let (mut inner, mut is_whole) = (joint.counts.len(), true);
-        self.places.clear();
-        self.places.push(0);
-        for &variable in &joint.variables {
-            let levels = self.size(&[variable]);
-            inner /= levels;
+        if std::mem::replace(&mut self.summed, joint) != joint {
+            self.sums[0].0 = None;
+        }
+        let (_, joint) = &self.kept[joint];
+        // The slowest axes go first, since their sums vectorise best.
+        let (mut inner, mut depth) = (joint.counts.len() - SPARE, 0);
+        for &(variable, places) in joint.axes.iter().rev() {
+            inner /= places;
+            if places == 1 || wanted.contains(&variable) {
+                continue;
+            }
+            let (done, later) = self.sums.split_at_mut(depth);
+            if later[0].0.replace(variable) != Some(variable) {
+                let counts = done.last().map_or(&joint.counts, |sums| &sums.1);
+                let cells = counts.len() - SPARE;
+                later[0].1.resize(cells / places + SPARE, 0);
+                sum_over(counts, [cells, places, inner], &mut later[0].1);
+                later[1].0 = None;
+            }
+            depth += 1;
+        }
+
+        self.strides.resize(wanted.len(), 0);
+        let mut stride = 1;
+        for &(variable, places) in &joint.axes {
             if let Some(place) = wanted.iter().position(|&v| v == variable) {
-                // Each cell's place in the wanted order.
-                let stride = self.size(&wanted[place + 1..]) as u32;
-                let starts = self.places.iter();
-                let places = starts.flat_map(|at| (0..levels as u32).map(move |k| at + k * stride));
-                self.spare.clear();
-                self.spare.extend(places);
-                std::mem::swap(&mut self.places, &mut self.spare);
-            } else {
-                let counts = if is_whole {
-                    &joint.counts
-                } else {
-                    &self.counts
-                };
-                sum_over(counts, levels, inner, &mut self.spare);
-                std::mem::swap(&mut self.counts, &mut self.spare);
-                is_whole = false;
+                self.strides[place] = stride;
+                stride *= places;
             }
         }
-        let counts = if is_whole {
-            &joint.counts
-        } else {
-            &self.counts
-        };
-        self.spare.resize(counts.len(), 0);
-        for (&place, &count) in self.places.iter().zip(counts) {
-            self.spare[place as usize] = count;
+        // Where each wanted cell lies, and then its count. The places of holes are passed over.
+        let cells = &mut self.counts;
+        cells.clear();
+        cells.push(0);
+        for (&variable, &stride) in wanted.iter().zip(&self.strides).rev() {
+            let faster = cells.len();
+            cells.resize(faster * levels(self.sample, variable), 0);
+            let (first, later) = cells.split_at_mut(faster);
+            for (level, cells) in (1..).zip(later.chunks_exact_mut(faster)) {
+                for (cell, start) in cells.iter_mut().zip(&*first) {
+                    *cell = start + level * stride as u32;
+                }
+            }
         }
-        &self.spare
+        let counts = self.sums[..depth]
+            .last()
+            .map_or(&joint.counts, |sums| &sums.1);
+        for cell in &mut *cells {
+            *cell = counts[*cell as usize];
+        }
+        cells
     }
+}
+
+fn categories(sample: &Sample, variable: usize) -> &Categories {
+    sample.categories(variable).expect("it is categorical")
+}
+
+fn levels(sample: &Sample, variable: usize) -> usize {
+    categories(sample, variable).levels().max(1)
+}
+
+/// Counts the rows in each cell, with the first axis varying fastest. A row is left out if an axis has no
+/// place for its hole.
+fn count(sample: &Sample, axes: &[Axis], counts: &mut Vec<u32>) {
+    let size = axes
+        .iter()
+        .map(|&(_, places)| places as u32)
+        .product::<u32>();
+    counts.clear();
+    counts.resize(size as usize + 1, 0);
+    let mut cells = [0_u32; BATCH];
+    for first in (0..sample.rows()).step_by(BATCH) {
+        let cells = &mut cells[..BATCH.min(sample.rows() - first)];
+        cells.fill(0);
+        let mut stride = 1;
+        for &(variable, places) in axes {
+            let own = categories(sample, variable);
+            let hole = if places > own.levels() {
+                (places as u32 - 1) * stride
+            } else {
+                size
+            };
+            let rows = cells.iter_mut().zip(&own.codes()[first..]);
+            simd::vectorized(
+                #[inline(always)]
+                move || {
+                    if own.is_complete() {
+                        for (cell, &code) in rows {
+                            *cell = cell.wrapping_add(stride.wrapping_mul(code.into()));
+                        }
+                    } else {
+                        for (cell, &code) in rows {
+                            let step = if code == Categories::MISSING {
+                                hole
+                            } else {
+                                stride.wrapping_mul(code.into())
+                            };
+                            *cell = cell.wrapping_add(step);
+                        }
+                    }
+                },
+            );
+            stride *= places as u32;
+        }
+        simd::vectorized(
+            #[inline(always)]
+            || {
+                for cell in &mut *cells {
+                    *cell = size.min(*cell)
+                }
+            },
+        );
+        tally(cells, counts);
+    }
+    counts.pop();
 }
 
 /// A bit for each variable, which tells quickly that a table lacks one.
-fn signature(variables: &[usize]) -> u64 {
-    variables.iter().fold(0, |bits, v| bits | 1 << (v % 64))
-}
-
-/// Sums a table over a variable of so many `levels`, within each of which lie `inner` cells.
-fn sum_over(counts: &[u32], levels: usize, inner: usize, sums: &mut Vec<u32>) {
-    sums.clear();
-    if inner == 1 {
-        return sums.extend(counts.chunks_exact(levels).map(|x| x.iter().sum::<u32>()));
-    }
-    sums.resize(counts.len() / levels, 0);
-    simd::vectorized(
-        #[inline(always)]
-        || {
-            for (sums, block) in sums.chunks_mut(inner).zip(counts.chunks(levels * inner)) {
-                for level in block.chunks(inner) {
-                    sums.iter_mut().zip(level).for_each(|(sum, x)| *sum += x);
-                }
-            }
-        },
-    );
+fn signature(variables: impl Iterator<Item = usize>) -> u64 {
+    variables.fold(0, |bits, v| bits | 1 << (v % 64))
 }

@@ -3,6 +3,7 @@
 use numerics::special::{chi_squared_tail, normal_quantile, normal_tail};
 
 use super::for_sample;
+use crate::graph::sample::DataKind;
 use crate::graph::{Sample, Scan};
 
 /// The smallest p-value that is computed as such.
@@ -16,6 +17,11 @@ const SPARSEST_STEP: i32 = 15;
 /// A scan ends where chance alone would give a node this many neighbours to condition on, since
 /// the number of tests grows exponentially with them.
 const MOST_CHANCE_NEIGHBOURS: f64 = 30.0;
+
+/// Only Fisher's z shares its work among sets. Any other test needs high levels only for want of rows, so
+/// past this many it allows fewer neighbours in proportion, down to the least.
+const FEW_ROWS: f64 = 1000.0;
+const LEAST_CHANCE_NEIGHBOURS: f64 = 5.0;
 
 /// The evidence above which a test rejects independence at level `alpha`.
 pub(crate) fn threshold(alpha: f64) -> f64 {
@@ -51,7 +57,12 @@ pub(crate) fn scan(whole: &Sample) -> Scan {
             sparsest += 1;
         }
     }
-    let highest = MOST_CHANCE_NEIGHBOURS / whole.variables() as f64;
+    let share = match whole.kind() {
+        DataKind::Continuous => 1.0,
+        DataKind::Categorical | DataKind::Mixed => (FEW_ROWS / whole.rows() as f64).min(1.0),
+    };
+    let neighbours = (share * MOST_CHANCE_NEIGHBOURS).max(LEAST_CHANCE_NEIGHBOURS);
+    let highest = neighbours / whole.variables() as f64;
     let densest = (DENSEST_STEP..0).find(|&step| alpha_at(step) <= highest);
     Scan {
         parameter: "alpha".to_owned(),

@@ -52,6 +52,10 @@ impl IndependenceTest for Memo<'_> {
         self.test.room(pair)
     }
 
+    fn foresee(&mut self, candidates: &[usize]) {
+        self.test.foresee(candidates);
+    }
+
     fn sample(&self) -> Option<&Sample> {
         self.test.sample()
     }

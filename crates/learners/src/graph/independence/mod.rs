@@ -56,6 +56,9 @@ pub trait IndependenceTest: Send + Sync {
         f64::INFINITY
     }
 
+    /// Says from which `candidates` the next sets are drawn, so that they can share work.
+    fn foresee(&mut self, _candidates: &[usize]) {}
+
     /// The sample that is tested, whose correlations can screen a large search.
     fn sample(&self) -> Option<&Sample> {
         None
@@ -144,6 +147,7 @@ fn weakest_by_enumeration(
     // With the lightest first, the walk can leave a branch as soon as its sets are too heavy.
     let mut candidates = Vec::from_iter(query.candidates().map(|v| (test.load(v), v)));
     candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
+    test.foresee(&Vec::from_iter(candidates.iter().map(|&(_, v)| v)));
     let room = match query.size {
         0 | 1 => f64::INFINITY,
         _ => test.room(query.pair),
@@ -173,5 +177,6 @@ fn weakest_by_enumeration(
         };
         goes_on = evidence > query.enough && (0..query.size).rev().any(advance);
     }
+    test.foresee(&[]);
     Ok(best)
 }

@@ -21,9 +21,15 @@ const FEWEST_SHARED: usize = 32;
 /// searches are exact.
 const PAIRS_IN_FULL: f64 = 100.0;
 
-/// A pair keeps at least this share of `sets`, and this many. The later searches get no more, since
-/// they have far more pairs or far larger pools, and seldom change the graph.
+/// A pair keeps at least this share of `sets`. A search beyond its neighbours gets no more, since its
+/// pools are far larger and it seldom changes the graph.
 const LEAST_SHARE: f64 = 0.02;
+
+/// The share of `sets` for the best separator of a pair. There are far more such pairs than edges, none
+/// ends its search early, and among thousands of sets the largest p-value is a matter of chance.
+const SHARE_FOR_BEST: f64 = 0.0025;
+
+/// No share is under this many sets.
 const FEWEST_SETS: f64 = 20.0;
 
 /// Sets of up to this size are never shared out, since a few common causes can explain thousands of
@@ -64,8 +70,8 @@ pub(crate) struct Terms<'a> {
 }
 
 impl Terms<'_> {
-    fn least_sets(&self) -> f64 {
-        (LEAST_SHARE * self.most_sets).max(FEWEST_SETS.min(self.most_sets))
+    fn share_of_sets(&self, share: f64) -> f64 {
+        (share * self.most_sets).max(FEWEST_SETS.min(self.most_sets))
     }
 }
 
@@ -153,7 +159,7 @@ impl<'a> Inquiry<'a> {
         let share = all * PAIRS_IN_FULL / pairs as f64;
         let most_sets = match size {
             ..=SIZE_IN_FULL => all,
-            _ => share.clamp(self.terms.least_sets(), all),
+            _ => share.clamp(self.terms.share_of_sets(LEAST_SHARE), all),
         };
         self.separator(pair, pools, size..=size, most_sets, self.terms.threshold)
     }
@@ -165,7 +171,7 @@ impl<'a> Inquiry<'a> {
         pair: (usize, usize),
         pools: [&[usize]; 2],
     ) -> Result<Option<Separator>, Failure> {
-        let most_sets = self.terms.least_sets();
+        let most_sets = self.terms.share_of_sets(LEAST_SHARE);
         self.separator(pair, pools, 1..=usize::MAX, most_sets, self.terms.threshold)
     }
 
@@ -175,7 +181,7 @@ impl<'a> Inquiry<'a> {
         pair: (usize, usize),
         pools: [&[usize]; 2],
     ) -> Result<Option<Separator>, Failure> {
-        let most_sets = self.terms.least_sets();
+        let most_sets = self.terms.share_of_sets(SHARE_FOR_BEST);
         self.separator(pair, pools, 0..=usize::MAX, most_sets, 0.0)
     }
 

@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::tables::{Fit, Formula, Tables};
+use super::formula::{Fit, Formula};
+use super::tables::Tables;
 use super::{Change, Criterion, Score, coefficient_cost, coefficients_per_edge};
 use crate::graph::Sample;
 
@@ -76,6 +77,9 @@ impl Score for Categorical<'_> {
     }
 
     fn additions_or_exchanges(&mut self, changes: &mut Vec<Change>) {
+        self.tables
+            .borrow_mut()
+            .prepare_exchanges(self.formula, &self.family);
         let mut found = Vec::new();
         self.additions(&mut found);
         for place in 0..self.family.len() - 1 {

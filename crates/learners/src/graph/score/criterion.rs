@@ -9,7 +9,7 @@ use super::gaussian::Gaussian;
 use super::tables::Tables;
 use super::{Families, Score, coefficient_cost};
 use crate::graph::sample::DataKind;
-use crate::graph::{Sample, Scan};
+use crate::graph::{Sample, Scan, screen};
 use crate::settings::{Domain, Parameter, Settings, Sparser};
 
 const DEFAULT_PENALTY: f64 = 2.0;
@@ -56,8 +56,10 @@ pub(crate) struct Scores<'a> {
     tables: OnceCell<Rc<RefCell<Tables<'a>>>>,
     /// The columns of a node that its parents are to explain.
     pub(super) explained: fn(&Sample, usize) -> Range<usize>,
-    /// For each node, the only parents that a Gaussian score offers it.
-    pub(super) shortlists: Option<Rc<[Vec<usize>]>>,
+    /// Whether each node is offered only a shortlist of parents.
+    pub(super) is_screened: bool,
+    /// Those of a Gaussian score.
+    shortlists: OnceCell<Rc<[Vec<usize>]>>,
 }
 
 impl<'a> Scores<'a> {
@@ -67,7 +69,8 @@ impl<'a> Scores<'a> {
             sample,
             tables,
             explained: Sample::responses,
-            shortlists: None,
+            is_screened: false,
+            shortlists: OnceCell::new(),
         }
     }
 
@@ -76,10 +79,14 @@ impl<'a> Scores<'a> {
         match criterion {
             Criterion::Bic { penalty } if sample.kind() != DataKind::Categorical => {
                 let score = Gaussian::explaining(self.explained, sample, penalty);
-                Box::new(score.among(self.shortlists.clone()))
+                let lists = || {
+                    self.shortlists
+                        .get_or_init(|| screen::shortlists(sample).into())
+                };
+                Box::new(score.among(self.is_screened.then(lists).cloned()))
             }
             _ => {
-                let new = || Rc::new(Tables::new(sample).into());
+                let new = || Rc::new(Tables::new(sample, self.is_screened).into());
                 let tables = Rc::clone(self.tables.get_or_init(new));
                 Box::new(Categorical::new(sample, criterion, tables))
             }

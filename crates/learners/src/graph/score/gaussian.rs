@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use numerics::{elementary, simd};
 
-use super::regression::{Factor, LANES, Padded, RIDGE, Row, add_products};
+use super::regression::{Factor, LANES, Padded, RIDGE, Row, Squares, add_products};
 use super::{Change, ROWS_PER_PARENT, Score, coefficient_cost, coefficients_per_edge};
 use crate::graph::Sample;
 
@@ -30,13 +30,15 @@ pub(super) struct Gaussian<'a> {
     variable_of: Vec<usize>,
     /// The variables of more than one column.
     wide: Vec<usize>,
+    /// For each variable, a floor under the eigenvalues of its own correlations.
+    floors: Vec<f64>,
     /// For each variable, ln det of its own correlations.
     marginal: Vec<f64>,
     /// For each panel, a bit for each column that is a variable of its own.
     single: Vec<u32>,
     /// Zeros around a one, whose windows are the rows of an identity matrix.
     unit: Vec<f64>,
-    /// For each node, the only parents that it is offered. No variable is then wide.
+    /// For each node, the only parents that it is offered.
     shortlists: Option<Rc<[Vec<usize>]>>,
 
     /// The family's columns: those of the parents, then those of the node.
@@ -46,6 +48,10 @@ pub(super) struct Gaussian<'a> {
     factor: Factor,
     /// The solved panels. Only wide variables need them again; without any, one is kept at a time.
     solved: Vec<Row>,
+    /// The columns of the node's shortlist.
+    listed: Vec<usize>,
+    /// The panels' squares, if there are wide variables.
+    squares: Vec<Squares>,
     /// The family's correlations with a panel of its shortlist.
     gathered: Vec<Row>,
     /// The columns that the sweep finds promising, and by how much each lowers the node's ln det Σ.
@@ -96,7 +102,7 @@ impl Score for Gaussian<'_> {
                     1 => (1.0 + squares.tail[lane] / squares.head[lane]).ln(),
                     width if column + 1 == block.end => {
                         let first = start + lane + 1 - width;
-                        let [without, with] = self.log_determinants(first..first + width, 1.0);
+                        let [without, with] = self.log_determinants(first..first + width, None);
                         with - without
                     }
                     _ => continue,
@@ -111,17 +117,33 @@ impl Score for Gaussian<'_> {
         let Some(room @ 1..) = most_columns.checked_sub(self.split) else {
             return;
         };
-        let first = changes.len();
+        let (first, sample, lists) = (changes.len(), self.sample, self.shortlists.clone());
+        let node = self.variable_of[self.columns[self.split]];
+        let shortlist = lists.as_ref().map(|lists| &lists[node][..]);
+        self.listed.clear();
+        for &variable in shortlist.unwrap_or_default() {
+            self.listed.extend(sample.block(variable));
+        }
         simd::vectorized(
             #[inline(always)]
             || self.add_single_columns(changes),
         );
-        if !self.wide.is_empty() {
-            for place in 0..self.wide.len() {
-                changes.extend(self.add_wide(self.wide[place], room));
-            }
-            changes[first..].sort_by_key(Change::parent);
+        if self.wide.is_empty() {
+            return;
         }
+        if let Some(shortlist) = shortlist {
+            let mut place = 0;
+            for &variable in shortlist {
+                changes.extend(self.add_wide(variable, place, room));
+                place += sample.block(variable).len();
+            }
+        } else {
+            for index in 0..self.wide.len() {
+                let variable = self.wide[index];
+                changes.extend(self.add_wide(variable, sample.block(variable).start, room));
+            }
+        }
+        changes[first..].sort_by_key(Change::parent);
     }
 
     fn edge_cost(&self) -> f64 {
@@ -159,6 +181,7 @@ impl<'a> Gaussian<'a> {
         {
             single[column / LANES] |= 1 << (column % LANES);
         }
+        let wide = variables.clone().filter(|variable| !is_single(variable));
         let repeated = |variable| sample.block(variable).map(move |_| variable);
         let mut unit = vec![0.0; 2 * columns + LANES];
         unit[columns] = 1.0;
@@ -173,7 +196,8 @@ impl<'a> Gaussian<'a> {
             break_even: -(-cost / rows).exp_m1(),
             marginal: marginal.collect(),
             variable_of: variables.clone().flat_map(repeated).collect(),
-            wide: variables.filter(|variable| !is_single(variable)).collect(),
+            floors: variables.map(|v| least_eigenvalue(sample, v)).collect(),
+            wide: wide.collect(),
             single,
             unit,
             shortlists: None,
@@ -181,6 +205,8 @@ impl<'a> Gaussian<'a> {
             split: 0,
             factor,
             solved: Vec::new(),
+            listed: Vec::new(),
+            squares: Vec::new(),
             gathered: Vec::new(),
             promising: Default::default(),
             block: Default::default(),
@@ -214,11 +240,11 @@ impl<'a> Gaussian<'a> {
         let (mut columns, mut explained) = std::mem::take(&mut self.promising);
         columns.clear();
         explained.clear();
+        self.squares.clear();
         for &column in &self.columns {
             self.single[column / LANES] &= !(1 << (column % LANES));
         }
-        let node = self.columns[self.split];
-        let shortlist = self.shortlists.as_ref().map(|lists| &lists[node][..]);
+        let shortlist = self.shortlists.is_some().then_some(&self.listed[..]);
         self.gathered
             .resize(self.gathered.len().max(self.columns.len()), Row::default());
         for panel in 0..shortlist.map_or(side, <[_]>::len).div_ceil(LANES) {
@@ -255,6 +281,9 @@ impl<'a> Gaussian<'a> {
                     explained.push(before / (before - squares.tail[lane]).max(RIDGE));
                 }
             }
+            if stride > 0 {
+                self.squares.push(squares);
+            }
         }
         for &column in &self.columns {
             let is_single = self.sample.block(self.variable_of[column]).len() == 1;
@@ -276,26 +305,39 @@ impl<'a> Gaussian<'a> {
         self.promising = (columns, explained);
     }
 
-    /// The addition of a wide variable, from the solved panels, if it gains and has `room`.
-    fn add_wide(&mut self, candidate: usize, room: usize) -> Option<Change> {
+    /// The addition of a variable whose columns were solved from this `place` on, if it is wide, gains
+    /// and has `room`.
+    fn add_wide(&mut self, candidate: usize, place: usize, room: usize) -> Option<Change> {
         let block = self.sample.block(candidate);
-        if block.len() > room || self.columns.contains(&block.start) {
+        if !(2..=room).contains(&block.len()) {
             return None;
         }
-        let [without, with] = self.log_determinants(block.clone(), -1.0);
+        // The squared canonical correlations sum to at most tail/left, which rules out most.
+        let (places, mut left, mut tail) =
+            (place..place + block.len(), self.floors[candidate], 0.0);
+        for place in places.clone() {
+            let squares = &self.squares[place / LANES];
+            left -= squares.head[place % LANES];
+            tail += squares.tail[place % LANES];
+        }
+        let is_ruled_out = left > tail && self.gain(tail / (left - tail), block.len()) <= 0.0;
+        if is_ruled_out || self.columns.contains(&block.start) {
+            return None;
+        }
+        let [without, with] = self.log_determinants(places, Some(block.clone()));
         let gain = self.gain(without - with, block.len());
         (gain > 0.0).then(|| Change::new(candidate, gain))
     }
 
-    /// ln det of the products of a `block` of solved columns, without the node's rows and with them.
-    /// With a `sign` of −1, it is that of the block's correlations less those products.
-    fn log_determinants(&mut self, block: Range<usize>, sign: f64) -> [f64; 2] {
-        let (size, side, width) = (self.columns.len(), self.variable_of.len(), block.len());
+    /// ln det of the products of the solved columns at these `places`, without the node's rows and with
+    /// them. Given their `block`, it is that of its correlations less those products.
+    fn log_determinants(&mut self, places: Range<usize>, block: Option<Range<usize>>) -> [f64; 2] {
+        let (size, side, width) = (self.columns.len(), self.variable_of.len(), places.len());
         let stride = width.next_multiple_of(numerics::LANES);
         let (rows, sums, factor) = &mut self.block;
         rows.clear();
         rows.resize(size * stride, 0.0);
-        for (place, column) in block.clone().enumerate() {
+        for (place, column) in places.enumerate() {
             for (i, row) in self.solved[column / LANES * size..][..size]
                 .iter()
                 .enumerate()
@@ -305,7 +347,8 @@ impl<'a> Gaussian<'a> {
         }
         sums.clear();
         sums.resize(width * stride, 0.0);
-        if sign < 0.0 {
+        let sign = if block.is_some() { -1.0 } else { 1.0 };
+        if let Some(block) = block {
             for (sums, column) in sums.chunks_exact_mut(stride).zip(block.clone()) {
                 sums[..width].copy_from_slice(&self.correlations[column * side..][block.clone()]);
             }
@@ -317,4 +360,15 @@ impl<'a> Gaussian<'a> {
             factor.log_determinant_from(0)
         })
     }
+}
+
+/// A bound from below on the eigenvalues of a variable's own correlations (Gershgorin 1931).
+fn least_eigenvalue(sample: &Sample, variable: usize) -> f64 {
+    let block = sample.block(variable);
+    let sizes = |column| {
+        sample.correlations_of(column)[block.clone()]
+            .iter()
+            .map(|r| r.abs())
+    };
+    2.0 - (block.clone().map(|column| sizes(column).sum())).fold(0.0, f64::max)
 }

@@ -6,7 +6,9 @@
 mod categorical;
 mod criterion;
 mod families;
+mod formula;
 mod gaussian;
+mod panel;
 mod regression;
 mod search;
 mod support;

@@ -3,13 +3,17 @@
 use graph_core::{Dag, Graph};
 use resample::{Context, Failure};
 
-use super::Scores;
+use super::{Scores, panel};
 use crate::graph::sample::DataKind;
-use crate::graph::{Boss, Fges, GraphLearner, Sample, boss, fges, screen};
+use crate::graph::{Boss, Fges, GraphLearner, Sample, boss, fges};
 use crate::settings::{Parameter, Settings};
 
 /// Among more variables than this, trying each as a parent costs more than making shortlists.
-const MOST_UNSCREENED: usize = 256;
+const MOST_UNSCREENED: usize = 128;
+
+/// A categorical score reads the rows for each panel of candidates. So if there are several panels, it
+/// also takes shortlists once the rows times the variables squared exceed this.
+const MOST_READ: usize = 15_000_000;
 
 /// A search for the DAG with the best score.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -70,11 +74,11 @@ impl ScoreSearch {
             scores.explained = Sample::block;
         }
         // A subsample's graph is one vote among many. That of all rows gets every parent.
-        let is_plain =
-            sample.kind() != DataKind::Categorical && sample.columns() == sample.variables();
-        if is_plain && !context.parallel && sample.variables() > MOST_UNSCREENED {
-            scores.shortlists = Some(screen::shortlists(sample).into());
-        }
+        let variables = sample.variables();
+        let reads_much = sample.kind() == DataKind::Categorical
+            && variables > panel::LANES
+            && sample.rows() * variables.pow(2) > MOST_READ;
+        scores.is_screened = !context.parallel && (variables > MOST_UNSCREENED || reads_much);
         scores
     }
 

@@ -1,47 +1,28 @@
-//! What the tables of counts say of each family, whatever the penalty.
-//!
-//! With missing cells a family is scored on the rows that are complete in it, against the node
-//! alone on the same rows, and the result is scaled up to all rows. Families with different rows
-//! are then comparable, as in the node-average likelihood of Balov (2013).
+//! Counting and remembering the tables of families.
 
 use std::hash::BuildHasher;
-use std::ops::Range;
 
-use numerics::simd;
-use numerics::special::ln_gamma;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::formula::{Fit, Formula, Judge};
+use super::panel::{LANES, MOST_LEVELS, Panel, Reading};
 use super::{ROWS_PER_PARENT, TOLERANCE};
-use crate::graph::Sample;
-use crate::graph::counts::{self, Cells, Panel};
+use crate::graph::counts::{Cells, sum_over};
 use crate::graph::sample::Categories;
+use crate::graph::{Sample, screen};
 
-/// Roughly the bytes past which all fits are forgotten.
+/// Roughly the bytes past which all fits are forgotten, and past which no more panels are kept.
 const MEMORY: usize = 64 << 20;
 
 /// Roughly the bytes of a family's key and its slot in a map.
 const ENTRY: usize = 128;
 
+/// The variables that a node puts on its shortlist. With those that list it, they mostly fit one panel.
+const LISTED: usize = 20;
+
 /// What a parent loses for being a copy of an earlier column. The data cannot tell the two apart, so
 /// without this the seed would share out their edges.
 const COPY_COST: f64 = 10.0 * TOLERANCE;
-
-/// How a table of a node's levels by its parents' combinations is judged.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Formula {
-    /// Twice the log-likelihood.
-    Likelihood,
-    /// Twice the log marginal likelihood under a uniform Dirichlet prior (Heckerman, Geiger and
-    /// Chickering 1995).
-    Bdeu { prior: f64 },
-}
-
-/// What a node's parents add to the formula's value, and to the free parameters.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Fit {
-    pub(super) explained: f64,
-    pub(super) parameters: f64,
-}
 
 /// The fits of families, each given as its ascending parents and then its node. They are kept, so
 /// that the penalties of a path count each table once.
@@ -53,23 +34,14 @@ pub(super) struct Tables<'a> {
 }
 
 impl<'a> Tables<'a> {
-    pub(super) fn new(sample: &'a Sample) -> Self {
-        let variables = (0..sample.variables()).filter_map(|v| sample.categories(v));
-        let (variables, rows): (Vec<_>, _) = (variables.collect(), sample.rows());
-        let k_ln_k = (0..=rows).map(|k| k as f64 * (k.max(1) as f64).ln());
+    /// If it `is_screened`, each node is offered only a shortlist of parents.
+    pub(super) fn new(sample: &'a Sample, is_screened: bool) -> Self {
+        let mut counter = Counter::new(sample);
+        if is_screened {
+            counter.screen();
+        }
         Self {
-            counter: Counter {
-                judge: Judge {
-                    formula: Formula::Likelihood,
-                    rows,
-                    k_ln_k: k_ln_k.collect(),
-                },
-                panels: Panel::all_of(&variables),
-                is_copy: copies(&variables),
-                variables,
-                cells: Cells::default(),
-                counts: Vec::new(),
-            },
+            counter,
             fits: FxHashMap::default(),
             additions: FxHashMap::default(),
             bytes: 0,
@@ -81,7 +53,14 @@ impl<'a> Tables<'a> {
         if let Some(&fit) = self.fits.get(family) {
             return fit;
         }
-        let fit = self.counter.fit(family);
+        // Most families were met as an addition to a smaller one.
+        let as_addition = |place: usize| {
+            let additions = self.additions.get(&without(family, Some(place)))?;
+            let found = additions.binary_search_by_key(&family[place], |&(parent, _)| parent);
+            Some(additions[found.ok()?].1)
+        };
+        let known = (0..family.len() - 1).find_map(as_addition);
+        let fit = known.unwrap_or_else(|| self.counter.fit(family));
         self.fits.insert(family.to_vec(), fit);
         self.bytes += ENTRY;
         fit
@@ -90,11 +69,31 @@ impl<'a> Tables<'a> {
     /// Each further parent that leaves enough rows, ascending, and the fit with it.
     pub(super) fn additions(&mut self, formula: Formula, family: &[usize]) -> &[(usize, Fit)] {
         self.forget_stale(formula);
-        self.additions.entry(family.to_vec()).or_insert_with(|| {
-            let additions = self.counter.additions(family);
+        self.count_additions(family, vec![None]);
+        &self.additions[family]
+    }
+
+    /// Finds the additions to `family`, and to it without each parent, in one reading of the rows.
+    pub(super) fn prepare_exchanges(&mut self, formula: Formula, family: &[usize]) {
+        self.forget_stale(formula);
+        let places =
+            (0..family.len() - 1).filter(|&place| self.counter.can_sum_over(family, place));
+        self.count_additions(family, places.map(Some).chain([None]).collect());
+    }
+
+    /// Makes sure of the additions to `family` without each of the parents that are `left_out`.
+    fn count_additions(&mut self, family: &[usize], mut left_out: Vec<Option<usize>>) {
+        left_out.retain(|&place| !self.additions.contains_key(&without(family, place)));
+        if left_out.is_empty() {
+            return;
+        }
+        for (&place, additions) in left_out
+            .iter()
+            .zip(self.counter.additions(family, &left_out))
+        {
             self.bytes += ENTRY + size_of_val(&*additions);
-            additions
-        })
+            self.additions.insert(without(family, place), additions);
+        }
     }
 
     fn forget_stale(&mut self, formula: Formula) {
@@ -106,24 +105,99 @@ impl<'a> Tables<'a> {
     }
 }
 
+/// The family without the parent at `place`, if one is given.
+fn without(family: &[usize], place: Option<usize>) -> Vec<usize> {
+    place.map_or_else(
+        || family.to_vec(),
+        |place| [&family[..place], &family[place + 1..]].concat(),
+    )
+}
+
+/// The variables that are offered as parents.
+struct Offer {
+    variables: Vec<usize>,
+    /// There are none until they are needed.
+    panels: Option<Vec<Panel>>,
+}
+
 struct Counter<'a> {
     judge: Judge,
     variables: Vec<&'a Categories>,
-    panels: Vec<Panel>,
+    /// One for all nodes, or one for each.
+    offers: Vec<Offer>,
+    /// The offers that have panels.
+    with_panels: Vec<usize>,
     is_copy: Vec<bool>,
     cells: Cells,
+    reading: Reading,
     counts: Vec<u32>,
+    panel_counts: Vec<[u32; LANES]>,
+    margin: Vec<[u32; LANES]>,
 }
 
-impl Counter<'_> {
+impl<'a> Counter<'a> {
+    fn new(sample: &'a Sample) -> Self {
+        let variables =
+            Vec::from_iter((0..sample.variables()).filter_map(|v| sample.categories(v)));
+        let mut counter = Self {
+            judge: Judge::new(sample.rows()),
+            offers: Vec::new(),
+            with_panels: Vec::new(),
+            is_copy: copies(&variables),
+            variables,
+            cells: Cells::default(),
+            reading: Reading::default(),
+            counts: Vec::new(),
+            panel_counts: Vec::new(),
+            margin: Vec::new(),
+        };
+        counter.offer(vec![Vec::from_iter(0..counter.variables.len())]);
+        counter
+    }
+
+    fn offer(&mut self, lists: Vec<Vec<usize>>) {
+        let offer = |variables| Offer {
+            variables,
+            panels: None,
+        };
+        self.offers = lists.into_iter().map(offer).collect();
+        self.with_panels.clear();
+    }
+
+    /// Offers each node the variables that are most clearly related to it.
+    fn screen(&mut self) {
+        let lists = screen::shortlists_by(self.variables.len(), LISTED, |node, promise| {
+            for (parent, fit) in self.additions(&[node], &[None]).remove(0) {
+                promise[parent] = screen::excess(fit.explained, fit.parameters.max(1.0));
+            }
+        });
+        self.offer(lists);
+    }
+
+    /// The place of a node's offer, whose panels are then there.
+    fn offer_to(&mut self, node: usize) -> usize {
+        let place = node % self.offers.len();
+        if self.offers[place].panels.is_none() {
+            // An offer takes up to two panels. Once there is no more room, the newest makes way.
+            if self.with_panels.len() * 2 * LANES * self.judge.rows > MEMORY
+                && let Some(newest) = self.with_panels.pop()
+            {
+                self.offers[newest].panels = None;
+            }
+            let offer = &mut self.offers[place];
+            offer.panels = Some(Panel::all_of(&offer.variables, &self.variables));
+            self.with_panels.push(place);
+        }
+        place
+    }
+
     fn fit(&mut self, family: &[usize]) -> Fit {
-        let shape = self.tabulate(family);
+        let (possible, levels) = self.tabulate(family);
         self.cells.count(&mut self.counts);
-        let sums = self.judge.sums(self.counts.as_chunks::<1>().0, shape);
-        self.less_copies(
-            self.judge.fit(&sums, 0..1, shape),
-            &family[..family.len() - 1],
-        )
+        let [fit] = self
+            .judge
+            .fits(self.counts.as_chunks().0, levels, &[possible]);
+        self.less_copies(fit, &family[..family.len() - 1])
     }
 
     fn less_copies(&self, mut fit: Fit, parents: &[usize]) -> Fit {
@@ -132,41 +206,95 @@ impl Counter<'_> {
         fit
     }
 
-    fn additions(&mut self, family: &[usize]) -> Vec<(usize, Fit)> {
-        let shape = self.tabulate(family);
-        let most_levels = (self.judge.rows / ROWS_PER_PARENT).max(2) as f64 / shape.possible;
-        let has_room = |levels: usize| levels as f64 <= most_levels;
-        let mut additions = Vec::with_capacity(self.variables.len());
-        for panel in self.panels.iter().filter(|panel| has_room(panel.levels)) {
-            let possible = shape.possible * panel.levels as f64;
-            let shape = Shape { possible, ..shape };
-            let counts = self.cells.count_by(panel, &mut self.counts);
-            let sums = self.judge.sums(counts, shape);
-            for (place, &candidate) in panel.variables.iter().enumerate() {
-                let lanes = place * panel.levels..(place + 1) * panel.levels;
-                additions.push((candidate, self.judge.fit(&sums, lanes, shape)));
+    fn levels(&self, variable: usize) -> usize {
+        self.variables[variable].levels().max(1)
+    }
+
+    /// Whether the table without the parent at `place` is a margin of the family's. A sum would not bring
+    /// back the rows that lack that parent, and the cells of a table larger than the rows are renumbered.
+    fn can_sum_over(&self, family: &[usize], place: usize) -> bool {
+        let cells: f64 = family.iter().map(|&v| self.levels(v) as f64).product();
+        self.variables[family[place]].is_complete() && cells <= self.judge.rows as f64
+    }
+
+    /// The additions to `family` without each of the parents that are `left_out`.
+    fn additions(
+        &mut self,
+        family: &[usize],
+        left_out: &[Option<usize>],
+    ) -> Vec<Vec<(usize, Fit)>> {
+        let offer = self.offer_to(family[family.len() - 1]);
+        let (possible, levels) = self.tabulate(family);
+        self.reading.start(&self.cells);
+        let most = (self.judge.rows / ROWS_PER_PARENT).max(2) as f64;
+        let summed = |place: Option<usize>| place.map_or(1, |place| self.levels(family[place]));
+        let summed = Vec::from_iter(left_out.iter().copied().map(summed));
+        let mut all = vec![Vec::new(); left_out.len()];
+        let mut with_room = Vec::with_capacity(LANES);
+        for panel in self.offers[offer].panels.iter().flatten() {
+            let mut is_counted = false;
+            for ((&place, &summed), additions) in left_out.iter().zip(&summed).zip(&mut all) {
+                let with = |&v: &usize| possible / summed as f64 * self.levels(v) as f64;
+                with_room.clear();
+                with_room.extend(panel.variables.iter().map(with).take_while(|&x| x <= most));
+                if with_room.is_empty() {
+                    continue;
+                }
+                if !std::mem::replace(&mut is_counted, true) {
+                    panel.count(&self.cells, &mut self.reading, &mut self.panel_counts);
+                }
+                let mut table = &self.panel_counts;
+                if let Some(place) = place {
+                    let faster: usize = family[..place].iter().map(|&v| self.levels(v)).product();
+                    let shape = [table.len() * LANES, summed, faster * panel.levels * LANES];
+                    self.margin.resize(table.len() / summed, [0; LANES]);
+                    sum_over(table.as_flattened(), shape, self.margin.as_flattened_mut());
+                    table = &self.margin;
+                }
+                let fits = self.judge.fits(table, levels, &with_room);
+                additions.extend(panel.variables[..with_room.len()].iter().copied().zip(fits));
             }
         }
-        for (candidate, fit) in &mut additions {
+        let mut unpanelled = self.offers[offer].variables.clone();
+        unpanelled.retain(|&v| self.levels(v) > MOST_LEVELS);
+        for ((&place, summed), additions) in left_out.iter().zip(summed).zip(&mut all) {
+            self.complete(
+                &without(family, place),
+                &unpanelled,
+                most * summed as f64 / possible,
+                additions,
+            );
+        }
+        all
+    }
+
+    /// Adds the `unpanelled` candidates that have at `most` so many levels, and tidies the `additions`.
+    fn complete(
+        &mut self,
+        family: &[usize],
+        unpanelled: &[usize],
+        most: f64,
+        additions: &mut Vec<(usize, Fit)>,
+    ) {
+        for (candidate, fit) in additions.iter_mut() {
             *fit = self.less_copies(
                 self.less_copies(*fit, &[*candidate]),
                 &family[..family.len() - 1],
             );
         }
-        for candidate in 0..self.variables.len() {
-            let levels = self.variables[candidate].levels();
-            if levels > Panel::MOST_LEVELS && has_room(levels) {
+        for &candidate in unpanelled {
+            if self.levels(candidate) as f64 <= most {
                 additions.push((candidate, self.fit(&[&[candidate], family].concat())));
             }
         }
         additions.retain(|(candidate, _)| !family.contains(candidate));
         additions.sort_unstable_by_key(|&(candidate, _)| candidate);
         additions.shrink_to_fit();
-        additions
     }
 
-    /// Finds each row's cell. The node's level varies slowest.
-    fn tabulate(&mut self, family: &[usize]) -> Shape {
+    /// Finds each row's cell, with the node's level varying slowest. Returns the number of the parents'
+    /// combinations, whether they occur or not, and of the node's levels.
+    fn tabulate(&mut self, family: &[usize]) -> (f64, usize) {
         self.cells.reset(self.judge.rows);
         let (mut possible, mut levels) = (1.0, 1);
         for &variable in family {
@@ -174,9 +302,9 @@ impl Counter<'_> {
             self.cells.compact();
             self.cells.split(self.variables[variable]);
             possible = f64::min(possible * levels as f64, f32::MAX.into());
-            levels = self.variables[variable].levels().max(1);
+            levels = self.levels(variable);
         }
-        Shape { possible, levels }
+        (possible, levels)
     }
 }
 
@@ -196,114 +324,4 @@ fn copies(variables: &[&Categories]) -> Vec<bool> {
         .iter()
         .map(|variable| !seen.insert(FxBuildHasher.hash_one(partition(variable))))
         .collect()
-}
-
-/// The size of a family's table.
-#[derive(Debug, Clone, Copy)]
-struct Shape {
-    /// The number of the parents' combinations, whether they occur or not.
-    possible: f64,
-    /// The number of the node's levels.
-    levels: usize,
-}
-
-/// What the formulas need of `N` tables. Each may hold just some of the parents' combinations.
-struct Sums<const N: usize> {
-    /// Half the formula's value.
-    terms: [f64; N],
-    /// The rows at each of the node's levels.
-    marginal: Vec<[u32; N]>,
-}
-
-struct Judge {
-    formula: Formula,
-    rows: usize,
-    /// k·ln k for every possible count k.
-    k_ln_k: Vec<f64>,
-}
-
-impl Judge {
-    fn sums<const N: usize>(&self, table: &[[u32; N]], shape: Shape) -> Sums<N> {
-        match self.formula {
-            Formula::Likelihood => {
-                // The cap changes no count, and spares the check of bounds.
-                let (k_ln_k, last) = (&self.k_ln_k[..=self.rows], self.rows);
-                let term = move |count: u32| k_ln_k[last.min(count as usize)];
-                simd::vectorized(
-                    #[inline(always)]
-                    || sum_terms(table, shape.levels, term, term),
-                )
-            }
-            Formula::Bdeu { prior } => {
-                let rising = |weight: f64| {
-                    let weight = weight.max(f64::MIN_POSITIVE);
-                    let base = ln_gamma(weight);
-                    move |count: u32| match count {
-                        0 => 0.0,
-                        _ => ln_gamma(weight + f64::from(count)) - base,
-                    }
-                };
-                let weight = prior / shape.possible;
-                let of_cell = rising(weight / shape.levels as f64);
-                sum_terms(table, shape.levels, of_cell, rising(weight))
-            }
-        }
-    }
-
-    /// The fit of the table that these `lanes` make up.
-    fn fit<const N: usize>(&self, sums: &Sums<N>, lanes: Range<usize>, shape: Shape) -> Fit {
-        if shape.levels < 2 {
-            return Fit::default();
-        }
-        let total = |counts: &[u32; N]| [counts[lanes.clone()].iter().sum()];
-        let marginal: Vec<[u32; 1]> = sums.marginal.iter().map(total).collect();
-        let possible = 1.0;
-        let [alone] = self.sums(&marginal, Shape { possible, ..shape }).terms;
-        let complete_rows = marginal.as_flattened().iter().sum::<u32>().max(1);
-        let scale = self.rows as f64 / f64::from(complete_rows);
-        Fit {
-            explained: scale * 2.0 * (sums.terms[lanes].iter().sum::<f64>() - alone),
-            parameters: scale * (shape.possible - 1.0) * (shape.levels - 1) as f64,
-        }
-    }
-}
-
-/// Sums a term for each cell, less one for the total of each of the parents' combinations.
-#[inline(always)]
-fn sum_terms<const N: usize>(
-    table: &[[u32; N]],
-    levels: usize,
-    of_cell: impl Fn(u32) -> f64,
-    of_total: impl Fn(u32) -> f64,
-) -> Sums<N> {
-    let mut totals = vec![[0; N]; table.len() / levels];
-    let mut marginal = vec![[0; N]; levels];
-    for (cells, marginal) in table.chunks_exact(totals.len()).zip(&mut marginal) {
-        let mut at_level = [0; N];
-        for (cell, total) in cells.iter().zip(&mut totals) {
-            counts::add(total, cell);
-            counts::add(&mut at_level, cell);
-        }
-        *marginal = at_level;
-    }
-    let (cells, totals) = (sum_lanes(table, of_cell), sum_lanes(&totals, of_total));
-    let terms = std::array::from_fn(|lane| cells[lane] - totals[lane]);
-    Sums { terms, marginal }
-}
-
-/// Takes a few lanes at a time, so that their sums stay in registers.
-#[inline(always)]
-fn sum_lanes<const N: usize>(table: &[[u32; N]], term: impl Fn(u32) -> f64) -> [f64; N] {
-    const GROUP: usize = 8;
-    let mut all = [0.0; N];
-    for group in 0..N.div_ceil(GROUP) {
-        let mut sums = [0.0; GROUP];
-        for cell in table {
-            for lane in 0..GROUP.min(N) {
-                sums[lane] += term(cell[group * GROUP + lane]);
-            }
-        }
-        all[group * GROUP..][..GROUP.min(N)].copy_from_slice(&sums[..GROUP.min(N)]);
-    }
-    all
 }

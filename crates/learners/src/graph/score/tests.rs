@@ -197,6 +197,33 @@ fn shared_counts_score_like_each_family_counted_alone() {
 }
 
 #[test]
+fn exchanges_from_margins_gain_what_the_exchanged_families_score() {
+    for missing_share in [0.0, 0.1] {
+        let data = sample(40, 1.0, missing_share);
+        let (sample, criterion) = (data.whole(), Criterion::Bic { penalty: PENALTY });
+        let plain = |node, parents: &[usize]| plain_categorical(sample, criterion, node, parents);
+        let (mut score, mut exchanges) = (Scores::of(sample).under(criterion), Vec::new());
+        for node in 2..8 {
+            let before = score.family(node, &[0, 1]);
+            let gain = |v| {
+                let families = [&[0, 1, v][..], &[0, v], &[1, v]];
+                let scores = families.map(|parents| plain(node, parents));
+                (v, scores.into_iter().fold(f64::MIN, f64::max) - before)
+            };
+            let others = (2..40).filter(|&v| v != node);
+            let wanted = Vec::from_iter(others.map(gain).filter(|&(_, gain)| gain > 0.0));
+            let first = exchanges.len();
+            score.additions_or_exchanges(&mut exchanges);
+            assert_eq!(exchanges.len() - first, wanted.len());
+            for (change, (parent, gain)) in exchanges[first..].iter().zip(wanted) {
+                assert!(change.parent() == parent && (change.gain() - gain).abs() < 1e-3);
+            }
+        }
+        assert!(exchanges.len() > 20);
+    }
+}
+
+#[test]
 fn equivalent_dags_gain_alike() {
     let dag = |edges: [(usize, usize); 4]| Dag::from_edges(4, edges).unwrap();
     let forwards = dag([(0, 1), (0, 2), (1, 2), (2, 3)]);

@@ -27,18 +27,24 @@ pub(super) fn subtract_four(out: &mut [f64], factors: [f64; 4], [a, b, c, d]: [&
 
 /// Lists the positions of the values whose size exceeds `bound`, of which there are few.
 pub(super) fn positions_beyond(bound: f64, values: &[f64], positions: &mut Vec<usize>) {
-    const BLOCK: usize = 64;
+    const BLOCK: usize = 32;
     positions.clear();
+    let (blocks, rest) = values.as_chunks::<BLOCK>();
     simd::vectorized(
         #[inline(always)]
         || {
-            for (block, values) in values.chunks(BLOCK).enumerate() {
-                if !values.iter().fold(false, |any, x| any | (x.abs() > bound)) {
+            for (block, values) in blocks.iter().enumerate() {
+                // Signs are joined in whole lanes, where truth values would first be packed.
+                let mut signs = 0;
+                for value in values {
+                    signs |= (bound - value.abs()).to_bits();
+                }
+                if signs.cast_signed() >= 0 {
                     continue;
                 }
-                let mut flags = 0_u64;
+                let mut flags = 0_u32;
                 for (bit, value) in values.iter().enumerate() {
-                    flags |= u64::from(value.abs() > bound) << bit;
+                    flags |= u32::from(value.abs() > bound) << bit;
                 }
                 while flags != 0 {
                     positions.push(block * BLOCK + flags.trailing_zeros() as usize);
@@ -47,6 +53,8 @@ pub(super) fn positions_beyond(bound: f64, values: &[f64], positions: &mut Vec<u
             }
         },
     );
+    let last = values.len() - rest.len()..values.len();
+    positions.extend(last.filter(|&position| values[position].abs() > bound));
 }
 
 /// Copies `new` over `old`, and returns the largest absolute difference, or infinity after a NaN.

@@ -15,9 +15,6 @@ use crate::settings::{Domain, Overrides, Parameter, Settings};
 const RULE: &str = "rule";
 const TOLERANCE: f64 = 1e-4;
 
-/// How many further points of a path one search for violators serves.
-const LOOK_AHEAD: usize = 2;
-
 /// The columns in one parallel task.
 const BATCH: usize = 64;
 
@@ -146,7 +143,7 @@ pub(super) fn regress(
     };
     for (point, &lambda) in lambdas.iter().enumerate() {
         problem.lambda = lambda;
-        problem.lambda_ahead = lambdas[(point + LOOK_AHEAD).min(lambdas.len() - 1)];
+        problem.lambda_ahead = *lambdas.get(point + 1).unwrap_or(&lambda);
         if point == 0 {
             lasso.solve(&problem, &mut terms);
         } else {

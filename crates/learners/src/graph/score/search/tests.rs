@@ -293,21 +293,28 @@ fn a_cancelled_search_says_so() {
 
 #[test]
 fn a_vote_among_hundreds_loses_little_by_its_shortlists() {
-    let simulated = simulate(&options(500, MOST_UNSCREENED + 20), 4);
-    let data = data(&simulated.table, Constraints::default());
-    let settings = settings(data.whole(), &[]);
-    for search in SEARCHES {
-        let [vote, whole] = [false, true].map(|parallel| {
-            let context = &mut Context {
-                parallel,
-                ..context()
-            };
-            let graph = search.learn(data.whole(), &settings, context).unwrap();
-            f1(&graph, &simulated.truth)
-        });
-        assert!(
-            vote > 0.9 && vote > whole - 0.02,
-            "{search:?}: {vote}, {whole}"
-        );
+    for categorical_share in [0.0, 0.3, 1.0] {
+        let options = Options {
+            categorical_share,
+            ..options(500, MOST_UNSCREENED + 20)
+        };
+        let simulated = simulate(&options, 4);
+        let data = data(&simulated.table, Constraints::default());
+        let settings = settings(data.whole(), &[]);
+        for search in SEARCHES {
+            let [vote, whole] = [false, true].map(|parallel| {
+                let context = &mut Context {
+                    parallel,
+                    ..context()
+                };
+                let graph = search.learn(data.whole(), &settings, context).unwrap();
+                f1(&graph, &simulated.truth)
+            });
+            let least = if categorical_share == 0.0 { 0.9 } else { 0.5 };
+            assert!(
+                vote > least && vote > whole - 0.02,
+                "{search:?}, {categorical_share}: {vote}, {whole}"
+            );
+        }
     }
 }
