@@ -222,6 +222,24 @@ fn a_choice_is_bracketed_or_comes_with_a_better_range() {
 }
 
 #[test]
+fn agreement_is_not_followed_into_graphs_that_are_far_from_sparse() {
+    // Rows that recur make halves agree on chance edges, ever more as the penalty falls.
+    let rows = Vec::from_iter((0..1500).map(|row| row % 60));
+    let table = dag(60, 64, 2.0, 0).table.take(&rows);
+    let outcome = run(
+        json!({"command": "stars", "learner": "mb", "blocks": "off"}),
+        &table,
+    );
+    let crowded = outcome
+        .path
+        .iter()
+        .flatten()
+        .filter(|point| point.mean_edges >= 800.0);
+    assert_eq!(crowded.count(), 1);
+    assert!(warns(&outcome, "densest point of the automatic grid"));
+}
+
+#[test]
 fn noise_gives_next_to_no_edges_and_says_so() {
     let outcomes: Vec<_> = (0..10)
         .map(|seed| run(json!({"command": "stars"}), &dag(200, 15, 0.0, seed).table))

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use learners::graph::sample::DataKind;
 use resample::{Runner, Stage};
 
 use crate::judge::Judge;
@@ -15,6 +16,13 @@ const PILOT_SUBSAMPLES: u32 = 4;
 /// Agreement falls only as edges come in that do not replicate, so the walk goes on until the graph
 /// has this many times the edges of the best so far.
 const OVERSHOOT: f64 = 1.25;
+
+/// A fit costs about its edges times its edges for each variable. Past the default, agreement is not
+/// followed beyond this much, since hidden common causes let it creep up for ever.
+const MOST_CROWDING: f64 = 10_000.0;
+
+/// The same for categorical data, where each parent multiplies the cost.
+const MOST_IF_CATEGORICAL: f64 = 2000.0;
 
 /// Consecutive rungs of a ladder, measured.
 struct Stretch {
@@ -66,7 +74,7 @@ fn pilot(
         &to_default[ladder.start..],
     )?;
     for rung in beyond.chunks(1) {
-        if is_past_the_choice(survey, &path) {
+        if is_past_the_choice(survey, &path) || is_crowded(survey, &path) {
             break;
         }
         path.extend(survey.measure(runner, Stage::Pilot, draws.clone(), rung)?);
@@ -140,13 +148,15 @@ fn bracket(
             Some(_) => false,
         };
         let needs_denser = choice == Some(high - low - 1) && !is_complete(survey, &stretch.path);
+        let is_at_end = high == ladder.rungs.len()
+            || high >= ladder.past_default && is_crowded(survey, &stretch.path);
         let (rung, position) = if needs_sparser {
             stretch.low -= 1;
             (low - 1, 0)
-        } else if needs_denser && high < top {
+        } else if needs_denser && high < top && !is_at_end {
             (high, high - low)
         } else {
-            if needs_denser && high == ladder.rungs.len() {
+            if needs_denser && is_at_end {
                 let name = &ladder.parameter.name;
                 warnings.push(format!("the choice is the densest point of the automatic grid; give a grid for `{name}` to look further"));
             }
@@ -166,6 +176,17 @@ fn bracket(
 fn is_complete(survey: &Survey<'_>, path: &[Measured]) -> bool {
     let is_complete = |point| survey.free_edges(point) >= survey.candidates.free as f64;
     path.last().is_some_and(is_complete)
+}
+
+/// Whether the path has reached graphs that are too dense for the agreement rule to go on.
+fn is_crowded(survey: &Survey<'_>, path: &[Measured]) -> bool {
+    let whole = survey.problem.data.whole();
+    let crowding = match whole.kind() {
+        DataKind::Categorical => MOST_IF_CATEGORICAL,
+        DataKind::Continuous | DataKind::Mixed => MOST_CROWDING,
+    };
+    let most = (crowding * whole.variables() as f64).sqrt();
+    survey.rule == Rule::Agreement && path.last().is_some_and(|x| survey.free_edges(x) >= most)
 }
 
 /// Whether walking on from the end of `path` could not change the rule's choice.

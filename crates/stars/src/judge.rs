@@ -16,6 +16,9 @@ const MOST_DOUBLINGS: u32 = 3;
 /// mean over those.
 const ENOUGH_EDGES: f64 = 10_000.0;
 
+/// Nor if they would then hold more cells than this, where categories or latent columns make them dear.
+const MOST_CELLS: usize = 10_000_000;
+
 /// Graphs whose sizes are within this share of each other are not worth telling apart.
 const ALIKE: f64 = 0.05;
 
@@ -126,6 +129,7 @@ impl<'a> Judge<'a> {
             if (high - low).abs() <= ALIKE * size(choice)
                 || draws >= survey.plan.draws() << MOST_DOUBLINGS
                 || 2.0 * f64::from(draws) * size(choice) >= ENOUGH_EDGES
+                || 2 * draws as usize * survey.dear_cells() > MOST_CELLS
             {
                 let halves = path[choice].stability;
                 let [choice, winner] = [choice, winner].map(|k| survey.for_all_rows(path, k));
@@ -180,9 +184,15 @@ impl<'a> Judge<'a> {
         if let Some(&(.., verdict)) = self.tried.iter().find(|tried| tried.0 == *settings) {
             return Ok(verdict);
         }
-        // A shuffle of groups is rough. It keeps what depends on their size, and upsets a balanced
-        // design, so it cannot overrule halves that share most of their edges.
-        if self.survey.is_grouped() && halves.is_beyond_doubt() && halves.replicated > MOST {
+        // Copies cannot overrule halves that share most of their edges, if those are many. Nor can they
+        // if rows are grouped, since such a shuffle is rough: it keeps what depends on the groups' size,
+        // and upsets a balanced design.
+        let nodes = self.survey.problem.data.names().len();
+        let are_many = halves.mean_selected >= (nodes + self.survey.required.len()) as f64;
+        if (are_many || self.survey.is_grouped())
+            && halves.is_beyond_doubt()
+            && halves.replicated > MOST
+        {
             return Ok(true);
         }
         let Survey {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use learners::graph::sample::DataKind;
 use learners::settings::{Domain, Overrides, Parameter, Settings, Value};
 use resample::{Counts, Item, Round, RowPlan, Runner, Stage};
 
@@ -146,6 +147,14 @@ impl<'a> Survey<'a> {
     /// Whether rows are drawn in groups or blocks.
     pub(crate) fn is_grouped(&self) -> bool {
         self.plan.population().groups().is_some()
+    }
+
+    /// The cells of the table, or none if it is plainly numeric, so that a subsample costs little.
+    pub(crate) fn dear_cells(&self) -> usize {
+        let data = self.problem.data;
+        let is_plain =
+            data.whole().kind() == DataKind::Continuous && data.readings().latent.is_empty();
+        usize::from(!is_plain) * self.plan.population().rows() * data.names().len()
     }
 
     /// The point nearest to the learner's default.
