@@ -11,6 +11,9 @@ const CHANCE_OF_A_TIE: f64 = 0.1;
 /// The cells from which that chance is estimated.
 const CELLS_SAMPLED: usize = 300;
 
+/// The most columns that are examined.
+const COLUMNS_SAMPLED: usize = 100;
+
 /// The pairs of columns by which a row looks for an earlier copy of itself.
 const LOOKUPS: usize = 6;
 
@@ -35,7 +38,9 @@ struct Witness<'a> {
 pub(super) fn groups(table: &Table) -> Option<(Vec<u32>, usize)> {
     let rows = table.rows();
     let numbers = table.columns().iter().filter_map(Column::numbers);
-    let witnesses: Vec<Witness<'_>> = numbers.filter_map(Witness::of).collect();
+    let numbers = Vec::from_iter(numbers);
+    let witnesses = spaced(&numbers, COLUMNS_SAMPLED).filter_map(|values| Witness::of(values));
+    let witnesses = Vec::from_iter(witnesses);
     // Among n² pairs of rows, a match less surprising than this is expected by chance.
     let by_chance = 2.0 * (rows as f64).ln();
     let are_copies = |a: usize, b: usize| {

@@ -30,14 +30,13 @@ pub(super) fn sort_keys(table: &Table) -> Vec<usize> {
 /// falls in all, or it has long runs and no value comes back.
 fn runs(column: &Column, ties: &[Range<usize>]) -> Option<Vec<Range<usize>>> {
     let cell = |row: usize| match &column.values {
-        Values::Numeric(numbers) => numbers[row],
+        // Adding 0 turns −0 into 0.
+        Values::Numeric(numbers) => numbers[row] + 0.0,
         Values::Categorical(factor) => factor.codes[row].into(),
     };
-    let (mut runs, mut seen) = (Vec::new(), FxHashSet::default());
-    let (mut rises, mut falls, mut is_gathered) = (true, true, true);
+    let (mut runs, mut rises, mut falls) = (Vec::new(), true, true);
     for tie in ties {
         let mut start = tie.start;
-        seen.clear();
         for row in tie.start + 1..tie.end {
             let (last, next) = (cell(row - 1), cell(row));
             if last.to_bits() == next.to_bits() {
@@ -45,11 +44,7 @@ fn runs(column: &Column, ties: &[Range<usize>]) -> Option<Vec<Range<usize>>> {
             }
             rises &= next > last || (next - last).is_nan();
             falls &= next < last || (next - last).is_nan();
-            is_gathered = is_gathered
-                && SHORTEST_RUNS * runs.len() < column.rows()
-                && seen.insert(last.to_bits())
-                && !seen.contains(&next.to_bits());
-            if !(rises || falls || is_gathered) {
+            if !(rises || falls || SHORTEST_RUNS * runs.len() < column.rows()) {
                 return None;
             }
             runs.push(start..row);
@@ -57,5 +52,10 @@ fn runs(column: &Column, ties: &[Range<usize>]) -> Option<Vec<Range<usize>>> {
         }
         runs.push(start..tie.end);
     }
-    Some(runs)
+    let mut seen = FxHashSet::default();
+    let mut is_new = |run: &Range<usize>| {
+        let tie = ties.partition_point(|tie| tie.end <= run.start);
+        seen.insert((tie, cell(run.start).to_bits()))
+    };
+    (rises || falls || runs.iter().all(&mut is_new)).then_some(runs)
 }

@@ -134,8 +134,13 @@ impl Probes {
         let all = self.free.len() + self.sorted_by;
         let moderate = above(MODERATE.max(by_chance), 0.0);
         let strong = moderate.iter().filter(|&&(r, _)| r > STRONG).count();
-        let is_clear =
-            (strong >= 2 && self.sorted_by < KEYS_OF_A_DESIGN) || 3 * moderate.len() > all;
+        // A response that remembers needs no other series than a time, by which alone it is sorted.
+        let is_timed = self.response == Response::First
+            && (self.keys.len(), self.sorted_by) == (1, 1)
+            && autocorrelations[0][1] > MODERATE.max(by_chance);
+        let is_clear = is_timed
+            || (strong >= 2 && self.sorted_by < KEYS_OF_A_DESIGN)
+            || 3 * moderate.len() > all;
         let mut serial = match is_clear {
             true => moderate,
             false => above(faint, LEFT_BY_OTHERS),
@@ -144,12 +149,13 @@ impl Probes {
         // false terms. Its noise hides most of it, and partners that fit it by chance the rest.
         let has_response =
             self.response == Response::Absent || autocorrelations[0].iter().any(|&r| r > faint);
-        if serial.len() < 2 || !has_response || !(is_clear || 2 * serial.len() > all) {
+        serial.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let times = self.keys.iter().filter(|_| is_timed);
+        let columns = Vec::from_iter(serial.iter().map(|&(_, column)| column).chain(times));
+        if columns.len() < 2 || !has_response || !(is_clear || 2 * serial.len() > all) {
             return None;
         }
 
-        serial.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let columns: Vec<_> = serial.iter().map(|&(_, column)| column).collect();
         let longest = self.rows / FEWEST_BLOCKS;
         let decades = std::iter::successors(Some(1), |decade| Some(10 * decade));
         let lengths = decades.flat_map(|decade| [20, 30, 50, 100].map(|length| length * decade));
