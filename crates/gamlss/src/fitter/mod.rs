@@ -46,6 +46,8 @@ use crate::family::{Evaluation, Likelihood};
 
 /// Once a step gains less deviance than this, μ and σ are near enough for the shapes to move.
 const NEAR_GAIN: f64 = 1.0;
+/// A search that has taken this many steps may be collapsing, which no later step undoes.
+const SLOW: usize = 8;
 /// From this many columns, the curvature costs more than the rest of a step.
 const WIDE: usize = 24;
 
@@ -135,7 +137,8 @@ pub enum Start<'a> {
     /// From the response alone.
     Cold,
     /// As near as the columns allow to these linear predictors, such as [`Fit::linear_predictors`]
-    /// of a model with other terms on the same rows. If that fails, the fit starts again cold.
+    /// of a model with other terms on the same rows. If that fails, the fit starts again cold, unless
+    /// it has shown that the likelihood has no maximum.
     Warm(&'a [Vec<f64>]),
 }
 
@@ -233,7 +236,8 @@ impl Fitter {
             let search = &mut self.search;
             let mut is_stranded =
                 || !at_limits(search, likelihood).is_empty() && !search.is_convex(likelihood);
-            if fit.failure == Some(Failure::Cancelled) || (fit.converged() && !is_stranded()) {
+            let is_final = matches!(fit.failure, Some(Failure::Cancelled | Failure::Collapsed));
+            if is_final || (fit.converged() && !is_stranded()) {
                 return fit;
             }
         }
@@ -315,6 +319,8 @@ impl Fitter {
                 break Some(Failure::NoStart);
             } else if cancelled() {
                 break Some(Failure::Cancelled);
+            } else if iterations >= SLOW && diagnose(search, likelihood, None).is_some() {
+                break Some(Failure::Collapsed);
             }
             let settled = smoother.update(search, likelihood);
             match search.step(likelihood, self.tolerance) {

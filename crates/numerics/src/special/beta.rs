@@ -14,6 +14,8 @@ const LANES: usize = 32;
 const MOST_TERMS: u32 = 100_000;
 /// With more degrees of freedom than this, t is normal to the last digit.
 const NORMAL_DF: f64 = 1e20;
+/// A tail that is taken from 1 leaves no trace below this.
+const NEGLIGIBLE: f64 = 1e-20;
 
 /// The tails of the beta distribution with shapes `a` and `b`, at the point `x.lower`, whose
 /// distance from 1 is `x.upper`: the regularised incomplete beta function and its complement.
@@ -52,7 +54,8 @@ pub fn student_tails(t: f64, df: f64) -> Tails {
     Tails::symmetric(t, 0.5 * beta_tails(beta_point(t, df), 0.5 * df, 0.5).lower)
 }
 
-/// Writes P(T > |tᵢ|), with `df[i]` degrees of freedom, to `tails[i]`.
+/// Writes P(T > |tᵢ|), with `df[i]` degrees of freedom, to `tails[i]`. One below 10⁻²⁰ may come out
+/// as any such number.
 pub fn student_upper_tails(t: &[f64], df: &[f64], tails: &mut [f64]) {
     vectorized(
         #[inline(always)]
@@ -87,7 +90,14 @@ fn interpolated_tails(t: &[f64], df: &[f64], tails: &mut [f64]) -> bool {
     {
         return false;
     }
-    (tails.iter_mut().zip(t)).for_each(|(place, t)| *place = ln(t.abs()));
+    // The tail is below (1 + t²/df)^(−df/2).
+    let far = (df[0] * (-2.0 * NEGLIGIBLE.ln() / df[0]).exp_m1()).sqrt();
+    if t.iter().fold(true, |all, t| all & (t.abs() > far)) {
+        tails.fill(0.0);
+        return true;
+    }
+    let within = |t: f64| if t > far { far } else { t };
+    (tails.iter_mut().zip(t)).for_each(|(place, t)| *place = ln(within(t.abs())));
     let is_done = chebyshev::interpolate(
         tails,
         #[inline(always)]
