@@ -4,6 +4,10 @@
 //! test over ten blocks has next to no power. But a term's scores depend on each other only as far as
 //! both its column and the errors do: their autocorrelation is the product of those two (Bartlett
 //! 1935). Where that product is small it is well known, and the term can be tested on single rows.
+//!
+//! In repeated visits, a column and the errors forget at the same rows, which adds more. The scores
+//! show how much. One column's are too noisy, so that part is pooled over the columns and shared out
+//! by how much each remembers.
 
 use numerics::simd::{dot, sum};
 use resample::{Cancel, Failure};
@@ -13,15 +17,14 @@ use super::{Replicate, Term, TermData};
 
 /// A larger inflation rests on a few slow swings, so it is left to the blocks, whose test allows for that.
 const MOST_INFLATION: f64 = 4.0;
-/// In repeated visits, a column and the errors forget at the same rows. That gives this many times the
-/// excess of two series with the same autocorrelations, and the rows may be either.
-const OF_VISITS: f64 = 1.5;
+/// The scores' own autocorrelation is measured below this lag. Further out it is mostly noise.
+const NEAR: usize = 16;
 /// Chance terms would hide the errors' memory, so the first errors are those of a search over whole
 /// blocks. They hold the effects that it missed, so they are measured again beside what that lets in.
-const ROUNDS: usize = 2;
+const ROUNDS: usize = 3;
 
 /// How many times larger an effect's variance is than in independent rows.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Inflation {
     pub times: f64,
     /// The part beyond 1 is known only from as many witnesses as there are blocks (Satterthwaite 1946).
@@ -32,30 +35,65 @@ impl TermData {
     /// The same, knowing what memory of up to `length` rows does to each term.
     pub fn with_memory(mut self, length: usize, cancel: &Cancel) -> Self {
         for _ in 0..ROUNDS {
-            self.inflations = self.measure(length, cancel).unwrap_or_default();
+            let inflations = self.measure(length, cancel).unwrap_or_default();
+            if std::mem::replace(&mut self.inflations, inflations) == self.inflations {
+                break;
+            }
         }
         self
     }
 
     fn measure(&self, length: usize, cancel: &Cancel) -> Result<Vec<Option<Inflation>>, Failure> {
         let whole = Replicate::whole(self)?;
-        let model = best_model(&whole, cancel)?;
-        let parameters = self.family().parameters().iter();
-        let errors =
-            Vec::from_iter(parameters.map(|&of| bands(model.evaluation().score(of), length)));
-        let of_term = |term: &Term| {
-            let errors = &errors[term.parameter.index()];
-            let each = (term.leading_columns(term.usual_components())).map(|column| {
-                1.0 + OF_VISITS * excess(&bands(whole.column(column), length), errors)
-            });
-            let (times, rows) = (each.fold(1.0, f64::max), whole.rows() as f64);
-            let df = rows / length as f64 / (1.0 - times.recip()).powi(2);
-            (times <= MOST_INFLATION).then_some(Inflation {
-                times,
-                df: df.min(rows),
-            })
-        };
-        Ok(self.terms().iter().map(of_term).collect())
+        let (model, rows) = (best_model(&whole, cancel)?, whole.rows() as f64);
+        let mut inflations = Vec::new();
+        for terms in self.terms().chunk_by(|a, b| a.parameter == b.parameter) {
+            let scores = model.evaluation().score(terms[0].parameter);
+            let errors = (scores, &bands(scores, length)[..]);
+            let of_term = |term: &Term| {
+                let columns = term.leading_columns(term.usual_components());
+                Vec::from_iter(columns.map(|j| Excess::new(whole.column(j), errors, length)))
+            };
+            let excesses = Vec::from_iter(terms.iter().map(of_term));
+            let total = |part: fn(&Excess) -> f64| excesses.iter().flatten().map(part).sum::<f64>();
+            let per_memory = (total(|of| of.beyond) / total(|of| of.memory)).max(0.0);
+            inflations.extend(excesses.iter().map(|columns| {
+                let each = (columns.iter()).map(|of| 1.0 + of.in_series + per_memory * of.memory);
+                let times = each.fold(1.0, f64::max);
+                let df = (rows / length as f64 / (1.0 - times.recip()).powi(2)).min(rows);
+                (times <= MOST_INFLATION).then_some(Inflation { times, df })
+            }));
+        }
+        Ok(inflations)
+    }
+}
+
+/// What memory adds to the variance of one column's effect, as a share of that in independent rows.
+struct Excess {
+    /// If the column and the errors are two series.
+    in_series: f64,
+    /// What its scores show beyond that, at near lags.
+    beyond: f64,
+    /// How much the column remembers: the sum of the sizes of its bands.
+    memory: f64,
+}
+
+impl Excess {
+    /// The `errors` come with their bands.
+    fn new(column: &[f64], errors: (&[f64], &[f64]), length: usize) -> Self {
+        let (own, rows) = (bands(column, length), column.len() as f64);
+        // Centring takes this much from each autocorrelation.
+        let lost = (1.0 + excess(&own)) / rows;
+        let product = |(own, errors): (&f64, &f64)| (own + lost * (1.0 - own)) * errors;
+        let products = Vec::from_iter(own.iter().zip(errors.1).map(product));
+        let scores = Vec::from_iter(column.iter().zip(errors.0).map(|(x, error)| x * error));
+        let seen = bands(&scores, length.min(NEAR));
+        let kept = (1.0 - f64::from(2 << seen.len()) / rows).max(0.5);
+        Self {
+            in_series: excess(&products).max(0.0),
+            beyond: (1.0 + excess(&seen)) / kept - 1.0 - excess(&products[..seen.len()]),
+            memory: own.iter().map(|band| band.abs()).sum(),
+        }
     }
 }
 
@@ -77,11 +115,10 @@ fn bands(values: &[f64], length: usize) -> Vec<f64> {
     lags.map(band).collect()
 }
 
-/// 2·Σ ρₖ(column)·ρₖ(errors), from their [`bands`]. Chance may give a band either sign, so all
-/// count as positive.
-fn excess(column: &[f64], errors: &[f64]) -> f64 {
-    let part = |(band, (a, b)): (i32, (&f64, &f64))| 2_f64.powi(band) * (a * b).abs();
-    2.0 * (0..).zip(column.iter().zip(errors)).map(part).sum::<f64>()
+/// 2·Σ ρₖ, from the [`bands`] of the autocorrelations ρₖ.
+fn excess(bands: &[f64]) -> f64 {
+    let lags = (0..).zip(bands).map(|(band, mean)| 2_f64.powi(band) * mean);
+    2.0 * lags.sum::<f64>()
 }
 
 #[cfg(test)]
@@ -114,7 +151,8 @@ mod tests {
         };
         for (a, b) in [(0.0, 0.9), (0.5, 0.5), (0.95, 0.4)] {
             let exact = (1.0 + a * b) / (1.0 - a * b);
-            assert!(((1.0 + excess(&bands(a), &bands(b))) / exact - 1.0).abs() < 0.02);
+            let products: [f64; 6] = std::array::from_fn(|band| bands(a)[band] * bands(b)[band]);
+            assert!(((1.0 + excess(&products)) / exact - 1.0).abs() < 0.02);
         }
     }
 }
