@@ -34,6 +34,7 @@ mod rule;
 mod run;
 mod select;
 mod sets;
+mod steady;
 mod study;
 mod tune;
 mod units;

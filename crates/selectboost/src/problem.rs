@@ -46,9 +46,10 @@ pub struct TermSpec {
     pub holes: Holes,
     /// What becomes of a cell that lies far beyond the rest of its column.
     pub wild: Wild,
-    /// Whether `response` gives candidates to the parameters of a family's masses too.
+    /// Whether the scopes that `response` implies suit the family and the data: masses get candidates
+    /// too, and σ gets none if they would spoil μ.
     #[schemars(skip)]
-    pub mass_scopes: bool,
+    pub guess_scopes: bool,
     /// Whether no family was named, so that a response of two values is taken for binomial.
     #[schemars(skip)]
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -68,7 +69,7 @@ impl Default for TermSpec {
             blocks: Blocks::default(),
             holes: Holes::default(),
             wild: Wild::default(),
-            mass_scopes: true,
+            guess_scopes: true,
             guess_family: false,
         }
     }
@@ -106,6 +107,13 @@ impl TermSpec {
         ];
         let scopes = Parameter::ALL.into_iter().zip(scopes);
         scopes.filter_map(|(parameter, scope)| Some((parameter, scope.as_ref()?)))
+    }
+
+    /// Whether σ has candidates merely because `response` implies them, so that the data may decide.
+    pub(crate) fn leaves_sigma_open(&self) -> bool {
+        self.guess_scopes
+            && self.sigma_scope.is_none()
+            && !self.base.formulas.contains_key(&Parameter::Sigma)
     }
 
     /// The same for another family, without what is said of the parameters that it lacks.
@@ -183,7 +191,7 @@ impl TermSpec {
             )));
         }
         base.formulas.insert(Parameter::Mu, mu);
-        let masses = base.family.masses().iter().filter(|_| self.mass_scopes);
+        let masses = base.family.masses().iter().filter(|_| self.guess_scopes);
         for &parameter in base.family.parameters().iter().take(2).chain(masses) {
             scopes.entry(parameter).or_insert_with(Formula::everything);
         }

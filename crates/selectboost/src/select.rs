@@ -1,10 +1,11 @@
 //! One run: each term's q-value and frequency over subsamples, and the model of those that pass.
 
 use confidence::Guarantee;
+use dataset::wording::some_of;
 use gamlss::design::Role;
 use gamlss::{Model, Parameter};
 use learners::regression::Sign;
-use resample::{Counts, Item, Runner, Stage};
+use resample::{Cancel, Counts, Item, Learner, Runner, Stage, View};
 use serde::{Deserialize, Serialize};
 
 use crate::decision::Interchangeable;
@@ -153,7 +154,7 @@ impl Selected {
             run.decide(counts, &cancel)?,
         );
         let chosen = decision.chosen(data);
-        let mut model = study.refit(&chosen, &cancel)?;
+        let mut model = refit(run, &chosen, &cancel)?;
         intervals::widen(&mut model, run, &verdict, &chosen);
         warnings.extend(model.warnings.iter().cloned());
 
@@ -185,6 +186,24 @@ impl Selected {
             warnings,
         })
     }
+}
+
+/// The model of `chosen`. A term can pass its test and yet have no fit, as when it marks rows that
+/// have no spread at all. Such terms are left out.
+fn refit(run: &Run<'_>, chosen: &[usize], cancel: &Cancel) -> Result<Model, Error> {
+    let study = run.study;
+    let cause = match study.refit(chosen, cancel) {
+        Err(Error::Model(gamlss::Error::Collapsed(cause))) => cause,
+        fitted => return fitted,
+    };
+    let replicate = run.learner.prepare(View::new(&run.rows))?;
+    let inquiry = run.learner.selector.inquire(&replicate, chosen, cancel)?;
+    let (fit, unfit): (Vec<_>, Vec<_>) = chosen.iter().partition(|&&term| inquiry.holds(term));
+    let mut model = study.refit(&fit, cancel)?;
+    let names = unfit.into_iter().map(|term| study.name(term));
+    let names = some_of(names.map(|(parameter, label)| format!("{label} for {parameter}")));
+    (model.warnings).push(format!("The model leaves out {names}, or else {cause}."));
+    Ok(model)
 }
 
 impl TermFrequency {

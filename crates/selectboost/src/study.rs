@@ -13,7 +13,7 @@ use resample::{Blocks, Cancel, Population};
 use crate::clusters::Clusters;
 use crate::repair::{Repaired, Use};
 use crate::units::Units;
-use crate::{Error, Problem, TermSpec};
+use crate::{Error, Problem, TermSpec, steady};
 
 pub(crate) struct Study<'a> {
     /// With what the data decided filled in.
@@ -35,10 +35,10 @@ impl<'a> Study<'a> {
     /// together.
     pub(crate) fn new(
         problem: &Problem<'a>,
-        spec: &TermSpec,
+        given: &TermSpec,
         cancel: &Cancel,
     ) -> Result<Self, Error> {
-        let (mut spec, mut notes) = (spec.clone(), Vec::new());
+        let (mut spec, mut notes) = (given.clone(), Vec::new());
         notes.extend(spec.settle_family(problem.table));
         let (base, formulas) = spec.expanded()?;
         let eligible = problem
@@ -59,18 +59,24 @@ impl<'a> Study<'a> {
         let mut design = Design::new(&base, &Scope { formulas, reserved }, table)?;
         let units = Units::new(&spec, &repaired, &mut design, &mut notes)?;
         spec.blocks = units.blocks();
-        let (data, carried) = match spec.blocks {
-            Blocks::Length(length) => {
-                let (data, carried) = TermData::new(design).in_series(cancel);
-                (data.with_memory(length, cancel), carried)
+        let (data, plain) = match (TermData::new(design), spec.blocks) {
+            (plain, Blocks::Length(length)) => {
+                let (data, carried) = plain.clone().in_series(cancel);
+                notes.extend((carried > 0.0).then(|| note_on_carrying(carried)));
+                (data.with_memory(length, cancel), Some(plain))
             }
-            _ => (TermData::new(design).within_levels(cancel), 0.0),
+            (plain, _) => (plain.within_levels(cancel), None),
         };
-        if carried > 0.0 {
-            notes.push(format!(
-                "Errors carry over from row to row, so terms of mu are tested on each row less \
-                 {carried:.2} times the one before."
-            ));
+        if spec.leaves_sigma_open()
+            && let Some(note) = steady::reason(&data, plain.as_ref().unwrap_or(&data), cancel)
+        {
+            let spec = TermSpec {
+                sigma_scope: Some(Formula::constant()),
+                ..given.clone()
+            };
+            let mut study = Self::new(problem, &spec, cancel)?;
+            study.notes.push(note);
+            return Ok(study);
         }
         Ok(Self {
             spec,
@@ -130,6 +136,13 @@ impl<'a> Study<'a> {
         model.warnings.extend(warning);
         Ok(model)
     }
+}
+
+fn note_on_carrying(share: f64) -> String {
+    format!(
+        "Errors carry over from row to row, so terms of mu are tested on each row less {share:.2} \
+         times the one before."
+    )
 }
 
 /// What each column of `table` is to a model and its scopes. The design reports unknown names.

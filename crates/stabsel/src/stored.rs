@@ -116,7 +116,7 @@ fn rules_of_format_1() -> Vec<(&'static str, Value)> {
         ("blocks", json!("off")),
         ("holes", json!("drop")),
         ("wild", json!("keep")),
-        ("mass_scopes", json!(false)),
+        ("guess_scopes", json!(false)),
     ]
 }
 

@@ -28,7 +28,6 @@ pub struct TermData {
     /// For each term, what the [memory](super::memory) of a series does to its variance, if its test
     /// is to allow for that in place of the groups. It is empty unless the rows are a series.
     pub(super) inflations: Vec<Option<Inflation>>,
-    /// Whether a model without terms for σ is one of least squares.
     pub(super) is_gaussian: bool,
 }
 
@@ -202,6 +201,11 @@ impl TermData {
     /// The distribution of the response.
     pub fn family(&self) -> Family {
         self.family
+    }
+
+    /// Whether a model without terms for σ is one of least squares.
+    pub fn is_gaussian(&self) -> bool {
+        self.is_gaussian
     }
 
     /// The base terms and candidates of all parameters.

@@ -290,7 +290,7 @@ impl Tester<'_> {
         used: f64,
     ) -> f64 {
         let (data, rows) = (model.replicate().data(), model.replicate().rows() as f64);
-        let is_linear = data.is_gaussian && data.terms()[term].parameter == gamlss::Parameter::Mu;
+        let is_linear = data.is_gaussian() && data.terms()[term].parameter == gamlss::Parameter::Mu;
         let gain = effect.statistic(df, is_linear);
         let as_t = small_sample(effect.wald(), df, used, rows);
         as_t.min(gain * (1.0 - (used - df / 2.0) / rows))

@@ -59,7 +59,7 @@ fn loss(fitted: &Fitted<'_>, unseen: &Replicate<'_>) -> Loss {
     }
     Loss {
         deviance: unseen.likelihood().deviance(&eta),
-        squares: data.is_gaussian.then(|| {
+        squares: data.is_gaussian().then(|| {
             let errors = &mut eta[0];
             axpy(-1.0, response.y, errors);
             inner(response.weights, errors, errors)

@@ -28,6 +28,11 @@ impl<'a> Inquiry<'a> {
         })
     }
 
+    /// Whether `term` is in it. One that breaks the fit is not.
+    pub fn holds(&self, term: usize) -> bool {
+        self.model.holds(term)
+    }
+
     /// Its candidates that no other needs as a marginal, ascending.
     pub fn free_terms(&self) -> impl Iterator<Item = usize> {
         self.model

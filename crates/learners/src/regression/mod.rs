@@ -26,6 +26,7 @@ mod scores;
 mod selector;
 mod serial;
 mod solution;
+mod spread;
 mod stepwise;
 #[cfg(test)]
 mod tests;
@@ -43,6 +44,7 @@ pub use mixed::{ENOUGH_LEVELS, has_few_levels};
 pub use penalised::{GROUP_LASSO, LASSO, SPARSE_GROUP_LASSO};
 pub use replicate::Replicate;
 pub use selector::Selector;
+pub use spread::Pull;
 pub use stepwise::Stepwise;
 
 /// The built-in engines; the first is the default.

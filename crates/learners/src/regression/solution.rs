@@ -66,7 +66,7 @@ impl<'a> Solution<'a> {
             return None;
         };
         let is_linear = !mu.columns.is_empty() && mu.smooths.is_empty();
-        if !(replicate.data().is_gaussian && is_linear && sigma.columns.len() == 1) {
+        if !(replicate.data().is_gaussian() && is_linear && sigma.columns.len() == 1) {
             return None;
         }
         let fit = LeastSquares::new(replicate, &mu.columns)?;

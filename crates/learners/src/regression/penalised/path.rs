@@ -45,7 +45,7 @@ impl Problem<'_> {
     /// Whether it is for a normal mean, and for a spread that is the same in all rows.
     fn is_least_squares(&self) -> bool {
         let data = self.task.replicate.data();
-        data.is_gaussian
+        data.is_gaussian()
             && self.task.parameters == [Parameter::Mu, Parameter::Sigma]
             && (data.terms().last()).is_some_and(|term| term.parameter == Parameter::Mu)
     }
