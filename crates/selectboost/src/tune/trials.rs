@@ -22,8 +22,10 @@ impl<'a> Trial<'a> {
     ) -> Result<Self, Error> {
         let mut rows = study.rows();
         rows.retain(|row| held_out.binary_search(row).is_err());
+        let mut options = options.clone();
+        options.voting.sampling.subsamples = Some(subsamples);
         Ok(Self {
-            run: Run::new(study, rows, options, subsamples)?,
+            run: Run::new(study, rows, &options, subsamples)?,
             held_out,
         })
     }

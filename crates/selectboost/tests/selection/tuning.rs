@@ -96,3 +96,19 @@ fn a_setting_is_tried_only_with_the_engines_that_have_it() {
     assert!(error.to_string().contains("are threshold"), "{error}");
     assert!(matches!(with(json!({})), Err(Error::Usage(_))));
 }
+
+#[test]
+fn trials_draw_their_own_number_of_subsamples_under_any_rule() {
+    let data = simulated(json!({"strength": 0.13}), 1);
+    for threshold in [None, Some(0.6)] {
+        let scores = |subsamples: u32, trials: u32| {
+            let options = json!({"try": {"k": [2, 3]}, "threshold": threshold,
+                "subsamples": subsamples, "trial_subsamples": trials});
+            tuned(&data.table, json!({"response": "y"}), options)
+                .unwrap()
+                .scores
+        };
+        assert_eq!(scores(4, 6), scores(20, 6));
+        assert_ne!(scores(20, 14), scores(20, 6));
+    }
+}
