@@ -103,7 +103,7 @@ impl<'a> Fitted<'a> {
     }
 
     /// The fit of `sure` and `ranked` candidates. If there is none, `ranked` are added in turn,
-    /// passing over those that break the fit.
+    /// passing over those that break the fit, and after them any `sure` ones that have no fit alone.
     pub(super) fn refit_what_can_be(
         &self,
         sure: &[usize],
@@ -121,7 +121,12 @@ impl<'a> Fitted<'a> {
         if let Some(whole) = self.refit(all, cancel)? {
             return Ok(whole);
         }
-        let mut model = Self::new(self.replicate, sure.iter().copied(), self.warm(), cancel)?;
+        let mut model = match Self::new(self.replicate, sure.iter().copied(), self.warm(), cancel) {
+            Err(Failure::Fit(_)) if !sure.is_empty() => {
+                return self.refit_what_can_be(&[], &[ranked, sure].concat(), cancel);
+            }
+            fitted => fitted?,
+        };
         for &term in ranked {
             if !model.holds(term) {
                 let larger = model.candidates().chain(model.lacking(term)).chain([term]);
