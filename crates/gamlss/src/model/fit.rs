@@ -80,10 +80,26 @@ impl Model {
             spread: Spread::new(&uncertainty),
             covariates: Vec::new(),
         };
+        let undetermined = model.add_predictors((design, frame), &columns, (&fit, &uncertainty))?;
+        model.covariates = model.learn_covariates(frame);
+        model.observed = Observed::new(&model, design, frame);
+        let found = warnings::about(&model, design, fit.failure, &undetermined, &faults);
+        model.warnings.extend(found);
+        Ok(model)
+    }
+
+    /// Adds each parameter's coefficients, smooths and random terms. Returns the places of the
+    /// coefficients that the data do not pin down.
+    fn add_predictors(
+        &mut self,
+        (design, frame): (&InPlace, &Frame),
+        columns: &[Compact],
+        (fit, uncertainty): (&Fit, &Uncertainty),
+    ) -> Result<Vec<usize>, Error> {
         let mut undetermined = Vec::new();
         let (mut first, mut random) = (0, uncertainty.random.iter());
         for ((predictor, columns), own) in
-            design.predictors.iter().zip(&columns).zip(&fit.parameters)
+            design.predictors.iter().zip(columns).zip(&fit.parameters)
         {
             let block = first..first + columns.columns.len();
             let covariance = uncertainty
@@ -96,31 +112,25 @@ impl Model {
                 let estimate = (!own.aliased[j]).then_some(own.coefficients[j]);
                 let error = uncertainty.plain_error(first + j);
                 if warnings::is_undetermined(error, predictor.link, columns, j) {
-                    undetermined.push(model.coefficients.len());
+                    undetermined.push(self.coefficients.len());
                 }
                 let coefficient =
                     uncertainty.coefficient(predictor.parameter, name, estimate, first + j);
-                model.coefficients.push(coefficient);
+                self.coefficients.push(coefficient);
             }
             for ((term, fit), uncertainty) in
                 predictor.random.iter().zip(&own.random).zip(&mut random)
             {
-                let term =
-                    FittedRandom::new(&term.coding, fit, uncertainty, model.spread.is_some());
-                model
-                    .variances
+                let term = FittedRandom::new(&term.coding, fit, uncertainty, self.spread.is_some());
+                self.variances
                     .extend(term.variances(predictor.parameter, fit.df));
                 fitted.random.push(term);
             }
-            model.smooths.extend(smooths(predictor, &own.smooths));
-            model.predictors.push(fitted);
+            self.smooths.extend(smooths(predictor, &own.smooths));
+            self.predictors.push(fitted);
             first = block.end;
         }
-        model.covariates = model.learn_covariates(frame);
-        model.observed = Observed::new(&model, design, frame);
-        let found = warnings::about(&model, design, fit.failure, &undetermined, &faults);
-        model.warnings.extend(found);
-        Ok(model)
+        Ok(undetermined)
     }
 }
 

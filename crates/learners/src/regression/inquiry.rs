@@ -3,10 +3,10 @@
 use gamlss::fitter::Start;
 use resample::{Cancel, Failure};
 
-use super::findings::{Finding, Tester};
 use super::fitted::Fitted;
 use super::scores::Scores;
-use super::{Criterion, Replicate};
+use super::tester::Tester;
+use super::{Criterion, Finding, Replicate};
 
 /// The base terms and some candidates, fitted to a replicate.
 pub struct Inquiry<'a> {

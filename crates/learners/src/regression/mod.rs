@@ -11,7 +11,7 @@ mod criterion;
 mod data;
 mod design_effect;
 mod engine;
-mod findings;
+mod finding;
 mod fitted;
 mod held_out;
 mod information;
@@ -28,6 +28,7 @@ mod serial;
 mod solution;
 mod spread;
 mod stepwise;
+mod tester;
 #[cfg(test)]
 mod tests;
 
@@ -37,7 +38,7 @@ pub use assignment::Engines;
 pub use criterion::Criterion;
 pub use data::{Term, TermData};
 pub use engine::{Current, Engine, Search, Sign, Task};
-pub use findings::Finding;
+pub use finding::Finding;
 pub use held_out::Loss;
 pub use inquiry::Inquiry;
 pub use mixed::{ENOUGH_LEVELS, has_few_levels};

@@ -4,10 +4,10 @@ use gamlss::fitter::Start;
 use resample::{Cancel, Context, Failure, Fit, Item, Learner, Selection, View};
 
 use super::assignment::Assignment;
-use super::findings::{Finding, Tester};
 use super::fitted::Fitted;
 use super::stepwise::{Overshoot, best_among};
-use super::{Criterion, Current, Engines, Inquiry, Replicate, Search, Task, TermData};
+use super::tester::Tester;
+use super::{Criterion, Current, Engines, Finding, Inquiry, Replicate, Search, Task, TermData};
 
 /// Mixed engines that have not agreed after this many turns each are taken as they stand.
 const MOST_CYCLES: usize = 4;

@@ -8,8 +8,8 @@ use numerics::special::{Tails, beta_tails, normal_quantile};
 use resample::{Cancel, Context, Learner, Population, Redrawn, RowPlan, Scheme, Seed, View};
 use simulate::regression::{Design as Correlated, Options, Shape, generate};
 
-use super::findings::Tester;
 use super::fitted::Fitted;
+use super::tester::Tester;
 use super::{
     Criterion, Engine, Engines, GROUP_LASSO, LASSO, Replicate, Selector, Stepwise, TermData,
 };
@@ -361,4 +361,25 @@ fn a_setting_reaches_the_engines_that_it_names() {
     for wrong in [("directon", "both"), ("group-lasso.k", "2"), ("k", "-1")] {
         assert!(Engines::new(&mixed, &overrides(&[wrong])).is_err());
     }
+}
+
+#[test]
+fn sure_terms_that_have_no_fit_alone_are_passed_over_too() {
+    let column = |name: &str, value: fn(f64) -> f64| {
+        Column::numeric(name, (0..80).map(f64::from).map(value).collect())
+    };
+    // The rows that `tied` marks have no spread.
+    let y = column("y", |row| 1.0 + row.sin() * f64::from(row >= 40.0));
+    let tied = column("tied", |row| f64::from(row < 40.0));
+    let table = Table::new(vec![y, column("x", f64::cos), tied]).unwrap();
+    let scope = [(Parameter::Mu, "~ x"), (Parameter::Sigma, "~ tied")];
+    let scope = Scope {
+        formulas: scope.map(|(of, scope)| (of, scope.parse().unwrap())).into(),
+        ..Scope::default()
+    };
+    let spec = Spec::new(Default::default(), "y ~ 1").unwrap();
+    let data = TermData::new(Design::new(&spec, &scope, &table).unwrap());
+    let whole = Replicate::whole(&data).unwrap();
+    let model = fit(&whole, &[]).refit_what_can_be(&[1], &[0], &Cancel::default());
+    assert!(model.unwrap().candidates().eq([0]));
 }

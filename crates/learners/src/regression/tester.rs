@@ -1,14 +1,14 @@
-//! The evidence for each candidate, given the other terms of a model.
+//! The test of each candidate, given the other terms of a model.
 
 use numerics::simd::sum;
 use numerics::special::{chi_squared_tail, normal_quantile};
 use resample::{Cancel, Failure};
 
-use super::Criterion;
 use super::design_effect::{DesignEffect, Evidence};
 use super::fitted::Fitted;
 use super::scores::{Block, Scores};
 use super::stepwise::MOST_DF_PER_ROW;
+use super::{Criterion, Finding};
 
 /// Of the candidates outside the model, this many more than are in it get a finding. No rule on
 /// false discoveries reaches further down.
@@ -24,49 +24,6 @@ const BEYOND_DOUBT: f64 = 5.0;
 const RIVALRY: f64 = 0.09;
 /// A rival is plausible if the likelihood ratio of its swap is at least this.
 const PLAUSIBLE: f64 = 0.01;
-
-/// What the rows say of one candidate.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Finding {
-    /// Its position in [`TermData::terms`](super::TermData::terms).
-    pub term: usize,
-    /// Whether it is in the model.
-    pub is_held: bool,
-    /// The normal score of its two-sided test, given the model's other terms, and scaled up from a
-    /// subsample to all rows.
-    pub z: f64,
-    /// For a term of the model, the outsiders that could plausibly take its place, each with the
-    /// likelihood ratio of that swap.
-    pub rivals: Vec<(usize, f64)>,
-    /// The sum of those ratios for its other rivals.
-    remote: f64,
-}
-
-impl Finding {
-    fn new(term: usize, is_held: bool, z: f64) -> Self {
-        Self {
-            term,
-            is_held,
-            z,
-            rivals: Vec::new(),
-            remote: 0.0,
-        }
-    }
-
-    /// The chance that its place belongs to a rival.
-    pub fn risk(&self) -> f64 {
-        1.0 - self.all_odds().recip()
-    }
-
-    /// The chance that its place belongs to a rival that is not among the plausible ones.
-    pub fn risk_of_set(&self) -> f64 {
-        self.remote / self.all_odds()
-    }
-
-    fn all_odds(&self) -> f64 {
-        1.0 + self.remote + self.rivals.iter().map(|rival| rival.1).sum::<f64>()
-    }
-}
 
 /// A term of the model, with what a swap needs to know.
 pub(super) struct Insider {
