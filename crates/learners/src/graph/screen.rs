@@ -54,6 +54,10 @@ pub(super) fn shortlists(sample: &Sample) -> Vec<Vec<usize>> {
                 statistics[predictor] = f64::INFINITY;
             }
         }
+        // Single columns have the same freedom, so their statistics are in the right order.
+        if statistics.len() == promise.len() {
+            return promise.copy_from_slice(&statistics);
+        }
         let own = sample.responses(x).len();
         for (y, promise) in promise.iter_mut().enumerate() {
             let statistics = &statistics[sample.block(y)];
@@ -63,8 +67,7 @@ pub(super) fn shortlists(sample: &Sample) -> Vec<Vec<usize>> {
 }
 
 /// For each of so many `variables`, the `listed` others that promise most and those that list it
-/// so, ascending.
-/// `judge` is handed a variable, and fills in what each of the others promises.
+/// so, ascending. `judge` is handed a variable, and fills in what each of the others promises.
 pub(super) fn shortlists_by(
     variables: usize,
     listed: usize,

@@ -121,8 +121,11 @@ impl Score for Gaussian<'_> {
         let node = self.variable_of[self.columns[self.split]];
         let shortlist = lists.as_ref().map(|lists| &lists[node][..]);
         self.listed.clear();
-        for &variable in shortlist.unwrap_or_default() {
-            self.listed.extend(sample.block(variable));
+        match shortlist.unwrap_or_default() {
+            columns if self.wide.is_empty() => self.listed.extend_from_slice(columns),
+            variables => self
+                .listed
+                .extend(variables.iter().flat_map(|&v| sample.block(v))),
         }
         simd::vectorized(
             #[inline(always)]
