@@ -147,6 +147,18 @@ fn zeros_get_their_latent_correlations() {
     );
 }
 
+/// A floor bends the values and their scores alike, so either may happen to bend less.
+#[test]
+fn tall_tables_with_zeros_are_not_taken_as_they_are() {
+    let is_latent = |&seed: &u64| {
+        let simulated = dag(8000, 12, 3.0, seed).table;
+        let table = changed(&simulated, |x, _, _| f64::from(x > 0.5) * x.exp());
+        let outcome = run(json!({ "command": "learn" }), &table);
+        settings(&outcome)["readings"]["latent"][0] == "X1"
+    };
+    assert_eq!((8..16).filter(is_latent).count(), 8);
+}
+
 #[test]
 fn a_binary_column_is_read_as_a_cut_or_as_a_cause() {
     let stream = &mut stream();

@@ -75,10 +75,10 @@ pub(super) fn choose(table: &Table, rows: &[u32], adjusters: &Adjusters) -> Vec<
 
     let columns = variables.iter().map(|&variable| &table.columns()[variable]);
     let relations = Relations::of(columns.collect(), rows, adjusters);
-    if !relations.are_straighter_as_values(&skewed) {
+    let floors = skewed.iter().filter(|&&k| shapes[k].has_floor()).count();
+    if !relations.are_straighter_as_values(&skewed, 2 * floors > skewed.len()) {
         for &k in &skewed {
-            let has_floor = shapes[k].is_coarse() && shapes[k].values > SHORT_SCALE;
-            margins[variables[k]] = if has_floor {
+            margins[variables[k]] = if shapes[k].has_floor() {
                 Margin::Latent
             } else {
                 Margin::Scores
@@ -141,6 +141,10 @@ impl Shape {
 
     fn is_coarse(&self) -> bool {
         self.information < COARSE
+    }
+
+    fn has_floor(&self) -> bool {
+        self.is_coarse() && self.values > SHORT_SCALE
     }
 }
 

@@ -21,6 +21,10 @@ pub(super) const MISFIT: f64 = 9.0;
 /// Scores give way to values if they bend this many times as much, beyond chance.
 const CLEARLY: f64 = 1.5;
 
+/// A floor bends values and scores alike, so there what the values bend beyond chance counts this many
+/// times more.
+const AT_A_FLOOR: f64 = 4.0;
+
 /// Numeric columns on both scales, each centred and of length 1.
 pub(super) struct Relations {
     rows: usize,
@@ -74,7 +78,7 @@ impl Relations {
 
     /// Whether the `columns` lie on clearly straighter lines with their closest partners as values
     /// than as scores. Where bending is too slight to show, scores do no harm and have more power.
-    pub(super) fn are_straighter_as_values(&self, columns: &[usize]) -> bool {
+    pub(super) fn are_straighter_as_values(&self, columns: &[usize], have_floors: bool) -> bool {
         let pair = |&a: &usize| self.partners(a).first().map(|&b| (a.min(b), a.max(b)));
         let mut pairs: Vec<_> = columns.iter().filter_map(pair).collect();
         pairs.sort_unstable();
@@ -88,7 +92,9 @@ impl Relations {
         };
         let as_values = bending(&self.values, &self.scores);
         let as_scores = bending(&self.scores, &self.values);
-        as_scores > CLEARLY * as_values + (MISFIT * pairs.len() as f64).sqrt()
+        let by_chance = pairs.len() as f64;
+        let doubt = f64::from(have_floors) * AT_A_FLOOR * (as_values - by_chance).max(0.0);
+        as_scores > CLEARLY * as_values + doubt + (MISFIT * by_chance).sqrt()
     }
 
     /// By how much better `column` separates its partners if it is cut from a normal variable, of
