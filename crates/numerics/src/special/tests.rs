@@ -81,11 +81,9 @@ fn student_matches_r() {
         assert_close(student_quantile(Tails::from_lower(tail), df), -t, 1e-10);
         let mut tails = [0.0; 35];
         student_upper_tails(&[t; 35], &[df; 35], &mut tails);
-        assert!(
-            tails
-                .iter()
-                .all(|ours| (ours - tail).abs() < 1e-11 * tail + 1e-20)
-        );
+        tails
+            .iter()
+            .for_each(|&ours| assert_close(ours, tail, 1e-11));
     }
 }
 
@@ -108,7 +106,9 @@ fn many_tails_of_one_student_agree_with_single_ones() {
         student_upper_tails(&t, &[df; 125], &mut tails);
         for (t, ours) in t.into_iter().zip(tails) {
             let single = student_tails(t.abs(), df).upper;
-            assert!((ours - single).abs() <= 1e-9 * single + 1e-20, "{t}, {df}");
+            let are_negligible = (0.0..1e-20).contains(&ours) && single < 1e-20;
+            let agree = (ours - single).abs() <= 1e-9 * single;
+            assert!(agree || are_negligible, "{t}, {df}");
         }
     }
 }
