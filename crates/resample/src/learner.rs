@@ -112,6 +112,15 @@ impl Context {
             parallel: true,
         }
     }
+
+    /// The context of one subsample: this `part` of a `draw`.
+    pub fn of_subsample(seed: Seed, (draw, part): (u32, usize), cancel: Cancel) -> Self {
+        Self {
+            stream: seed.stream(Purpose::Learner, draw.into(), part as u64),
+            cancel,
+            parallel: false,
+        }
+    }
 }
 
 /// A flag that stops a run from another thread. Clones share it.

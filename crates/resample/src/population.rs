@@ -108,30 +108,25 @@ impl Population {
 
     /// Draws `size` distinct units and deals them into `parts` sets of rows.
     pub(crate) fn disjoint(&self, size: usize, parts: usize, stream: &mut Stream) -> Vec<Vec<u32>> {
+        let drawn = self.drawn(size, stream);
+        let deal = |part| self.rows_of(drawn.iter().copied().skip(part).step_by(parts));
+        (0..parts).map(deal).collect()
+    }
+
+    /// The rows outside one of the [folds](Self::folds) that a like stream gives.
+    pub(crate) fn all_but(&self, fold: usize, count: usize, stream: &mut Stream) -> Vec<u32> {
+        let units = self.drawn(self.units(), stream).into_iter().enumerate();
+        self.rows_of(units.filter(|of| of.0 % count != fold).map(|of| of.1))
+    }
+
+    /// `size` distinct units, stratum by stratum.
+    fn drawn(&self, size: usize, stream: &mut Stream) -> Vec<u32> {
         let mut drawn = Vec::with_capacity(size);
         for (stratum, share) in self.strata.iter().zip(self.shares(size, stream)) {
             let mut units = stratum.clone();
             drawn.extend_from_slice(units.partial_shuffle(stream, share).0);
         }
-        let deal = |part| self.rows_of(drawn.iter().copied().skip(part).step_by(parts));
-        (0..parts).map(deal).collect()
-    }
-
-    /// The rows of all but `left_out` units. With like streams, the first `turn`s leave out different
-    /// ones, until too few remain.
-    pub(crate) fn all_but(&self, left_out: usize, turn: usize, stream: &mut Stream) -> Vec<u32> {
-        let mut units: Vec<Option<u32>> = Vec::with_capacity(self.units());
-        for stratum in &self.strata {
-            let first = units.len();
-            units.extend(stratum.iter().copied().map(Some));
-            units[first..].shuffle(stream);
-        }
-        // Even steps through the strata take a proportional part of each.
-        let start = stream.random_range(0..units.len()) + turn;
-        for step in 0..left_out {
-            units[(start + step * self.units() / left_out) % self.units()] = None;
-        }
-        self.rows_of(units.into_iter().flatten())
+        drawn
     }
 
     /// Draws `size` units with replacement.

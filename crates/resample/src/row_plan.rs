@@ -30,7 +30,8 @@ pub struct RowPlan {
     subsamples: u32,
     /// The data's row at each of the population's, unless they are the same.
     rows: Option<Vec<u32>>,
-    is_balanced: bool,
+    /// The number of folds, if each subsample leaves out one.
+    folds: Option<u32>,
 }
 
 impl RowPlan {
@@ -61,7 +62,7 @@ impl RowPlan {
             fraction,
             subsamples,
             rows: None,
-            is_balanced: false,
+            folds: None,
         };
         if plan.size() < SMALLEST {
             return Err(Error::TooSmall {
@@ -79,12 +80,15 @@ impl RowPlan {
         Self { rows, ..self }
     }
 
-    /// The same plan, in which subsamples take turns to leave each unit out, as folds do. What they
-    /// say on average then hardly depends on the seed. Only [`Scheme::Subsample`] can do so.
+    /// The same plan, in which subsamples take turns to leave out each of k folds. What they say on
+    /// average then hardly depends on the seed. That takes [`Scheme::Subsample`] and a fraction of
+    /// 1 − 1/k; any other plan stays as it is.
     pub fn balanced(self) -> Self {
-        let is_balanced = self.scheme == Scheme::Subsample && self.size() < self.population.units();
+        let folds = (1.0 - self.fraction).recip();
+        let can_be = self.scheme == Scheme::Subsample && (folds - folds.round()).abs() < 1e-6;
+        let folds = (folds.round() as u32).min(self.population.units() as u32);
         Self {
-            is_balanced,
+            folds: can_be.then_some(folds),
             ..self
         }
     }
@@ -109,7 +113,7 @@ impl RowPlan {
         self.subsamples
     }
 
-    /// The number of rows, or groups, in each.
+    /// The number of rows, or groups, in each. A [balanced](Self::balanced) one may have one more.
     pub fn size(&self) -> usize {
         // The nudge keeps a product such as 0.29 × 100 from rounding down to 28.
         (self.fraction * self.population.units() as f64 + 1e-6) as usize
@@ -133,13 +137,12 @@ impl RowPlan {
     pub fn draw(&self, seed: Seed, draw: u32) -> Vec<Vec<u32>> {
         let stream = &mut seed.stream(Purpose::Rows, draw.into(), 0);
         let (size, parts) = (self.size(), self.subsamples_per_draw() as usize);
-        let mut subsamples = match self.scheme {
-            Scheme::Bootstrap => vec![self.population.with_replacement(size, stream)],
-            _ if self.is_balanced => {
-                let left_out = self.population.units() - size;
-                let turns = (self.population.units() / left_out) as u32;
-                let stream = &mut seed.stream(Purpose::Rows, (draw / turns).into(), 0);
-                vec![(self.population).all_but(left_out, (draw % turns) as usize, stream)]
+        let mut subsamples = match (self.scheme, self.folds) {
+            (Scheme::Bootstrap, _) => vec![self.population.with_replacement(size, stream)],
+            (_, Some(folds)) => {
+                let stream = &mut seed.stream(Purpose::Rows, (draw / folds).into(), 0);
+                let fold = (draw % folds) as usize;
+                vec![self.population.all_but(fold, folds as usize, stream)]
             }
             _ => self.population.disjoint(parts * size, parts, stream),
         };

@@ -6,8 +6,8 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 
 use crate::{
-    Cancel, Context, Counts, Error, Failure, Item, Learner, Ledger, Purpose, RowPlan, Seed,
-    Selection, Shard, View,
+    Cancel, Context, Counts, Error, Failure, Item, Learner, Ledger, RowPlan, Seed, Selection,
+    Shard, View,
 };
 
 /// A round's place in its run.
@@ -213,11 +213,7 @@ fn tally_draw<L: Learner>(
 ) -> Result<Vec<Counts>, Error> {
     let subsamples = round.plan.draw(seed, draw);
     let fit = |part: usize| {
-        let mut context = Context {
-            stream: seed.stream(Purpose::Learner, draw.into(), part as u64),
-            cancel: cancel.clone(),
-            parallel: false,
-        };
+        let mut context = Context::of_subsample(seed, (draw, part), cancel.clone());
         let view = View::new(&subsamples[part]);
         fit_subsample(learner, view, round.settings, &mut context)
     };

@@ -93,6 +93,11 @@ fn balanced_subsamples_take_turns_to_leave_each_row_out() {
         assert!((0..100).all(|row| round.iter().filter(|rows| !rows.contains(&row)).count() == 1));
     }
     assert_eq!(BTreeSet::from_iter(&all).len(), 20);
+
+    let uneven = RowPlan::new(Population::of(41), Scheme::Subsample, 0.9, 10);
+    let uneven = uneven.unwrap().balanced();
+    let round = Vec::from_iter((0..10).flat_map(|draw| uneven.draw(Seed(1), draw)));
+    assert!((0..41).all(|row| round.iter().filter(|rows| !rows.contains(&row)).count() == 1));
 }
 
 #[test]

@@ -96,8 +96,7 @@ pub fn boost(
 ) -> Result<Boosted, Error> {
     let study = Study::new(problem, problem.spec, &runner.lone_context().cancel)?;
     let grid = options.grid(&study)?;
-    let mut run = Run::new(&study, study.rows(), &options.select, DEFAULT_SUBSAMPLES)?;
-    run.pilot(runner)?;
+    let run = Run::whole(&study, &options.select, DEFAULT_SUBSAMPLES, runner)?;
     let counts = run.count(grid.values(), Stage::Main, runner)?;
     let failures = failures(&grid, &counts)?;
 

@@ -6,17 +6,18 @@ use std::sync::{Mutex, PoisonError};
 use learners::regression::Loss;
 use numerics::simd::sum;
 use rayon::prelude::*;
-use resample::{Context, Counts, Failure, Learner, Progress, Purpose, Runner, Stage, View};
+use resample::{Counts, Failure, Learner, Progress, Runner, Stage, View};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+use crate::folds::Fold;
 use crate::rule::Rule;
 use crate::run::Run;
 use crate::verdict::Verdict;
+use crate::votes::Ballot;
 
-const FOLDS: usize = 5;
-/// The false discovery rates that are tried beside the run's own rule, the loosest first.
-const LOOSER: [f64; 2] = [0.5, 0.2];
+/// The false discovery rates that are tried beside the run's own rule.
+const LOOSER: [f64; 2] = [0.2, 0.5];
 /// One of them is clearly better from this many standard errors.
 const CLEARLY: f64 = 2.0;
 /// It is worth its false terms only if it also adds this much to R².
@@ -61,19 +62,13 @@ pub struct Looser {
 impl HeldOut {
     /// There is none without candidates, or if a fold leaves too few rows for the fits.
     pub(crate) fn of(run: &Run<'_>, runner: &Runner<'_>) -> Result<Option<Self>, Error> {
-        let (data, population) = (&run.study.data, run.plan.population());
-        if data.candidates().is_empty() {
+        let (data, folds) = (&run.study.data, &run.folds.0);
+        if data.candidates().is_empty() || folds.is_empty() {
             return Ok(None);
         }
-        let stream = &mut runner.seed().stream(Purpose::Folds, 1, 0);
-        let folds = population.folds(FOLDS.min(population.units()), stream);
-        let context = Context {
-            parallel: false,
-            ..runner.lone_context()
-        };
         let done = Mutex::new(0);
-        let each = folds.par_iter().map(|fold| {
-            let own = losses(run, fold, &context);
+        let each = folds.par_iter().with_max_len(1).map(|fold| {
+            let own = losses(run, fold);
             let mut done = done.lock().unwrap_or_else(PoisonError::into_inner);
             *done += 1;
             runner.report(Progress {
@@ -84,7 +79,7 @@ impl HeldOut {
             own
         });
         let Ok(by_fold) = each.collect::<Result<Vec<_>, _>>() else {
-            return Ok(context.cancel.check().map(|()| None)?);
+            return Ok(runner.lone_context().cancel.check().map(|()| None)?);
         };
 
         let mass = data
@@ -131,19 +126,21 @@ fn looser(rule: Rule) -> impl Iterator<Item = f64> {
 }
 
 /// The loss in `fold` of the base model, of the run's rule, and of each looser level.
-fn losses(run: &Run<'_>, fold: &[u32], context: &Context) -> Result<Vec<Loss>, Failure> {
-    let (data, mut training) = (&run.study.data, run.rows.clone());
-    training.retain(|row| fold.binary_search(row).is_err());
-    let replicate = run.learner.prepare(View::new(&training))?;
-    let (vote, findings) = run.voter().vote(&replicate, &mut context.clone())?;
-
-    let (counts, cancel) = (Counts::of_fit(&Ok(vote)), &context.cancel);
+fn losses(run: &Run<'_>, fold: &Fold) -> Result<Vec<Loss>, Failure> {
+    let (data, cancel) = (&run.study.data, &fold.context.cancel);
+    let replicate = || run.learner.prepare(View::new(&fold.training));
+    let vote = match fold.vote.get() {
+        Some(vote) => vote.clone(),
+        None => (run.voter()).vote(&replicate()?, &mut fold.context.clone())?,
+    };
+    let counts = Counts::of_fit(&Ok(vote));
     let votes = (&counts, &Verdict::of_votes(data, &counts));
-    let held = Vec::from_iter(findings.iter().filter(|of| of.is_held).map(|of| of.term));
+    let mut held = data.candidates().to_vec();
+    held.retain(|&term| Ballot::new(data).share_held(&counts, term) > 0.0);
     // Only a term that does not pass alone can become a stand-in.
     let sets = |level| match held.iter().all(|&term| votes.1.q[term] <= level) {
         true => Ok(Vec::new()),
-        false => (run.thinning((&replicate, held), votes, level, cancel)?).sets(),
+        false => (run.thinning((&replicate()?, held), votes, level, cancel)?).sets(),
     };
     let own = run.decide_with(votes, sets)?.chosen(data);
     let mut models = vec![Vec::new(), own.clone()];
@@ -151,5 +148,7 @@ fn losses(run: &Run<'_>, fold: &[u32], context: &Context) -> Result<Vec<Loss>, F
         let all = votes.1.passing(data, level).into_iter().chain(own.clone());
         Vec::from_iter(BTreeSet::from_iter(all))
     }));
-    data.held_out_losses(&models, &training, fold, cancel)
+    let mut unseen = run.rows.clone();
+    unseen.retain(|row| fold.training.binary_search(row).is_err());
+    data.held_out_losses(&models, &fold.training, &unseen, cancel)
 }

@@ -23,6 +23,7 @@ mod boost;
 mod clusters;
 mod decision;
 mod error;
+mod folds;
 mod held_out;
 mod intervals;
 pub mod limits;

@@ -11,13 +11,13 @@ const DEFAULT_THRESHOLD: f64 = 0.6;
 /// Just above one half, the bounds allow each fit too few selections to hold the true terms.
 const BOUNDED_THRESHOLD: f64 = 0.75;
 
-/// A median test needs few subsamples, and large ones lose least power.
-const TESTING_FRACTION: f64 = 0.9;
-/// So many of them leave each row out once. A second round finds no more terms, but makes the answer
-/// depend less on the seed.
-const ROUND: u32 = 10;
-/// A design with this many numbers is not worth the wait for that.
-const LARGE: usize = 400_000;
+/// So many subsamples leave each row out once, as the folds of a cross-validation do.
+pub(crate) const FOLDS: u32 = 10;
+/// A test needs few subsamples, and large ones lose least power.
+pub(crate) const TESTING_FRACTION: f64 = 1.0 - 1.0 / FOLDS as f64;
+/// A second round finds no more terms, but with few rows it makes the answer depend less on the seed.
+/// A design with fewer numbers than this gets one, since nobody waits for it.
+const SMALL: usize = 20_000;
 /// Where q-values decide nothing, about this many subsamples give them.
 const TESTED_BESIDES: f64 = 15.0;
 const COUNTING_FRACTION: f64 = 0.7;
@@ -87,15 +87,10 @@ impl Rule {
             (Self::Proportion(_), true) => voting.plan(population, FAST_FRACTION, FAST_SUBSAMPLES),
             (Self::Proportion(_), false) => voting.plan(population, COUNTING_FRACTION, subsamples),
             (_, fast) => {
-                let is_large = population.rows() * columns >= LARGE;
-                let rounds = if fast || is_large { 1 } else { 2 };
+                let is_small = population.rows() * columns < SMALL;
+                let subsamples = if is_small && !fast { 2 * FOLDS } else { FOLDS };
                 (voting.sampling)
-                    .plan(
-                        population,
-                        Scheme::Subsample,
-                        TESTING_FRACTION,
-                        rounds * ROUND,
-                    )
+                    .plan(population, Scheme::Subsample, TESTING_FRACTION, subsamples)
                     .map(RowPlan::balanced)
             }
         }?)

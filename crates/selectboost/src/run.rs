@@ -6,6 +6,7 @@ use resample::{Cancel, Counts, Failure, Item, Learner, Round, RowPlan, Runner, S
 
 use crate::clusters::Clustered;
 use crate::decision::Decision;
+use crate::folds::Folds;
 use crate::rule::Rule;
 use crate::sets::{Set, Thinning};
 use crate::study::Study;
@@ -27,6 +28,8 @@ pub(crate) struct Run<'a> {
     /// The penalty that StARS chose.
     pub lambda: Option<f64>,
     pub plan: RowPlan,
+    /// A trial of `tune` has none.
+    pub folds: Folds,
     stars: stars::Rule,
 }
 
@@ -66,8 +69,22 @@ impl<'a> Run<'a> {
             learner: Clustered::new(selector, data, clusters),
             lambda: None,
             plan,
+            folds: Folds::default(),
             stars,
         })
+    }
+
+    /// A run on all rows, with its folds and its penalty.
+    pub(crate) fn whole(
+        study: &'a Study<'a>,
+        options: &Options,
+        subsamples: u32,
+        runner: &mut Runner<'_>,
+    ) -> Result<Self, Error> {
+        let mut run = Self::new(study, study.rows(), options, subsamples)?;
+        run.folds = Folds::new(&run.plan, runner);
+        run.pilot(runner)?;
+        Ok(run)
     }
 
     /// Chooses the penalty by StARS, if an engine asks for that.
@@ -104,6 +121,7 @@ impl<'a> Run<'a> {
         Voter {
             data: &self.study.data,
             learner: &self.learner,
+            folds: &self.folds,
             lambda: self.lambda,
             perturbation: self.options.voting.perturbation,
             draws_all: matches!(self.rule, Rule::Proportion(_)),

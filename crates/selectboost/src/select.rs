@@ -132,8 +132,7 @@ pub(crate) fn select_in(
     stage: Stage,
     runner: &mut Runner<'_>,
 ) -> Result<Selected, Error> {
-    let mut run = Run::new(study, study.rows(), options, DEFAULT_SUBSAMPLES)?;
-    run.pilot(runner)?;
+    let run = Run::whole(study, options, DEFAULT_SUBSAMPLES, runner)?;
     let counts = run.count(options.c0.as_slice(), stage, runner)?;
     Selected::new(&run, &counts[0], runner)
 }
@@ -149,12 +148,14 @@ impl Selected {
         }
 
         let cancel = runner.lone_context().cancel;
-        let (verdict, decision) = (
-            Verdict::of_votes(data, counts),
-            run.decide(counts, &cancel)?,
-        );
-        let chosen = decision.chosen(data);
-        let mut model = refit(run, &chosen, &cancel)?;
+        let verdict = Verdict::of_votes(data, counts);
+        let decide_and_refit = || -> Result<_, Error> {
+            let decision = run.decide(counts, &cancel)?;
+            let chosen = decision.chosen(data);
+            Ok((refit(run, &chosen, &cancel)?, decision, chosen))
+        };
+        let (decided, held_out) = rayon::join(decide_and_refit, || HeldOut::of(run, runner));
+        let (mut model, decision, chosen) = decided?;
         intervals::widen(&mut model, run, &verdict, &chosen);
         warnings.extend(model.warnings.iter().cloned());
 
@@ -177,7 +178,7 @@ impl Selected {
                 .iter()
                 .map(|group| Cluster::new(study, group))
                 .collect(),
-            held_out: HeldOut::of(run, runner)?,
+            held_out: held_out?,
             notes: study.notes.clone(),
             model,
             fits: counts.succeeded(),

@@ -9,6 +9,7 @@ use resample::correlated::{Counting, Perturbation, Perturbed, normalize};
 use resample::{Context, Failure, Fit, Item, Learner, Selection, View};
 
 use crate::clusters::Clustered;
+use crate::folds::Folds;
 use crate::limits;
 use crate::votes::Ballot;
 
@@ -16,6 +17,8 @@ use crate::votes::Ballot;
 pub(crate) struct Voter<'a> {
     pub data: &'a TermData,
     pub learner: &'a Clustered<'a>,
+    /// They keep the votes of the subsamples that leave them out.
+    pub folds: &'a Folds,
     pub lambda: Option<f64>,
     pub perturbation: Perturbation,
     /// Whether every variable is drawn, however many there are.
@@ -25,16 +28,11 @@ pub(crate) struct Voter<'a> {
 }
 
 impl Voter<'_> {
-    /// What `replicate` selects and how it votes, without draws, and the findings behind that.
-    pub(crate) fn vote(
-        &self,
-        replicate: &Replicate<'_>,
-        context: &mut Context,
-    ) -> Result<(Selection, Vec<Finding>), Failure> {
+    /// What `replicate` selects and how it votes, without draws.
+    pub(crate) fn vote(&self, replicate: &Replicate<'_>, context: &mut Context) -> Fit {
         let (plain, findings) =
             (self.learner.selector).fit_and_test(replicate, self.lambda, context)?;
-        let vote = self.cast(&plain, Some(&findings), self.learner.with_clusters(&plain));
-        Ok((vote, findings))
+        Ok(self.cast(&plain, Some(&findings), self.learner.with_clusters(&plain)))
     }
 
     /// Draws spread a true effect over its null neighbours, so the tests are those of the rows as
@@ -43,8 +41,16 @@ impl Voter<'_> {
         let view = View::new(rows);
         let (plain, findings) = self.without_draws(view, context.clone())?;
         let cast = |fit: Fit| Ok(self.cast(&plain, findings.as_deref(), fit?));
+        let undrawn = self.cast(
+            &plain,
+            findings.as_deref(),
+            self.learner.with_clusters(&plain),
+        );
+        if let (Some(fold), Some(_)) = (self.folds.find(rows, context), &findings) {
+            fold.vote.get_or_init(|| undrawn.clone());
+        }
         if c0.is_empty() {
-            return Ok(vec![cast(Ok(self.learner.with_clusters(&plain)))]);
+            return Ok(vec![Ok(undrawn)]);
         }
         let variables = self.drawn(rows, &plain);
         let perturbed = Perturbed::keyed(self.learner, &self.lambda, variables, self.perturbation);

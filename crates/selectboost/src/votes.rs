@@ -3,12 +3,16 @@
 //! A figure is the state of its item, on a ladder of fixed steps, so that tallies stay integers.
 
 use std::collections::BTreeMap;
+use std::iter::repeat_n;
 
 use learners::regression::{Finding, TermData};
 use resample::{Counts, Item, ItemCounts};
 
 /// The z between two rungs.
 const RUNG: f64 = 0.05;
+/// The vote passes over one in so many subsamples at each end. What leaving out rows does to z cancels
+/// in a mean far better than in a median, but a few lucky models must give no support.
+const TRIMMED_ONE_IN: u32 = 5;
 /// A risk's rung is this times its root, since small risks need the finer steps.
 const TOP_RUNG: f64 = u8::MAX as f64;
 
@@ -64,11 +68,11 @@ impl Ballot {
         items
     }
 
-    /// The median z of `term`.
+    /// The typical z of `term`.
     pub(crate) fn z(self, counts: &Counts, term: usize) -> f64 {
         let tested = counts.count(self.item(Figure::Tested, 0));
         let rungs = counts.item(self.item(Figure::Z, term));
-        rungs.map_or(0.0, |rungs| RUNG * median(rungs, tested))
+        rungs.map_or(0.0, |rungs| RUNG * trimmed_mean(rungs, tested))
     }
 
     /// The risk of `term` over the models that held it. They are averaged as roots, since the noise
@@ -95,17 +99,19 @@ impl Ballot {
     }
 }
 
-/// The median rung of `item` over `all` subsamples. It is 0 in one that lacks the item.
-fn median(item: ItemCounts<'_>, all: u32) -> f64 {
+/// The mean rung of `item` over `all` subsamples, without those at either end. It is 0 in one
+/// that lacks the item.
+fn trimmed_mean(item: ItemCounts<'_>, all: u32) -> f64 {
     let all = all.max(item.total());
-    let rung = |rank: u32| {
-        let mut rungs = [(0, all - item.total())].into_iter().chain(item.by_state());
-        let mut below = 0;
-        let found = rungs.find(|(_, count)| {
-            below += count;
-            below > rank
-        });
-        found.map_or(0.0, |(rung, _)| f64::from(rung))
-    };
-    (rung((all - 1) / 2) + rung(all / 2)) / 2.0
+    let trimmed = (all + 1) / TRIMMED_ONE_IN;
+    let absent = repeat_n(0, (all - item.total()) as usize);
+    let rungs = item
+        .by_state()
+        .flat_map(|(rung, count)| repeat_n(rung, count as usize));
+    let kept = all - 2 * trimmed;
+    let middle = absent
+        .chain(rungs)
+        .skip(trimmed as usize)
+        .take(kept as usize);
+    middle.map(f64::from).sum::<f64>() / f64::from(kept)
 }

@@ -3,7 +3,7 @@
 use gamlss::Parameter;
 use gamlss::fitter::Start;
 use numerics::simd::axpy;
-use resample::{Cancel, Failure, View};
+use resample::{Cancel, Failure};
 
 use super::fitted::Fitted;
 use super::products::inner;
@@ -20,7 +20,8 @@ pub struct Loss {
 
 impl TermData {
     /// The loss in the rows `held_out` of the base terms and each of `sets` of candidates, fitted to
-    /// the rows `training`. A candidate that breaks its set's fit there is passed over.
+    /// the rows `training`. A candidate that breaks its set's fit there is passed over. Each fit begins
+    /// at the last, so the sets should grow.
     pub fn held_out_losses(
         &self,
         sets: &[Vec<usize>],
@@ -28,20 +29,14 @@ impl TermData {
         held_out: &[u32],
         cancel: &Cancel,
     ) -> Result<Vec<Loss>, Failure> {
-        // Gathered together, both sets of rows are coded alike.
-        let both = Replicate::new(self, View::new(&[training, held_out].concat()))?;
-        let seen = both.part(0..training.len(), &sets.concat())?;
-        let unseen = both.part(training.len()..both.rows(), &sets.concat())?;
-        let base = Fitted::new(&seen, [], Start::Cold, cancel)?;
+        let [seen, unseen] = Replicate::pair(self, [training, held_out], &sets.concat())?;
+        let mut model = Fitted::new(&seen, [], Start::Cold, cancel)?;
         let mut losses = Vec::with_capacity(sets.len());
-        for (place, set) in sets.iter().enumerate() {
-            losses.push(
-                match sets[..place].iter().position(|earlier| earlier == set) {
-                    Some(earlier) => losses[earlier],
-                    None if set.is_empty() => loss(&base, &unseen),
-                    None => loss(&base.refit_what_can_be(&[], set, cancel)?, &unseen),
-                },
-            );
+        for set in sets {
+            if !model.candidates().eq(set.iter().copied()) {
+                model = model.refit_what_can_be(&[], set, cancel)?;
+            }
+            losses.push(loss(&model, &unseen));
         }
         Ok(losses)
     }

@@ -1,7 +1,7 @@
 //! The rows of one view, ready for fitting.
 
 use std::cell::OnceCell;
-use std::ops::Range;
+use std::collections::BTreeSet;
 
 use dataset::Column;
 use gamlss::Parameter;
@@ -26,6 +26,8 @@ pub struct Replicate<'a> {
     /// It is built on first use, since least squares needs none.
     likelihood: OnceCell<Likelihood>,
     columns: Columns,
+    /// Where each column lies among those.
+    places: Vec<usize>,
     offsets: Vec<Option<Vec<f64>>>,
     groups: Option<Vec<u32>>,
 }
@@ -48,17 +50,7 @@ impl<'a> Replicate<'a> {
         data.components
             .iter()
             .for_each(|component| component.push_to(&mut columns));
-        let gather = |all: &Option<Vec<f64>>| all.as_ref().map(|all| take(all, rows));
-        let offsets = design.predictors.iter().map(|one| gather(&one.offset));
-        let replicate = Self {
-            data,
-            outcomes: design.response().take(rows),
-            likelihood: OnceCell::new(),
-            columns,
-            offsets: offsets.collect(),
-            groups: design.groups.as_ref().map(|all| take(all, rows)),
-        };
-        replicate.checked()
+        Self::of_columns(data, rows, columns, (0..count).collect())
     }
 
     /// All of the design's rows.
@@ -76,38 +68,58 @@ impl<'a> Replicate<'a> {
         })
     }
 
-    /// Some of its rows, with the columns of the base terms and `candidates` scaled as they are here.
-    /// It has no others.
-    pub(super) fn part(&self, rows: Range<usize>, candidates: &[usize]) -> Result<Self, Failure> {
-        let data = self.data;
+    /// Two sets of rows that are coded alike, with the columns of the base terms and `candidates`
+    /// and no others.
+    pub(super) fn pair(
+        data: &'a TermData,
+        rows: [&[u32]; 2],
+        candidates: &[usize],
+    ) -> Result<[Self; 2], Failure> {
         let terms = data.base().iter().chain(candidates);
-        let parameters = data.family().parameters().iter();
-        let mut columns = Columns::default();
-        columns.reshape(rows.len(), self.columns.count());
-        for column in (terms.flat_map(|&term| data.terms()[term].all_columns()))
-            .chain(parameters.filter_map(|&of| data.intercept(of)))
-        {
-            (columns.column_mut(column)).copy_from_slice(&self.column(column)[rows.clone()]);
+        let intercepts = (data.family().parameters().iter()).filter_map(|&of| data.intercept(of));
+        let wanted = terms.flat_map(|&term| data.terms()[term].all_columns());
+        let wanted = BTreeSet::from_iter(wanted.chain(intercepts));
+        let mut columns = rows.map(|rows| Columns::with_capacity(rows.len(), wanted.len()));
+        let (both, mut places) = (rows.concat(), vec![usize::MAX; data.sources.len()]);
+        for (place, source) in wanted.into_iter().enumerate() {
+            let mut column = take(&data.design().columns[data.sources[source].column], &both);
+            finish(&mut column, source, data, &both);
+            let (first, second) = column.split_at(rows[0].len());
+            columns[0].push(first.iter().copied());
+            columns[1].push(second.iter().copied());
+            places[source] = place;
         }
-        let cut = |all: &Option<Vec<f64>>| all.as_ref().map(|all| all[rows.clone()].to_vec());
-        let part = Self {
-            data,
-            outcomes: (self.response()).take(&Vec::from_iter(rows.start as u32..rows.end as u32)),
-            likelihood: OnceCell::new(),
-            columns,
-            offsets: self.offsets.iter().map(cut).collect(),
-            groups: self.groups().map(|all| all[rows.clone()].to_vec()),
-        };
-        part.checked()
+        let [first, second] = columns;
+        Ok([
+            Self::of_columns(data, rows[0], first, places.clone())?,
+            Self::of_columns(data, rows[1], second, places)?,
+        ])
     }
 
-    /// The design has checked each row, but these may all lack weight.
-    fn checked(self) -> Result<Self, Failure> {
-        if self.outcomes.weights.is_some() || self.rows() == 0 {
-            let verdict = self.data.family().check_response(self.response());
+    fn of_columns(
+        data: &'a TermData,
+        rows: &[u32],
+        columns: Columns,
+        places: Vec<usize>,
+    ) -> Result<Self, Failure> {
+        let design = data.design();
+        let outcomes = design.response().take(rows);
+        // The design has checked each row, but these may all lack weight.
+        if outcomes.weights.is_some() || rows.is_empty() {
+            let verdict = data.family().check_response(outcomes.response());
             verdict.map_err(|why| Failure::Fit(why.to_string()))?;
         }
-        Ok(self)
+        let gather = |all: &Option<Vec<f64>>| all.as_ref().map(|all| take(all, rows));
+        let offsets = design.predictors.iter().map(|one| gather(&one.offset));
+        Ok(Self {
+            data,
+            outcomes,
+            likelihood: OnceCell::new(),
+            columns,
+            places,
+            offsets: offsets.collect(),
+            groups: design.groups.as_ref().map(|all| take(all, rows)),
+        })
     }
 
     /// The terms, and the map from them to columns.
@@ -136,7 +148,7 @@ impl<'a> Replicate<'a> {
 
     /// One column.
     pub fn column(&self, column: usize) -> &[f64] {
-        self.columns.column(column)
+        self.columns.column(self.places[column])
     }
 
     /// The part of a parameter's predictor that has no coefficient.
