@@ -109,6 +109,7 @@ class Select(Fit, Splitting, total=False):
     blocks: Any | None
     holes: Literal["fill", "drop"] | None
     wild: Literal["bound", "keep"] | None
+    logarithms: Names | None
     engine: str | None
     mu_engine: str | None
     sigma_engine: str | None

@@ -24,14 +24,15 @@ pub(crate) fn widen(model: &mut Model, run: &Run<'_>, verdict: &Verdict, chosen:
         Rule::Fdr(level) => level,
         _ => DEFAULT_FDR,
     };
-    let names = Vec::from_iter(
-        chosen
-            .iter()
-            .chain(data.base())
-            .map(|&term| (term, run.study.name(term))),
-    );
+    let name = |&term: &usize| {
+        let own = &data.terms()[term];
+        let described = data.described(own);
+        let label = described.logarithm.as_ref().unwrap_or(&described.label);
+        (term, (own.parameter, label))
+    };
+    let names = Vec::from_iter(chosen.iter().chain(data.base()).map(name));
     for coefficient in &mut model.coefficients {
-        let is_own = |(_, (parameter, label)): &&(usize, (_, String))| {
+        let is_own = |(_, (parameter, label)): &&(usize, (_, &String))| {
             *parameter == coefficient.parameter && is_column_of(&coefficient.name, label)
         };
         let Some(&(term, (parameter, _))) = names

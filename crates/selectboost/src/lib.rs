@@ -27,6 +27,7 @@ mod folds;
 mod held_out;
 mod intervals;
 pub mod limits;
+mod logarithms;
 mod options;
 mod penalty;
 mod problem;

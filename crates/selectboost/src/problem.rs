@@ -46,6 +46,10 @@ pub struct TermSpec {
     pub holes: Holes,
     /// What becomes of a cell that lies far beyond the rest of its column.
     pub wild: Wild,
+    /// The candidates that are tried as their logarithms, or `none`. If μ's scope is all
+    /// columns, the default is those with long tails whose logarithm the response clearly follows.
+    #[schemars(title = "COLUMN,…")]
+    pub logarithms: Vec<String>,
     /// Whether the scopes that `response` implies suit the family and the data: masses get candidates
     /// too, and σ gets none if they would spoil μ.
     #[schemars(skip)]
@@ -69,6 +73,7 @@ impl Default for TermSpec {
             blocks: Blocks::default(),
             holes: Holes::default(),
             wild: Wild::default(),
+            logarithms: Vec::new(),
             guess_scopes: true,
             guess_family: false,
         }
@@ -107,6 +112,13 @@ impl TermSpec {
         ];
         let scopes = Parameter::ALL.into_iter().zip(scopes);
         scopes.filter_map(|(parameter, scope)| Some((parameter, scope.as_ref()?)))
+    }
+
+    /// Whether μ's candidates are simply all columns, on scales that the data may decide.
+    pub(crate) fn leaves_scales_open(&self) -> bool {
+        let is_everything = |scope: &Formula| *scope == Formula::everything();
+        (self.mu_scope.as_ref()).map_or(self.response.is_some(), is_everything)
+            && self.logarithms.is_empty()
     }
 
     /// Whether σ has candidates merely because `response` implies them, so that the data may decide.

@@ -1,7 +1,7 @@
 //! When σ of a normal model is better left constant, though `response` implies candidates for it.
 
 use dataset::wording::some_of;
-use learners::regression::TermData;
+use learners::regression::{Harm, TermData};
 use resample::Cancel;
 
 /// The note that says why, if it is. The `plain` data are the same without any whitening.
@@ -9,7 +9,7 @@ pub(crate) fn reason(data: &TermData, plain: &TermData, cancel: &Cancel) -> Opti
     if !data.is_gaussian() || data.candidate_counts()[..2].contains(&0) {
         return None;
     }
-    let cause = mass(&plain.design().response).or_else(|| pull(data, plain, cancel))?;
+    let cause = mass(&plain.design().response).or_else(|| harm(data, plain, cancel))?;
     Some(format!(
         "{cause}, so sigma gets no candidates. Another --family may suit the response better, and \
          `--sigma-scope '~ .'` keeps them."
@@ -25,14 +25,20 @@ fn mass(response: &[f64]) -> Option<String> {
         .then(|| format!("The response is {median} in most rows, which family NO cannot model"))
 }
 
-fn pull(data: &TermData, plain: &TermData, cancel: &Cancel) -> Option<String> {
-    let pull = data.pull_on_mean(plain, cancel).ok()??;
+fn harm(data: &TermData, plain: &TermData, cancel: &Cancel) -> Option<String> {
+    let (terms, harm) = data.harm_by_spread(plain, cancel).ok()??;
     let label = |&term: &usize| &data.described(&data.terms()[term]).label;
+    let harm = match harm {
+        Harm::Collapse => "takes the spread of some rows to 0".to_owned(),
+        Harm::Pull {
+            explained,
+            explained_without,
+        } => format!(
+            "pulls mu away from the mean (an R² of {explained:.2} against {explained_without:.2})"
+        ),
+    };
+    let terms = some_of(terms.iter().map(label));
     Some(format!(
-        "The spread varies with {}, but in family NO that pulls mu away from the mean (an R² of \
-         {:.2} against {:.2})",
-        some_of(pull.terms.iter().map(label)),
-        pull.explained,
-        pull.explained_without,
+        "The spread varies with {terms}, but in family NO that {harm}"
     ))
 }

@@ -13,7 +13,7 @@ use resample::{Blocks, Cancel, Population};
 use crate::clusters::Clusters;
 use crate::repair::{Repaired, Use};
 use crate::units::Units;
-use crate::{Error, Problem, TermSpec, steady};
+use crate::{Error, Problem, TermSpec, logarithms, steady};
 
 pub(crate) struct Study<'a> {
     /// With what the data decided filled in.
@@ -59,6 +59,12 @@ impl<'a> Study<'a> {
         let mut design = Design::new(&base, &Scope { formulas, reserved }, table)?;
         let units = Units::new(&spec, &repaired, &mut design, &mut notes)?;
         spec.blocks = units.blocks();
+        if spec.leaves_scales_open() {
+            let (names, note) = logarithms::choose(&design, cancel);
+            spec.logarithms = names;
+            notes.extend(note);
+        }
+        logarithms::take(&mut design, &spec.logarithms)?;
         let (data, plain) = match (TermData::new(design), spec.blocks) {
             (plain, Blocks::Length(length)) => {
                 let (data, carried) = plain.clone().in_series(cancel);

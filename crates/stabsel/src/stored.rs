@@ -116,6 +116,7 @@ fn rules_of_format_1() -> Vec<(&'static str, Value)> {
         ("blocks", json!("off")),
         ("holes", json!("drop")),
         ("wild", json!("keep")),
+        ("logarithms", json!(["none"])),
         ("guess_scopes", json!(false)),
     ]
 }
@@ -125,7 +126,7 @@ pub(crate) fn is_new_default(key: &str, value: &Value) -> bool {
     match key {
         "transform" | "blocks" => value == "auto",
         "threshold" => value.is_null(),
-        "missing" => value.as_array().is_none_or(Vec::is_empty),
+        "missing" | "logarithms" => value.as_array().is_none_or(Vec::is_empty),
         _ => key == "guess_family" || rules_of_format_1().iter().any(|rule| rule.0 == key),
     }
 }

@@ -213,6 +213,7 @@ pub(super) fn terms(planned: &PlannedPredictor, variables: &[Learnt]) -> Vec<Ter
         let exprs = written().map(|learnt| learnt.expr.clone());
         Term {
             label: coding.label(),
+            logarithm: None,
             role: term.role,
             columns: Vec::new(),
             curve: None,

@@ -17,7 +17,7 @@ pub(crate) enum Value {
 
 type Function = fn(f64) -> f64;
 
-const ELEMENTWISE: [(&str, Function); 16] = [
+const ELEMENTWISE: [(&str, Function); 17] = [
     ("sqrt", f64::sqrt),
     ("exp", f64::exp),
     ("log1p", f64::ln_1p),
@@ -32,6 +32,7 @@ const ELEMENTWISE: [(&str, Function); 16] = [
     ("round", f64::round_ties_even),
     ("sign", |x| if x == 0.0 { x } else { x.signum() }),
     ("atan", f64::atan),
+    ("asinh", f64::asinh),
     ("as.integer", f64::trunc),
     ("as.numeric", |x| x),
 ];

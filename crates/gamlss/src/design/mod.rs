@@ -11,6 +11,7 @@ mod evaluate;
 mod frame;
 mod freeze;
 mod levels;
+mod logarithm;
 mod plan;
 mod random;
 mod response;
@@ -32,6 +33,7 @@ pub use evaluate::functions;
 pub(crate) use frame::Frame;
 pub use frame::Missing;
 pub(crate) use levels::in_use as levels_in_use;
+pub use logarithm::Logarithm;
 pub use random::RandomTerm;
 pub(crate) use random::{Level, RandomCoding};
 pub(crate) use response::ResponseCoding;
@@ -118,6 +120,8 @@ pub enum Role {
 pub struct Term {
     /// R's label, such as `log(x)` or `a:b`.
     pub label: String,
+    /// Its label in a model, if it [stands for its logarithm](Design::take_logarithms).
+    pub logarithm: Option<String>,
     /// Whether it is always in the model.
     pub role: Role,
     /// Its unpenalised columns. For `pb(x)` that is its line, or none beside a term `x`.

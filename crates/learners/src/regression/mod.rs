@@ -13,6 +13,7 @@ mod design_effect;
 mod engine;
 mod finding;
 mod fitted;
+mod forms;
 mod held_out;
 mod information;
 mod inquiry;
@@ -39,13 +40,14 @@ pub use criterion::Criterion;
 pub use data::{Term, TermData};
 pub use engine::{Current, Engine, Search, Sign, Task};
 pub use finding::Finding;
+pub use forms::better_forms;
 pub use held_out::Loss;
 pub use inquiry::Inquiry;
 pub use mixed::{ENOUGH_LEVELS, has_few_levels};
 pub use penalised::{GROUP_LASSO, LASSO, SPARSE_GROUP_LASSO};
 pub use replicate::Replicate;
 pub use selector::Selector;
-pub use spread::Pull;
+pub use spread::Harm;
 pub use stepwise::Stepwise;
 
 /// The built-in engines; the first is the default.

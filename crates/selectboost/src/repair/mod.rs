@@ -228,7 +228,7 @@ impl<'a> Repaired<'a> {
         if !bounded.is_empty() {
             self.notes.push(format!(
                 "Far beyond the rest of its column: {}. The search pulls each in to the others, \
-                 and the final fit leaves out such a row of a kept term; `--wild keep` does neither.",
+                 and the final fit takes one of a kept term for missing; `--wild keep` does neither.",
                 some_of(cells.concat())
             ));
             self.replace(bounded);

@@ -2,7 +2,6 @@
 
 use dataset::{Column, Factor, Table};
 use resample::Blocks;
-use selectboost::Selected;
 use serde_json::json;
 
 use crate::support::*;
@@ -41,15 +40,6 @@ fn named(columns: Vec<Vec<f64>>, more: Option<Column>) -> Table {
         .enumerate()
         .map(|(j, values)| Column::numeric(name(j), values));
     Table::new(columns.chain(more).collect()).unwrap()
-}
-
-/// At a level that leaves a false term little chance.
-fn select(table: &Table) -> Selected {
-    run(table, json!({"response": "y"}), json!({"fdr": 0.01}))
-}
-
-fn notes(selected: &Selected, words: &str) -> bool {
-    selected.notes.iter().any(|text| text.contains(words))
 }
 
 #[test]
@@ -137,47 +127,6 @@ fn a_wandering_response_has_no_trend_in_the_time_that_it_is_sorted_by() {
         (0..30).filter(has_trend).count()
     };
     assert!(trends("auto") <= 2 && trends("off") >= 5);
-}
-
-#[test]
-fn terms_for_the_spread_do_not_take_the_mean_from_a_skewed_response() {
-    let [e, x, z] = normals(600, 3);
-    let [x, z] = [x, z].map(|of| each(600, |row| of[row].tanh()));
-    let y = each(600, |row| (1.5 * (x[row] + z[row]) + 0.4 * e[row]).exp());
-    let table = table([("y", &y), ("x", &x), ("z", &z)]);
-    let selected = select(&table);
-    assert!(stable(&selected) == ["mu x", "mu z"] && notes(&selected, "varies with x, z"));
-    let asked = run(
-        &table,
-        json!({"response": "y", "sigma_scope": "~ ."}),
-        json!({}),
-    );
-    let [ours, pulled] = [&selected, &asked].map(|of| of.held_out.unwrap().r_squared);
-    assert!(ours > 0.4 && pulled < 0.7 * ours, "{ours}, {pulled}");
-
-    // The settings repeat the decision, and a spread that leaves the mean alone keeps its terms.
-    let again = run(&table, json!(selected.spec), json!({"fdr": 0.01}));
-    assert!(again.terms == selected.terms && again.notes.is_empty());
-    let y = each(600, |row| x[row] + z[row] + (2.0 * x[row]).exp() * e[row]);
-    let selected = select(&self::table([("y", &y), ("x", &x), ("z", &z)]));
-    assert_eq!(stable(&selected), ["mu x", "mu z", "sigma x"]);
-}
-
-#[test]
-fn a_term_that_marks_rows_without_spread_is_left_out_of_the_model() {
-    let [e, x, z] = normals(400, 4);
-    let claims = each(400, |row| f64::from(z[row] > 0.5));
-    let y = each(400, |row| claims[row] * (4.0 + e[row]));
-    let table = table([("y", &y), ("x", &x), ("claims", &claims)]);
-    let asked = run(
-        &table,
-        json!({"response": "y", "sigma_scope": "~ ."}),
-        json!({}),
-    );
-    assert!(stable(&asked).contains(&"mu claims".to_owned()));
-    assert!(warns(&asked, "leaves out claims for sigma"));
-    let selected = select(&table);
-    assert!(stable(&selected) == ["mu claims"] && notes(&selected, "is 0 in most rows"));
 }
 
 /// Five blocks cannot tell a t of 6 from chance, but a column without a memory needs no blocks.

@@ -3,7 +3,7 @@
 use dataset::{Column, Factor, Table};
 use learners::regression::ENGINES;
 use resample::{Runner, Seed};
-use selectboost::{Error, Options, Problem, Selected, TermSpec, select};
+use selectboost::{Error, Options, Problem, Selected, TermSpec};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use simulate::regression::{Simulated, generate};
@@ -45,7 +45,7 @@ pub(crate) fn table<const N: usize>(columns: [(&str, &[f64]); N]) -> Table {
 pub(crate) fn try_run(table: &Table, spec: Value, options: Value) -> Result<Selected, Error> {
     let (spec, mut options): (TermSpec, Options) = (from(spec), from(options));
     options.voting.sampling.subsamples.get_or_insert(20);
-    select(
+    selectboost::select(
         &Problem::new(table, &spec),
         &options,
         &mut Runner::default(),
@@ -70,6 +70,15 @@ pub(crate) fn truth(simulated: &Simulated) -> Vec<String> {
     terms
         .map(|t| format!("{} {}", t.parameter, t.term))
         .collect()
+}
+
+/// At a level that leaves a false term little chance.
+pub(crate) fn select(table: &Table) -> Selected {
+    run(table, json!({"response": "y"}), json!({"fdr": 0.01}))
+}
+
+pub(crate) fn notes(selected: &Selected, words: &str) -> bool {
+    selected.notes.iter().any(|text| text.contains(words))
 }
 
 pub(crate) fn warns(selected: &Selected, words: &str) -> bool {

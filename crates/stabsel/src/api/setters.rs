@@ -153,6 +153,8 @@ options! { [Select, Boost, Tune] {
     holes: crate::Holes;
     /// What becomes of a cell that lies far beyond the rest of its column. By default bound.
     wild: crate::Wild;
+    /// The candidates that are tried as their logarithms, or `none`. If μ's scope is all columns, the default is those with long tails whose logarithm the response clearly follows.
+    logarithms: &[&str];
     /// What selects terms in a subsample, for each parameter that is not given its own engine. One of stepwise, lasso, group-lasso, sparse-group-lasso. By default stepwise.
     engine: &str;
     /// Another engine for μ.

@@ -77,7 +77,7 @@ pub(crate) const LITERATURE: [(Design, f64); 7] = [
 ];
 
 /// Designs that strain the control of false terms.
-pub(super) const STRAINS: [Design; 22] = [
+pub(super) const STRAINS: [Design; 24] = [
     design("autoregressive at 0.9", 100, |draw| {
         wide(draw, [300, 200, 10], 0.9, 0.5, 1.0)
     }),
@@ -107,6 +107,10 @@ pub(super) const STRAINS: [Design; 22] = [
     design("TF as NO", 100, |draw| mistaken(draw, "TF", "NO")),
     design("LOGNO as GA", 100, |draw| mistaken(draw, "LOGNO", "GA")),
     design("NBI as PO", 100, |draw| mistaken(draw, "NBI", "PO")),
+    design("log-normal columns", 100, |draw| log_normal(draw, false)),
+    design("effects of their logarithms", 100, |draw| {
+        log_normal(draw, true)
+    }),
     design("factors", 100, |draw| {
         moderate(draw, json!({"shape": "factor", "factors": 10}), json!({}))
     }),
@@ -242,6 +246,25 @@ fn mistaken(draw: &Draw, actual: &str, fitted: &str) -> Result<Data> {
         data.flags = flags;
     }
     Ok(data)
+}
+
+/// Three effects on the mean, of such columns or of their logarithms.
+fn log_normal(draw: &mut Draw, of_logarithms: bool) -> Result<Data> {
+    let (logs, mut slopes) = (
+        draw.autoregressive(500, 20, 0.5),
+        draw.sparse(20, 3, 0.2, 0.6),
+    );
+    // They have a variance near 1.
+    let skew = |z: &Vec<f64>| z.iter().map(|z| (1.2 * z).exp() / 3.7).collect();
+    let x = Vec::from_iter(logs.iter().map(skew));
+    let mean = draw.predictor(if of_logarithms { &logs } else { &x }, &mut slopes);
+    let rows = draw.normals(500).into_iter().zip(mean);
+    Data::new(
+        x,
+        rows.map(|(e, mean)| mean + e).collect(),
+        slopes,
+        json!({}),
+    )
 }
 
 /// Four effects on the mean, beside these `errors`.

@@ -185,7 +185,11 @@ fn is_clear(outcome: &Outcome, model: &Model, parameter: Parameter, slice: &Slic
         .iter()
         .flatten()
         .filter(|term| !term.base && (term.stable || term.stand_in));
-    if selected.any(|term| is_own(term.parameter, &term.term)) || slice.hides_interaction() {
+    // A term keeps its column's name where the model takes its logarithm.
+    let is_column = |of, label: &str| of == parameter && label.trim_matches('`') == slice.column;
+    if selected.any(|of| is_own(of.parameter, &of.term) || is_column(of.parameter, &of.term))
+        || slice.hides_interaction()
+    {
         return true;
     }
     let effects = model.effects().unwrap_or_default();
