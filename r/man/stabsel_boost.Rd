@@ -90,7 +90,7 @@ stabsel_boost(
 \item{blocks}{Which rows are drawn together where no column names their groups: a number of neighbouring rows, \verb{copies}, \verb{off}, or \verb{auto} for what the data call for. By default auto.}
 \item{holes}{What becomes of a row in which a candidate has no value. By default fill. \verb{"fill"}: The hole is filled from the other candidates, and a mostly empty candidate is left out. \verb{"drop"}: The row is left out.}
 \item{wild}{What becomes of a cell that lies far beyond the rest of its column. By default bound. \verb{"bound"}: The search pulls it in to the edge of the other values. \verb{"keep"}: It stays as it is.}
-\item{logarithms}{The candidates that are tried as their logarithms, or \verb{none}. If mu's scope is all columns, the default is those with long tails whose logarithm the response clearly follows.}
+\item{logarithms}{The candidates that are tried as their logarithms; \verb{none}; or \verb{all} that have long tails. Where every column is a candidate for mu, the default is those whose logarithm suits the response.}
 \item{engine}{What selects terms in a subsample, for each parameter that is not given its own engine. One of stepwise, lasso, group-lasso, sparse-group-lasso. By default stepwise.}
 \item{mu_engine}{Another engine for mu.}
 \item{sigma_engine}{Another engine for sigma.}

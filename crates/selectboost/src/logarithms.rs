@@ -4,7 +4,7 @@
 //! such a column rests on its few largest rows, so its test is weak, its correlates pass on the
 //! curvature, and the model predicts wildly.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dataset::names;
 use dataset::wording::some_of;
@@ -17,49 +17,76 @@ use resample::correlated::standardize;
 
 use crate::Error;
 
-/// The word for no column.
+/// The words for no column, and for all with long tails.
 const NONE: &str = "none";
+const ALL: &str = "all";
+/// Up to this many are recorded by name, even if they are all.
+const FEW: usize = 10;
 /// Up to this excess kurtosis, a column and its logarithm tell nearly the same.
 const LONG_TAILS: f64 = 1.5;
 
-/// The names of the long-tailed candidates whose logarithm μ clearly follows, and the note on them.
+/// The long-tailed candidates whose logarithm suits μ better, as the setting that gives them, and the
+/// note on them.
 pub(crate) fn choose(design: &Design, cancel: &Cancel) -> (Vec<String>, Option<String>) {
-    let plain = design.plain_candidates();
-    let form = |(_, &column): (_, &usize)| {
-        let values = &design.columns[column];
-        let tails = Some(excess_kurtosis(values)).filter(|&tails| tails > LONG_TAILS)?;
-        let logs = applied(suited(values), values);
-        (excess_kurtosis(&logs) < tails / 2.0).then_some((column, logs))
+    let long = long_tailed(design);
+    let form = |&(column, _, logarithm): &(usize, _, _)| {
+        (column, applied(logarithm, &design.columns[column]))
     };
-    let forms: Vec<_> = plain.par_iter().filter_map(form).collect();
-    let better = match forms.is_empty() {
-        true => Vec::new(),
-        false => better_forms(design, forms, cancel).unwrap_or_default(),
+    let better = match long.is_empty() {
+        true => Ok(BTreeSet::new()),
+        false => better_forms(design, long.par_iter().map(form).collect(), cancel),
     };
-    let chosen = plain
-        .into_iter()
-        .filter(|of| better.contains(&of.1) && of.0 != NONE);
-    let names = Vec::from_iter(chosen.map(|of| of.0.to_owned()));
+    let better = better.unwrap_or_default();
+    let chosen = long.iter().filter(|of| better.contains(&of.0));
+    let names = Vec::from_iter(chosen.map(|of| of.1.to_owned()));
     let note = (!names.is_empty()).then(|| {
         format!(
-            "Tried on a logarithmic scale, which the response follows far better than their plain \
+            "Tried on a logarithmic scale, which suits the response better than their plain \
              values: {}. `--logarithms none` keeps the values.",
             some_of(names.iter().map(|name| format!("`{name}`")))
         )
     });
-    (names, note)
+    match names.len() == long.len() && names.len() > FEW {
+        true => (vec![ALL.to_owned()], note),
+        false => (names, note),
+    }
 }
 
-/// Replaces the candidates of these `names` by their logarithms.
+/// Replaces the candidates that the setting `names` gives by their logarithms.
 pub(crate) fn take(design: &mut Design, names: &[String]) -> Result<(), Error> {
     let (plain, mut chosen) = (design.plain_candidates(), BTreeMap::new());
-    for name in names.iter().filter(|&name| name != NONE) {
+    let nearest = |name: &str| {
         let place = names::find("plain numeric candidate", name, plain.keys().copied());
-        let column = *(plain.values().nth(place.map_err(Error::usage)?)).expect("a place");
-        chosen.insert(column, suited(&design.columns[column]));
+        place.map(|place| plain.values().nth(place).expect("a place"))
+    };
+    for name in names.iter().map(String::as_str) {
+        match name {
+            NONE => {}
+            ALL => chosen.extend(long_tailed(design).into_iter().map(|of| (of.0, of.2))),
+            _ => {
+                let column = plain.get(name).map_or_else(|| nearest(name), Ok);
+                let &column = column.map_err(Error::usage)?;
+                chosen.insert(column, suited(&design.columns[column]));
+            }
+        }
     }
     design.take_logarithms(&chosen);
     Ok(())
+}
+
+/// In the design's order, the plain candidates with long tails that a logarithm at least halves.
+fn long_tailed(design: &Design) -> Vec<(usize, &str, Logarithm)> {
+    let examine = |(name, column): (_, usize)| {
+        let values = &design.columns[column];
+        let tails = Some(excess_kurtosis(values)).filter(|&tails| tails > LONG_TAILS)?;
+        let logarithm = suited(values);
+        let is_halved = excess_kurtosis(&applied(logarithm, values)) < tails / 2.0;
+        (is_halved && ![NONE, ALL].contains(&name)).then_some((column, name, logarithm))
+    };
+    let plain = design.plain_candidates().into_par_iter();
+    let mut long: Vec<_> = plain.filter_map(examine).collect();
+    long.sort_by_key(|of| of.0);
+    long
 }
 
 /// The usual logarithm, unless the `values` have none or it leaves them most of their long tails.

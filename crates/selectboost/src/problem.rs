@@ -46,8 +46,8 @@ pub struct TermSpec {
     pub holes: Holes,
     /// What becomes of a cell that lies far beyond the rest of its column.
     pub wild: Wild,
-    /// The candidates that are tried as their logarithms, or `none`. If μ's scope is all
-    /// columns, the default is those with long tails whose logarithm the response clearly follows.
+    /// The candidates that are tried as their logarithms; `none`; or `all` that have long tails. Where
+    /// every column is a candidate for μ, the default is those whose logarithm suits the response.
     #[schemars(title = "COLUMN,…")]
     pub logarithms: Vec<String>,
     /// Whether the scopes that `response` implies suit the family and the data: masses get candidates

@@ -1,5 +1,7 @@
 //! Which of two forms of a variable the response follows.
 
+use std::collections::BTreeSet;
+
 use gamlss::design::{Design, Role, Term};
 use resample::{Cancel, Failure};
 use rustc_hash::FxHashMap;
@@ -8,35 +10,45 @@ use super::stepwise::best_model;
 use super::tester::Tester;
 use super::{Criterion, Replicate, TermData};
 
-/// Those of some columns of `design` whose other form, which is given, clearly suits μ better.
+/// Those of some columns of `design` whose other form, which is given, suits μ better.
 ///
-/// Both forms compete in a search for μ alone. The other must be in its best model, and beside the
-/// first it must be the stronger and still pay a term's price (Davidson and MacKinnon 1981). So the
-/// second look gives a column without an effect hardly any more chance.
+/// Both forms compete in a search for μ alone, and those that it finds are tested against each other
+/// (Davidson and MacKinnon 1981). A form wins only if it pays a term's price beside its rival, so the
+/// second look gives a column without an effect hardly any more chance. The undecided keep the first
+/// form, unless several columns together speak as clearly for the other.
 pub fn better_forms(
     design: &Design,
     forms: Vec<(usize, Vec<f64>)>,
     cancel: &Cancel,
-) -> Result<Vec<usize>, Failure> {
+) -> Result<BTreeSet<usize>, Failure> {
     let (data, pairs) = with_both(design.clone(), forms);
     let whole = Replicate::whole(&data)?;
     let best = best_model(&whole, cancel)?;
-    let pairs = Vec::from_iter(pairs.into_iter().filter(|&[_, other]| best.holds(other)));
-    let firsts = Vec::from_iter(pairs.iter().map(|&[first, _]| first));
-    let both = best.refit_what_can_be(&Vec::from_iter(best.candidates()), &firsts, cancel)?;
+    let found = pairs
+        .iter()
+        .filter(|pair| pair.iter().any(|&term| best.holds(term)));
+    let lacking = found.flatten().copied().filter(|&term| !best.holds(term));
+    let [held, lacking] = [best.candidates().collect(), Vec::from_iter(lacking)];
+    let both = best.refit_what_can_be(&held, &lacking, cancel)?;
 
     let criterion = &Criterion::automatic(data.candidate_counts(), 1.0, true);
-    let (tester, mut better) = (Tester { criterion, cancel }, Vec::new());
-    for [first, other] in pairs {
-        let is_fitted = both.holds(first) && both.holds(other);
-        if is_fitted
-            && both.wald(&[other]) > both.wald(&[first])
-            && tester.insider(&both, other)?.finding.z > criterion.k().sqrt()
-        {
-            better.push(data.described(&data.terms()[first]).columns[0]);
+    let (tester, price) = (Tester { criterion, cancel }, criterion.k());
+    // How clearly the other form is the better: from −1 to 1, at which it has paid its price.
+    let lead = |&[first, other]: &[usize; 2]| -> Result<f64, Failure> {
+        if !(both.holds(first) && both.holds(other)) {
+            return Ok(0.0);
         }
-    }
-    Ok(better)
+        let robust = tester.insider(&both, other)?.finding.z.powi(2);
+        let lead = robust.min(both.wald(&[other]) - both.wald(&[first]));
+        Ok((lead / price).clamp(-1.0, 1.0))
+    };
+    let leads = pairs.iter().map(lead).collect::<Result<Vec<_>, _>>()?;
+    let is_usual = leads.iter().sum::<f64>() > 1.0;
+    let wins = |lead: f64| lead == 1.0 || (is_usual && lead > -1.0);
+    let better = pairs.iter().zip(leads).filter(|of| wins(of.1));
+    let column =
+        |(&[first, _], _): (&[usize; 2], _)| data.described(&data.terms()[first]).columns[0];
+    Ok(better.map(column).collect())
 }
 
 /// The data in which only μ has candidates, the other forms among them, and each pair of terms.

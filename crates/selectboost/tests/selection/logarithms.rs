@@ -1,6 +1,6 @@
 //! Candidates with long tails, on the scale that the response follows.
 
-use dataset::Table;
+use dataset::{Column, Table};
 use serde_json::json;
 
 use crate::support::*;
@@ -61,6 +61,24 @@ fn a_column_stays_as_it_is_if_its_effect_is_straight_or_absent_or_the_call_says_
         let model = run(&table, spec, json!({})).model;
         assert_eq!(model.coefficients[1].name, "x");
     }
+}
+
+#[test]
+fn the_undecided_follow_the_columns_that_speak_for_logarithms() {
+    let shape = json!({"rows": 200, "candidates": 300, "terms": [8, 0, 0, 0], "strength": 0.45});
+    let data = simulated(shape, 1);
+    let mut columns = data.table.columns().to_vec();
+    for column in &mut columns[1..] {
+        let counts = each(200, |row| {
+            (1.2 * column.numbers().unwrap()[row] + 3.0).exp().floor()
+        });
+        *column = Column::numeric(&column.name, counts);
+    }
+    let table = Table::new(columns).unwrap();
+    let selected = select(&table);
+    assert!(stable(&selected) == truth(&data) && selected.spec.logarithms == ["all"]);
+    let again = run(&table, json!(selected.spec), json!({"fdr": 0.01}));
+    assert_eq!(again.terms, selected.terms);
 }
 
 #[test]

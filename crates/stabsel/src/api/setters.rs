@@ -153,7 +153,7 @@ options! { [Select, Boost, Tune] {
     holes: crate::Holes;
     /// What becomes of a cell that lies far beyond the rest of its column. By default bound.
     wild: crate::Wild;
-    /// The candidates that are tried as their logarithms, or `none`. If μ's scope is all columns, the default is those with long tails whose logarithm the response clearly follows.
+    /// The candidates that are tried as their logarithms; `none`; or `all` that have long tails. Where every column is a candidate for μ, the default is those whose logarithm suits the response.
     logarithms: &[&str];
     /// What selects terms in a subsample, for each parameter that is not given its own engine. One of stepwise, lasso, group-lasso, sparse-group-lasso. By default stepwise.
     engine: &str;
