@@ -63,15 +63,26 @@ impl Codes {
 /// Whether `x` is all nines, like −9, 99 or 999.9, or else one of the codes that surveys put beside
 /// those, like 98, 997 or −88. It is `None` for other numbers.
 fn is_nines(x: f64) -> Option<bool> {
+    if !(x >= 77.0 || x <= -9.0) {
+        return None;
+    }
     let digits = x.abs().to_string().replace('.', "");
     let is_all = |digit| digits.chars().all(|c| c == digit);
     let is_near = is_all('8') || is_all('7') || matches!(digits.trim_start_matches('9'), "7" | "8");
-    let is_large = x >= 77.0 || x <= -9.0;
-    (is_large && (is_all('9') || is_near && x.fract() == 0.0)).then(|| is_all('9'))
+    (is_all('9') || is_near && x.fract() == 0.0).then(|| is_all('9'))
 }
 
 fn codes_among(numbers: &[f64]) -> Option<Vec<f64>> {
-    let ends = [f64::min, f64::max].map(|pick| numbers.iter().copied().fold(f64::NAN, pick));
+    // Unlike `f64::min`, a comparison passes over NaN at no cost.
+    let widen = |[low, high]: [f64; 2], &x: &f64| {
+        [
+            if x < low { x } else { low },
+            if x > high { x } else { high },
+        ]
+    };
+    let ends = numbers
+        .iter()
+        .fold([f64::INFINITY, f64::NEG_INFINITY], widen);
     ends.into_iter().find_map(is_nines)?;
     let mut sorted: Vec<f64> = numbers.iter().copied().filter(|x| !x.is_nan()).collect();
     sorted.sort_unstable_by(f64::total_cmp);

@@ -25,7 +25,7 @@ pub(crate) fn not_data(column: &Column, options: &ReadOptions) -> Option<LeftOut
     if factor.levels.iter().all(is_date) {
         return Some(LeftOut::Dates);
     }
-    let cells = factor.codes.len() - factor.gaps();
+    let cells = factor.codes.len() - column.gaps();
     if 2 * factor.levels.len() <= cells {
         return None;
     }

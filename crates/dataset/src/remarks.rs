@@ -2,10 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use numerics::simd::may_hold_nan;
-
 use crate::wording::{count, list};
-use crate::{Column, Data, Loaded, Table, Values};
+use crate::{Column, Data, Loaded, Table};
 
 /// Why a column is not in the table.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -76,13 +74,8 @@ fn contents(table: &Table) -> String {
         (0, categorical) => count(categorical, "categorical column"),
         (_, rest) => format!("{all} columns ({numeric} numeric, {rest} categorical)"),
     };
-    let missing = |column: &Column| match &column.values {
-        Values::Numeric(numbers) if !may_hold_nan(numbers) => 0,
-        Values::Numeric(numbers) => numbers.iter().filter(|x| x.is_nan()).count(),
-        Values::Categorical(factor) => factor.gaps(),
-    };
     let rows = count(table.rows(), "row");
-    match columns.iter().map(missing).sum() {
+    match columns.iter().map(Column::gaps).sum() {
         0 => format!("{rows}, {size}"),
         missing => format!("{rows}, {size}, {}", count(missing, "missing cell")),
     }

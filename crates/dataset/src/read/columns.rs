@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::blocks::{Block, Mode};
 use super::rows::Body;
-use crate::column::Coder;
+use crate::factor::Coder;
 use crate::remarks::Remarks;
 use crate::roles::{self, Kind, Role};
 use crate::screen::screen;
@@ -83,10 +83,14 @@ fn gather(body: &Body, modes: &[Mode]) -> Result<(Vec<Cells>, Option<String>, bo
                 }
             }
         });
-        let columns = coders.par_iter_mut().enumerate();
-        columns.for_each(|(column, coder)| {
+        let runs = coders.par_chunks_mut(RUN).enumerate();
+        runs.for_each(|(run, coders)| {
             for block in &batch {
-                (0..block.rows).for_each(|row| coder.push(block.text.get(row * textual + column)));
+                for first in (0..block.rows).map(|row| row * textual + run * RUN) {
+                    for (field, coder) in (first..).zip(&mut *coders) {
+                        coder.push(block.text.get(field));
+                    }
+                }
             }
         });
         let labels: usize = coders.iter().map(Coder::levels).sum();
