@@ -87,9 +87,15 @@ impl Columns {
 
     /// A column with its padding.
     #[inline(always)]
-    pub(crate) fn padded(&self, j: usize) -> &[f64] {
+    pub fn padded(&self, j: usize) -> &[f64] {
         assert!(j < self.count, "column {j} was not computed");
         &self.numbers[self.start + j * self.stride..][..self.stride]
+    }
+
+    /// A column with its padding, which must stay zero, to write.
+    #[inline(always)]
+    pub fn padded_mut(&mut self, j: usize) -> &mut [f64] {
+        &mut self.numbers[self.start + j * self.stride..][..self.stride]
     }
 
     /// Each column in turn, to write.

@@ -59,6 +59,31 @@ pub fn axpy<T: NdFloat>(factor: T, x: &[T], y: &mut [T]) {
     );
 }
 
+/// y ← y − Σ factor·x over the `terms`, four at a time, which saves most loads and stores of y.
+#[inline]
+pub fn subtract_all<'a, T: NdFloat, Term: Copy>(
+    terms: &[Term],
+    of: impl Fn(Term) -> (T, &'a [T]),
+    y: &mut [T],
+) {
+    let (fours, rest) = terms.as_chunks::<4>();
+    for four in fours {
+        let [(p, a), (q, b), (r, c), (s, d)] = four.map(&of);
+        vectorized(
+            #[inline(always)]
+            || {
+                for ((((y, &a), &b), &c), &d) in y.iter_mut().zip(a).zip(b).zip(c).zip(d) {
+                    *y -= (p * a + q * b) + (r * c + s * d);
+                }
+            },
+        );
+    }
+    rest.iter()
+        .copied()
+        .map(of)
+        .for_each(|(factor, x)| axpy(-factor, x, y));
+}
+
 /// The sum over positions of the product of `N` slices.
 struct SumOfProducts<'a, const N: usize>([&'a [f64]; N]);
 

@@ -58,9 +58,8 @@ impl<T: NdFloat> SparseRegression<T> {
                 break;
             }
             let mut factor = correlation.row(next).to_vec();
-            for (_, earlier) in &chosen {
-                simd::axpy(-earlier[next], earlier, &mut factor);
-            }
+            let earlier = Vec::from_iter(chosen.iter().map(|(_, earlier)| &earlier[..]));
+            simd::subtract_all(&earlier, |earlier| (earlier[next], earlier), &mut factor);
             let scale = left[next].sqrt().recip();
             let slope = factor[target] * scale;
             simd::vectorized(

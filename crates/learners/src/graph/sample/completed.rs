@@ -81,9 +81,11 @@ impl Completed {
         for own in &mut self.drawn {
             let cells = |column: usize| &self.cells[column * n..][..n];
             residuals.copy_from_slice(cells(own.column));
-            for &(predictor, slope) in &own.slopes {
-                simd::axpy(-slope, cells(predictor), &mut residuals);
-            }
+            simd::subtract_all(
+                &own.slopes,
+                |(predictor, slope)| (slope, cells(predictor)),
+                &mut residuals,
+            );
             for (predictor, slope) in own.slopes.iter_mut().filter(|_| refits) {
                 *slope += take_out(cells(*predictor), &mut residuals);
             }

@@ -17,14 +17,6 @@ pub(in crate::graph) fn subtract(out: &mut [f64], factor: f64, row: &[f64]) {
     }
 }
 
-/// [`subtract`] for four rows at once, which saves three loads and stores of `out`.
-#[inline(always)]
-pub(super) fn subtract_four(out: &mut [f64], factors: [f64; 4], [a, b, c, d]: [&[f64]; 4]) {
-    for ((((out, a), b), c), d) in out.iter_mut().zip(a).zip(b).zip(c).zip(d) {
-        *out -= (factors[0] * a + factors[1] * b) + (factors[2] * c + factors[3] * d);
-    }
-}
-
 /// Lists the positions of the values whose size exceeds `bound`, of which there are few.
 pub(super) fn positions_beyond(bound: f64, values: &[f64], positions: &mut Vec<usize>) {
     const BLOCK: usize = 32;

@@ -8,12 +8,9 @@ use std::cmp::Reverse;
 
 use ndarray::Array2;
 use numerics::dense::Cholesky;
-use numerics::simd;
+use numerics::{LANES, simd};
 
-use super::kernels::{positions_beyond, soft_threshold, subtract, subtract_four};
-
-/// The working set's rows are padded to a multiple of this, so that loops have no scalar remainder.
-const LANES: usize = 8;
+use super::kernels::{positions_beyond, soft_threshold, subtract};
 
 /// Descent crawls on correlated columns, so after this many passes the support is solved exactly.
 const PASSES_PER_JUMP: usize = 12;
@@ -93,7 +90,7 @@ impl Problem<'_> {
 pub(super) struct Lasso {
     /// t − Gβ.
     residual: Vec<f64>,
-    /// The working set's part of G, in padded rows.
+    /// The working set's part of G, in rows that are padded so that loops have no scalar remainder.
     set_gram: Vec<f64>,
     /// The working set's part of the residual.
     set_residual: Vec<f64>,
@@ -257,21 +254,20 @@ impl Lasso {
         let support = terms.iter().filter(|term| term.value != 0.0);
         self.support.extend(support);
         let (residual, terms) = (&mut self.residual[..], &self.support);
+        let (first, fours) = terms.split_at(terms.len() % 4);
         simd::vectorized(
             #[inline(always)]
-            || {
-                let (first, fours) = terms.as_rchunks::<4>();
-                match *first {
-                    [a] => problem.write_residual([a], residual),
-                    [a, b] => problem.write_residual([a, b], residual),
-                    [a, b, c] => problem.write_residual([a, b, c], residual),
-                    _ => problem.write_residual([], residual),
-                }
-                for four in fours {
-                    let rows = four.map(|term| problem.row(term.index));
-                    subtract_four(residual, four.map(|term| term.value), rows);
-                }
+            || match *first {
+                [a] => problem.write_residual([a], residual),
+                [a, b] => problem.write_residual([a, b], residual),
+                [a, b, c] => problem.write_residual([a, b, c], residual),
+                _ => problem.write_residual([], residual),
             },
+        );
+        simd::subtract_all(
+            fours,
+            |term| (term.value, problem.row(term.index)),
+            residual,
         );
     }
 
