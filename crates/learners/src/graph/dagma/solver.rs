@@ -4,10 +4,13 @@
 //! on the weights w into one child j is −ln(s − Σᵢ cᵢwᵢ²), where cᵢ = Mⱼᵢ/Mⱼⱼ does not depend on
 //! them. So each child's problem is convex, no step leaves the domain, and M follows by a rank-one
 //! update.
+//!
+//! A node may have a weight on itself, as in the paper. The barrier wears it away, but until then it
+//! competes with weak parents, which leads to better optima.
 
 use graph_core::Constraints;
 use ndarray::Array2;
-use numerics::{dense, simd};
+use numerics::{Columns, dense, simd};
 use resample::{Cancel, Failure};
 
 use super::coordinate::{Coordinate, LEAST_SLACK};
@@ -31,51 +34,26 @@ const MOST_SWEEPS: usize = 2000;
 /// data do not support it.
 const REQUIRED_SQUARE: f64 = 0.25;
 
-/// A square matrix whose rows are padded with zeros, so that loops have no scalar remainder.
-#[derive(Clone)]
-struct Padded {
-    entries: Vec<f64>,
-    width: usize,
-}
-
-impl Padded {
-    fn from_fn(size: usize, entry: impl Fn(usize, usize) -> f64) -> Self {
-        let width = size.next_multiple_of(8);
-        let padded = |at: usize| {
-            if at % width < size {
-                entry(at / width, at % width)
-            } else {
-                0.0
-            }
-        };
-        Self {
-            entries: (0..size * width).map(padded).collect(),
-            width,
-        }
+/// The square matrix with `entry(j, i)` at place i of column j. Its padding spares loops a remainder.
+fn square(size: usize, entry: impl Fn(usize, usize) -> f64) -> Columns {
+    let mut columns = Columns::with_capacity(size, size);
+    for j in 0..size {
+        columns.push((0..size).map(|i| entry(j, i)));
     }
-
-    #[inline(always)]
-    fn row(&self, index: usize) -> &[f64] {
-        &self.entries[index * self.width..][..self.width]
-    }
-
-    #[inline(always)]
-    fn row_mut(&mut self, index: usize) -> &mut [f64] {
-        &mut self.entries[index * self.width..][..self.width]
-    }
+    columns
 }
 
 pub(super) struct Solver<'a> {
     constraints: &'a Constraints,
     size: usize,
     lambda: f64,
-    covariance: Padded,
-    /// Row j holds the weights w into j.
-    weights: Padded,
-    /// Row j holds the covariance of j's residual with each variable.
-    pulls: Padded,
-    /// Mᵀ. Row j holds the weights of the walks that end at j.
-    walks: Padded,
+    covariance: Columns,
+    /// Column j holds the weights w into j.
+    weights: Columns,
+    /// Column j holds the covariance of j's residual with each variable.
+    pulls: Columns,
+    /// Mᵀ. Column j holds the weights of the walks that end at j.
+    walks: Columns,
     /// Mδ, for the change δ to one column of W∘W that M has yet to follow.
     new_walks: Vec<f64>,
 }
@@ -84,23 +62,21 @@ impl<'a> Solver<'a> {
     pub(super) fn new(sample: &'a Sample, lambda: f64) -> Self {
         let (size, deviations) = (sample.variables(), sample.deviations());
         let covariance = |i, j| sample.correlations_of(i)[j] * deviations[i] * deviations[j];
-        let covariance = Padded::from_fn(size, covariance);
-        let zeros = Padded::from_fn(size, |_, _| 0.0);
         Self {
             constraints: sample.constraints(),
             size,
             lambda,
-            pulls: covariance.clone(),
-            covariance,
-            new_walks: vec![0.0; zeros.width],
-            weights: zeros.clone(),
-            walks: zeros,
+            pulls: square(size, covariance),
+            covariance: square(size, covariance),
+            new_walks: vec![0.0; size.next_multiple_of(numerics::LANES)],
+            weights: square(size, |_, _| 0.0),
+            walks: Columns::default(),
         }
     }
 
     /// The weights, as `[child, parent]`.
     pub(super) fn weights(&self) -> Array2<f64> {
-        Array2::from_shape_fn((self.size, self.size), |(j, i)| self.weights.row(j)[i])
+        Array2::from_shape_fn((self.size, self.size), |(j, i)| self.weights.padded(j)[i])
     }
 
     /// Descends until no weight moves. The bound `radius` is raised if W starts outside it.
@@ -131,27 +107,22 @@ impl<'a> Solver<'a> {
     }
 
     /// Mᵀ, if the spectral radius of W∘W is below `radius`: just then are its row sums positive.
-    fn walks_within(&self, radius: f64) -> Option<Padded> {
-        let entry = |(to, from): (usize, usize)| {
-            if from == to {
-                radius
-            } else if self.constraints.requires(from, to) {
-                -REQUIRED_SQUARE
-            } else {
-                -self.weights.row(to)[from].powi(2)
-            }
+    fn walks_within(&self, radius: f64) -> Option<Columns> {
+        let entry = |(to, from): (usize, usize)| match self.constraints.requires(from, to) {
+            true => -REQUIRED_SQUARE,
+            false => f64::from(from == to) * radius - self.weights.padded(to)[from].powi(2),
         };
         let matrix = Array2::from_shape_fn((self.size, self.size), entry);
         let walks = dense::inverse(matrix.view())?.matrix;
         let is_inside = walks.rows().into_iter().all(|row| row.sum() > 0.0);
-        is_inside.then(|| Padded::from_fn(self.size, |to, from| walks[[to, from]]))
+        is_inside.then(|| square(self.size, |to, from| walks[[to, from]]))
     }
 
     /// Moves each weight into `child` towards its best value, and returns the largest move.
     #[inline(always)]
     fn update_child(&mut self, child: usize, mu: f64) -> f64 {
-        let (weights, pulls) = (self.weights.row_mut(child), self.pulls.row_mut(child));
-        let first_slack = self.walks.row(child)[child].recip();
+        let (weights, pulls) = (self.weights.padded_mut(child), self.pulls.padded_mut(child));
+        let first_slack = self.walks.padded(child)[child].recip();
         let (mut slack, mut largest) = (first_slack, 0.0_f64);
         self.new_walks.fill(0.0);
         for parent in 0..self.size {
@@ -159,10 +130,10 @@ impl<'a> Solver<'a> {
             let is_required = self.constraints.requires(parent, child);
             let lambda = if is_required { 0.0 } else { self.lambda };
             let stays_out = old == 0.0 && pulls[parent].abs() <= lambda;
-            if stays_out || parent == child || self.constraints.forbids(parent, child) {
+            if stays_out || self.constraints.forbids(parent, child) {
                 continue;
             }
-            let (covariances, walks) = (self.covariance.row(parent), self.walks.row(parent));
+            let (covariances, walks) = (self.covariance.padded(parent), self.walks.padded(parent));
             let in_barrier = f64::from(!is_required);
             let feedback = in_barrier * (walks[child] * first_slack).max(0.0);
             let coordinate = Coordinate {
@@ -196,7 +167,7 @@ impl<'a> Solver<'a> {
     fn update_walks(&mut self, child: usize) {
         let scale = (1.0 - self.new_walks[child]).recip();
         for end in 0..self.size {
-            let walks = self.walks.row_mut(end);
+            let walks = self.walks.padded_mut(end);
             if walks[child] != 0.0 {
                 subtract(walks, -scale * walks[child], &self.new_walks);
             }

@@ -95,7 +95,7 @@ fn a_stage_ends_at_a_stationary_point() {
     let walks = dense::inverse((Array2::eye(8) - &w * &w).view())
         .unwrap()
         .matrix;
-    for ((i, j), &weight) in w.indexed_iter().filter(|((i, j), _)| i != j) {
+    for ((i, j), &weight) in w.indexed_iter() {
         let slope = loss[[i, j]] + 2.0 * weight * walks[[j, i]] / mu;
         let excess = if weight == 0.0 {
             slope.abs() - lambda
