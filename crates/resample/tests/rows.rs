@@ -144,6 +144,26 @@ fn rows_that_are_equal_by_chance_are_no_copies() {
 }
 
 #[test]
+fn repeated_rows_of_a_questionnaire_are_copies() {
+    let stream = &mut stream(11);
+    let mut cell = |_| f64::from(stream.random_range(1..=5));
+    let items = Vec::from_iter((0..16).map(|_| Vec::from_iter((0..200).map(&mut cell))));
+    assert_eq!(auto(&table(items.clone()), None), Blocks::Off);
+    let found = Blocks::Auto
+        .resolve(&table(items.iter().map(|x| x.repeat(3))), None)
+        .unwrap();
+    assert_eq!((found.blocks, found.design_effect), (Blocks::Copies, 3.0));
+}
+
+#[test]
+fn rows_of_rare_symptoms_are_equal_by_chance() {
+    let stream = &mut stream(12);
+    let mut cell = |_| f64::from(stream.random_bool(0.05));
+    let data = table((0..30).map(|_| (0..2000).map(&mut cell).collect()));
+    assert_eq!(auto(&data, None), Blocks::Off);
+}
+
+#[test]
 fn a_common_answer_is_no_copy() {
     let stream = &mut stream(10);
     let column = |_| {

@@ -1,7 +1,9 @@
-//! Rows that are identical in most continuous columns.
+//! Rows that are too alike to be two observations.
 
-use dataset::{Column, Table};
-use rustc_hash::FxHashMap;
+use std::hash::Hasher;
+
+use dataset::{Column, Table, Values};
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use super::spaced;
 
@@ -43,9 +45,37 @@ pub(super) fn groups(table: &Table) -> Option<(Vec<u32>, usize)> {
     let witnesses = Vec::from_iter(witnesses);
     // Among n² pairs of rows, a match less surprising than this is expected by chance.
     let by_chance = 2.0 * (rows as f64).ln();
+    let can_tell =
+        witnesses.len() > 1 && witnesses.iter().map(|x| x.surprise).sum::<f64>() > by_chance;
+    let original = match can_tell {
+        true => alike_in_most(&witnesses, by_chance),
+        false => alike_in_all(table)?,
+    };
+    let mut sizes = vec![0; rows];
+    for row in 0..rows {
+        sizes[original[row]] += 1;
+    }
+    let distinct = sizes.iter().filter(|&&size| size > 0).count();
+    let (mut labels, mut groups) = (Vec::with_capacity(rows), 0);
+    for (row, &original) in original.iter().enumerate() {
+        let is_new = original == row || sizes[original] * distinct > LARGEST_GROUP * rows;
+        labels.push(if is_new {
+            groups as u32
+        } else {
+            labels[original]
+        });
+        groups += usize::from(is_new);
+    }
+    let matters = (rows - groups) as f64 >= LEAST_SHARE * rows as f64;
+    (matters && groups >= FEWEST_GROUPS).then_some((labels, groups))
+}
+
+/// For each row, the first that equals it in most `witnesses`, and in more than it would `by_chance`.
+fn alike_in_most(witnesses: &[Witness], by_chance: f64) -> Vec<usize> {
+    let rows = witnesses[0].values.len();
     let are_copies = |a: usize, b: usize| {
         let (mut lead, mut surprise) = (0, 0.0);
-        for witness in &witnesses {
+        for witness in witnesses {
             let (a, b) = (witness.values[a], witness.values[b]);
             lead += i32::from(a == b) - i32::from((a - b).abs() > 0.0);
             surprise += if a == b { witness.surprise } else { 0.0 };
@@ -68,24 +98,43 @@ pub(super) fn groups(table: &Table) -> Option<(Vec<u32>, usize)> {
         }
     }
 
-    let mut sizes = vec![0; rows];
     for row in 0..rows {
         original[row] = original[original[row]];
-        sizes[original[row]] += 1;
     }
-    let distinct = sizes.iter().filter(|&&size| size > 0).count();
-    let (mut labels, mut groups) = (Vec::with_capacity(rows), 0);
-    for (row, &original) in original.iter().enumerate() {
-        let is_new = original == row || sizes[original] * distinct > LARGEST_GROUP * rows;
-        labels.push(if is_new {
-            groups as u32
-        } else {
-            labels[original]
-        });
-        groups += usize::from(is_new);
+    original
+}
+
+/// For each row, the first that equals it throughout, unless chance explains that. By chance, far more
+/// rows would be equal in just half of the columns.
+fn alike_in_all(table: &Table) -> Option<Vec<usize>> {
+    let (left, right) = table.columns().split_at(table.columns().len() / 2);
+    let halves = [left, right].map(|half| fingerprints(half, table.rows()));
+    let mut first_with = FxHashMap::default();
+    let keys = halves[0].iter().zip(&halves[1]).enumerate();
+    let original = Vec::from_iter(keys.map(|(row, key)| *first_with.entry(key).or_insert(row)));
+    let repeats = original
+        .iter()
+        .enumerate()
+        .filter(|(row, first)| row != *first);
+    let repeated = FxHashSet::from_iter(repeats.map(|(_, first)| first)).len();
+    let tells_apart =
+        |half: &Vec<u64>| 2 * (first_with.len() - FxHashSet::from_iter(half).len()) < repeated;
+    (repeated > 0 && halves.iter().all(tells_apart)).then_some(original)
+}
+
+/// A hash of each row's cells in these `columns`.
+fn fingerprints(columns: &[Column], rows: usize) -> Vec<u64> {
+    let mut hashers = vec![FxHasher::default(); rows];
+    for column in spaced(columns, COLUMNS_SAMPLED) {
+        for (row, hasher) in hashers.iter_mut().enumerate() {
+            hasher.write_u64(match &column.values {
+                // The hasher needs the low bits to vary, and those of a whole number are zero.
+                Values::Numeric(numbers) => numbers[row].to_bits().swap_bytes(),
+                Values::Categorical(factor) => factor.codes[row].into(),
+            });
+        }
     }
-    let matters = (rows - groups) as f64 >= LEAST_SHARE * rows as f64;
-    (matters && groups >= FEWEST_GROUPS).then_some((labels, groups))
+    hashers.iter().map(Hasher::finish).collect()
 }
 
 impl<'a> Witness<'a> {

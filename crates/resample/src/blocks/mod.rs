@@ -4,6 +4,7 @@
 //! belong together are drawn together.
 
 mod copies;
+mod design_effect;
 mod keys;
 mod probes;
 
@@ -32,7 +33,7 @@ pub enum Blocks {
     Auto,
     /// None: each row is drawn on its own.
     Off,
-    /// Rows that are identical in most continuous columns.
+    /// Rows that are identical in most continuous columns, or in too many others for chance.
     Copies,
     /// Runs of this many neighbouring rows.
     Length(usize),
@@ -124,8 +125,8 @@ impl Dependence {
             labels: Some(labels),
             design_effect: rows as f64 / groups as f64,
             note: Some(format!(
-                "The {rows} rows are copies of {groups} in most continuous columns, so copies are taken \
-                 as one group; `--blocks off` takes them singly."
+                "The {rows} rows are copies of {groups}, wholly or in most continuous columns, so copies are \
+                 taken as one group; `--blocks off` takes them singly."
             )),
         })
     }

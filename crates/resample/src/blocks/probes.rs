@@ -7,8 +7,10 @@ use ndarray::Array2;
 use numerics::dense::SparseRegression;
 use numerics::{NormalScores, simd};
 
+use super::design_effect::design_effect;
 use super::keys::sort_keys;
 use super::spaced;
+use crate::correlated::normalize;
 
 /// The most columns that are examined.
 const PROBES: usize = 32;
@@ -28,10 +30,6 @@ const LEFT_BY_OTHERS: f64 = 0.75;
 
 /// Weak autocorrelation matters only if it reaches far enough for this design effect.
 const LEAST_DESIGN_EFFECT: f64 = 1.25;
-
-/// No pair's design effect counts for more than this many times the median. Else two dates, or two
-/// properties of a site, would rob all other pairs of their rows.
-const MOST_OVER_MEDIAN: f64 = 20.0;
 
 /// An autocorrelation must also be this many standard errors above 0.
 const DEVIATIONS: f64 = 2.5;
@@ -87,9 +85,9 @@ impl Probes {
         let mut scores = NormalScores::default();
         let mut probe = |&column: &usize| {
             let mut values = numbers(&columns[column], &mut scores);
-            let before = standardise(&mut values);
+            let before = normalize(&mut values).length;
             factors.iter().for_each(|by| centre_within(by, &mut values));
-            (before > 0.0 && standardise(&mut values) > 1e-6).then_some(values)
+            (before > 0.0 && normalize(&mut values).length > 1e-6).then_some(values)
         };
         let is_free = |column: &usize| !keys.contains(column);
         let mut free: Vec<_> = response
@@ -188,7 +186,7 @@ impl Probes {
             }
         }
         for column in &mut columns {
-            standardise(column);
+            normalize(column);
         }
         let size = (columns.len(), columns.len());
         let correlation = Array2::from_shape_fn(size, |(i, j)| simd::dot(&columns[i], &columns[j]));
@@ -210,35 +208,6 @@ impl Probes {
 /// The sum of the products of neighbouring values.
 fn lag_one(values: &[f64]) -> f64 {
     simd::dot(&values[1..], &values[..values.len() - 1])
-}
-
-/// The variance of a correlation, estimated from runs of `length` rows, over that estimated from
-/// single rows. Both are summed over the pairs of `columns`.
-fn design_effect(columns: &[&Vec<f64>], length: usize) -> f64 {
-    let mut pairs = Vec::new();
-    let mut products = Vec::new();
-    for (place, a) in columns.iter().enumerate() {
-        for b in &columns[..place] {
-            let mean = simd::dot(a, b) / a.len() as f64;
-            products.clear();
-            products.extend(a.iter().zip(*b).map(|(a, b)| a * b - mean));
-            let sums = products.chunks(length).map(|run| run.iter().sum::<f64>());
-            let degrees_left = 1.0 - length as f64 / a.len() as f64;
-            let by_runs = sums.map(|sum| sum * sum).sum::<f64>() / degrees_left;
-            let by_rows = simd::dot(&products, &products);
-            pairs.push((by_runs / by_rows.max(f64::MIN_POSITIVE), by_rows));
-        }
-    }
-    pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let median = pairs.get(pairs.len() / 2).map_or(1.0, |pair| pair.0);
-    let most = MOST_OVER_MEDIAN * median.max(1.0);
-    let by_runs = pairs
-        .iter()
-        .map(|(effect, by_rows)| effect.min(most) * by_rows);
-    let by_rows = pairs.iter().map(|(_, by_rows)| by_rows);
-    (by_runs.sum::<f64>() / by_rows.sum::<f64>())
-        .max(1.0)
-        .min(length as f64)
 }
 
 /// Normal scores, or the indicator of a factor's commonest level. A missing cell is at the centre.
@@ -277,14 +246,4 @@ fn centre_within(factor: &Factor, values: &mut [f64]) {
         let (sum, count) = totals[level(code)];
         *x -= sum / count;
     }
-}
-
-/// Centres the values and scales them to length 1. Returns the length that they had.
-fn standardise(values: &mut [f64]) -> f64 {
-    let mean = simd::sum(values) / values.len() as f64;
-    values.iter_mut().for_each(|x| *x -= mean);
-    let length = simd::dot(values, values).sqrt();
-    let scale = if length > 0.0 { length.recip() } else { 0.0 };
-    values.iter_mut().for_each(|x| *x *= scale);
-    length
 }

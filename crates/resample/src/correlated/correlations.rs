@@ -5,12 +5,12 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use ndarray::{Array2, ArrayView2, ShapeBuilder};
-use numerics::{dense, simd};
+use numerics::dense;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::links::Links;
-use super::{Scale, normalize, ranks};
+use super::{Scale, missing_rows, normalize, ranks};
 
 /// The most correlations that are held at once. A matrix that is no larger is computed only once.
 const MOST_HELD: usize = 1 << 22;
@@ -175,12 +175,4 @@ impl Correlations {
         let entries = &all[columns.start * self.rows..columns.end * self.rows];
         ArrayView2::from_shape((self.rows, columns.len()).f(), entries).expect("whole columns")
     }
-}
-
-fn missing_rows(column: &[f64]) -> Vec<usize> {
-    if !simd::may_hold_nan(column) {
-        return Vec::new();
-    }
-    let rows = 0..column.len();
-    rows.filter(|&row| column[row].is_nan()).collect()
 }

@@ -6,6 +6,9 @@ use numerics::simd;
 /// it.
 const NEAR_ORIGIN: f64 = 100.0;
 
+/// The sums of squares in which none has overflowed or vanished.
+const PLAIN: std::ops::Range<f64> = 1e-200..1e200;
+
 /// What [`normalize`] took from a column.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Scale {
@@ -30,10 +33,10 @@ fn centre_and_scale(column: &mut [f64], wanted: f64) -> Scale {
     let total = simd::sum(column);
     let mean = total / column.len() as f64;
     let squares = simd::dot(column, column) - total * mean;
-    let (mean, left, length) = if total * mean < NEAR_ORIGIN * squares {
+    let (mean, left, length) = if total * mean < NEAR_ORIGIN * squares && PLAIN.contains(&squares) {
         (mean, mean, squares.sqrt())
     } else {
-        (centre(column), 0.0, simd::dot(column, column).sqrt())
+        (centre(column), 0.0, length(column))
     };
     if length > 0.0 {
         let factor = wanted / length;
@@ -55,6 +58,16 @@ fn centre(column: &mut [f64]) -> f64 {
     }
     update(column, |x| if x.is_nan() { 0.0 } else { x - shift });
     origin + shift
+}
+
+/// The Euclidean length, even where the squares overflow or vanish.
+fn length(column: &[f64]) -> f64 {
+    let squares = simd::dot(column, column);
+    if PLAIN.contains(&squares) {
+        return squares.sqrt();
+    }
+    let length = column.iter().fold(0.0, |length, x| x.hypot(length));
+    if length.is_normal() { length } else { 0.0 }
 }
 
 /// Replaces each value by a function of it.
@@ -81,6 +94,15 @@ impl Scale {
     pub fn restore(self, unit: &mut [f64]) {
         update(unit, |x| self.mean + self.length * x);
     }
+}
+
+/// The rows at which `column` is NaN.
+pub fn missing_rows(column: &[f64]) -> Vec<usize> {
+    if !simd::may_hold_nan(column) {
+        return Vec::new();
+    }
+    let rows = 0..column.len();
+    rows.filter(|&row| column[row].is_nan()).collect()
 }
 
 /// The ranks of the observed values, from 1. Ties share their mean rank, and NaN stays NaN.
