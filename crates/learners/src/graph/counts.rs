@@ -8,8 +8,14 @@ use super::sample::Categories;
 /// The counts that [`sum_over`] adds at once.
 pub(super) const SPARE: usize = 8;
 
-/// Each row's cell in a table of some variables. A row that is not complete in them has the cell
-/// past the end.
+/// The rows whose cells are worked out together.
+const BATCH: usize = 1024;
+
+/// A variable of a table, with its number of places: its levels, and perhaps one for its holes.
+pub(super) type Axis<'a> = (&'a Categories, usize);
+
+/// Each row's cell in a table of some variables. A row with a hole that has no place is in the
+/// cell past the end.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Cells {
     of_rows: Vec<u32>,
@@ -17,11 +23,27 @@ pub(super) struct Cells {
 }
 
 impl Cells {
-    /// Starts again from the table of no variables, which has one cell.
-    pub(super) fn reset(&mut self, rows: usize) {
-        self.of_rows.clear();
+    /// Finds the cells of so many `rows`, with the first axis varying fastest. Where the cells of the
+    /// faster axes outnumber the rows they are renumbered, so that most empty ones are gone.
+    pub(super) fn locate(&mut self, rows: usize, mut axes: &[Axis]) {
         self.of_rows.resize(rows, 0);
         self.size = 1;
+        let all = axes.len();
+        while !axes.is_empty() {
+            self.compact();
+            let (mut cells, most) = (1, (rows / self.size()).min(u16::MAX.into()));
+            let fits = |axis: &&Axis| {
+                cells *= axis.1;
+                cells <= most
+            };
+            let is_first = axes.len() == all;
+            let (group, later) = axes.split_at(axes.iter().take_while(fits).count().max(1));
+            simd::vectorized(
+                #[inline(always)]
+                || self.split(group, is_first),
+            );
+            axes = later;
+        }
     }
 
     /// The number of cells.
@@ -33,25 +55,47 @@ impl Cells {
         &self.of_rows
     }
 
-    /// Adds a variable to the table, which then varies slowest.
-    pub(super) fn split(&mut self, variable: &Categories) {
-        let (size, cells) = (self.size, &mut self.of_rows[..]);
-        let past = size * variable.levels().max(1) as u32;
-        simd::vectorized(
-            #[inline(always)]
-            move || {
-                for (cell, &code) in cells.iter_mut().zip(variable.codes()) {
-                    let is_complete = (*cell < size) & (code != Categories::MISSING);
-                    let moved = cell.wrapping_add(size.wrapping_mul(code.into()));
-                    *cell = if is_complete { moved } else { past };
+    /// Adds slower axes, or the first ones. Their own cells fit in 16 bits, so that a vector holds many.
+    #[inline(always)]
+    fn split(&mut self, axes: &[Axis], is_first: bool) {
+        const NOWHERE: u16 = u16::MAX;
+        let size = self.size;
+        let past = size * axes.iter().map(|axis| axis.1 as u32).product::<u32>();
+        for (batch, cells) in self.of_rows.chunks_mut(BATCH).enumerate() {
+            let own = &mut [0_u16; BATCH][..cells.len()];
+            for &(variable, places) in axes.iter().rev() {
+                let last = (places - 1) as u8;
+                for (own, &code) in own.iter_mut().zip(&variable.codes()[batch * BATCH..]) {
+                    *own = own
+                        .wrapping_mul(places as u16)
+                        .wrapping_add(code.min(last).into());
                 }
-            },
-        );
+            }
+            for &(variable, places) in axes {
+                if !variable.is_complete() && places <= variable.levels().max(1) {
+                    for (own, &code) in own.iter_mut().zip(&variable.codes()[batch * BATCH..]) {
+                        *own = if code == Categories::MISSING {
+                            NOWHERE
+                        } else {
+                            *own
+                        };
+                    }
+                }
+            }
+            for (cell, &own) in cells.iter_mut().zip(&*own) {
+                *cell = match is_first {
+                    true => past.min(own.into()),
+                    false if (*cell < size) & (own != NOWHERE) => {
+                        cell.wrapping_add(size.wrapping_mul(own.into()))
+                    }
+                    false => past,
+                };
+            }
+        }
         self.size = past;
     }
 
-    /// Renumbers the cells if they outnumber the rows, so that most empty ones are gone.
-    pub(super) fn compact(&mut self) {
+    fn compact(&mut self) {
         let rows = self.of_rows.len() as u32;
         if self.size > rows {
             let mut numbers = FxHashMap::from_iter([(self.size, rows)]);
@@ -67,20 +111,14 @@ impl Cells {
     pub(super) fn count(&self, counts: &mut Vec<u32>) {
         counts.clear();
         counts.resize(self.size as usize + 1, 0);
-        tally(&self.of_rows, counts);
+        // Unrolled, which the check of bounds keeps the compiler from doing.
+        let ((eights, rest), all) = (self.of_rows.as_chunks::<8>(), &mut counts[..]);
+        for eight in eights {
+            eight.iter().for_each(|&cell| all[cell as usize] += 1);
+        }
+        rest.iter().for_each(|&cell| all[cell as usize] += 1);
         counts.pop();
     }
-}
-
-/// Adds one to the count of each of the `cells`.
-#[inline(always)]
-pub(super) fn tally(cells: &[u32], counts: &mut [u32]) {
-    // Unrolled, which the check of bounds keeps the compiler from doing.
-    let (eights, rest) = cells.as_chunks::<8>();
-    for eight in eights {
-        eight.iter().for_each(|&cell| counts[cell as usize] += 1);
-    }
-    rest.iter().for_each(|&cell| counts[cell as usize] += 1);
 }
 
 /// Sums a table of so many `cells` over an axis of so many `places`, within each of which lie `inner`

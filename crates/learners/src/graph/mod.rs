@@ -27,6 +27,9 @@ pub use pc::Pc;
 pub use sample::Sample;
 pub use undirected::{Glasso, Mb};
 
+/// With less than this share of its variance left by others, a column follows from them.
+const DETERMINED: f64 = 1e-9;
+
 /// The built-in learners; the first is the default.
 pub const LEARNERS: &[&dyn GraphLearner] = &[&Boss, &Fges, &Pc, &Fci, &Gfci, &Dagma, &Glasso, &Mb];
 

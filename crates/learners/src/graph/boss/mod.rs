@@ -157,7 +157,11 @@ pub(super) fn search(
         order.restore(&best.perturbed(sample.constraints(), stream), cancel)?;
         climb(&mut order, care, cancel)?;
         if order.score() > best_score + TOLERANCE {
-            (best, best_score, in_vain) = (order.save(), order.score(), 0);
+            // In a dense graph nearly every restart finds some crumb.
+            if order.score() > best_score + order.families.edge_cost() {
+                in_vain = 0;
+            }
+            (best, best_score) = (order.save(), order.score());
         }
     }
     Ok(best.into_dag())

@@ -8,7 +8,7 @@ use resample::{Context, Failure};
 use crate::graph::independence::{self, IndependenceTest};
 use crate::graph::pc::{self, Inquiry, Skeleton};
 use crate::graph::score::{self, Criterion, ScoreSearch};
-use crate::graph::{GraphLearner, Sample, Scan};
+use crate::graph::{Boss, GraphLearner, Sample, Scan};
 use crate::settings::{Domain, Overrides, Parameter, Settings};
 
 /// The least that a scan charges for a coefficient. The tests then run at a level of about 0.3.
@@ -55,12 +55,7 @@ impl GraphLearner for Gfci {
 
     fn parameters(&self, whole: &Sample) -> Vec<Parameter> {
         let search = Parameter::new("search", Domain::Choice(&["boss", "fges"]), "boss");
-        [
-            ScoreSearch::Boss.parameters(whole),
-            pc::parameters(whole),
-            vec![search],
-        ]
-        .concat()
+        [Boss.parameters(whole), pc::parameters(whole), vec![search]].concat()
     }
 
     fn scan(&self, whole: &Sample, settings: &Settings) -> Option<Scan> {
@@ -96,7 +91,7 @@ impl GraphLearner for Gfci {
         context: &mut Context,
         emit: &mut dyn FnMut(Result<Graph, Failure>),
     ) {
-        let mut test = independence::for_path(sample);
+        let mut test = independence::for_sample(sample);
         let of_tests = context.clone();
         for stretch in path.chunk_by(|a, b| score_search(a) == score_search(b)) {
             let mut points = stretch.iter();

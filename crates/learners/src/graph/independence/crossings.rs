@@ -1,14 +1,15 @@
 //! The tables of counts that χ² tests ask for.
 //!
 //! Counting reads every row. So a table is counted together with the variables that are likely to be
-//! asked for next, and later tables are its margins.
+//! asked for next, and later tables are its margins. Those are kept too, since the same few variables
+//! come up again with another two of them as the pair.
 
 use std::collections::VecDeque;
 
-use numerics::simd;
+use rustc_hash::FxHashMap;
 
 use crate::graph::Sample;
-use crate::graph::counts::{SPARE, sum_over, tally};
+use crate::graph::counts::{Cells, SPARE, sum_over};
 use crate::graph::sample::Categories;
 
 /// A kept table has no more cells than rows, nor more than this, so that it stays in the processor's cache.
@@ -17,8 +18,8 @@ const MOST_CELLS: usize = 1 << 15;
 /// The tables that are kept. The oldest makes room for a new one.
 const MOST_TABLES: usize = 256;
 
-/// The rows whose cells are worked out together.
-const BATCH: usize = 1024;
+/// The bytes of margins past which all are forgotten.
+const MEMORY: usize = 8 << 20;
 
 /// A variable of a table, with its number of places: its levels, and perhaps one for its holes.
 type Axis = (usize, usize);
@@ -31,6 +32,39 @@ struct Joint {
     counts: Vec<u32>,
 }
 
+impl Joint {
+    fn holds(&self, variables: &[usize]) -> bool {
+        variables
+            .iter()
+            .all(|v| self.axes.iter().any(|axis| axis.0 == *v))
+    }
+
+    /// Puts the counts of a table of just the `wanted` variables in `cells`, with the last varying fastest.
+    /// The places of holes are passed over.
+    fn arrange(&self, sample: &Sample, wanted: &[usize], cells: &mut Vec<u32>) {
+        // Where each cell lies, and then its count.
+        cells.clear();
+        cells.push(0);
+        for &variable in wanted.iter().rev() {
+            let faster = self.axes.iter().take_while(|axis| axis.0 != variable);
+            let (stride, filled) = (
+                faster.map(|axis| axis.1 as u32).product::<u32>(),
+                cells.len(),
+            );
+            cells.resize(filled * levels(sample, variable), 0);
+            let (first, later) = cells.split_at_mut(filled);
+            for (level, cells) in (1..).zip(later.chunks_exact_mut(filled)) {
+                for (cell, start) in cells.iter_mut().zip(&*first) {
+                    *cell = start + level * stride;
+                }
+            }
+        }
+        for cell in cells {
+            *cell = self.counts[*cell as usize];
+        }
+    }
+}
+
 /// Counts tables of a sample's categorical variables, on the rows that are complete in them.
 #[derive(Debug, Clone)]
 pub(super) struct Crossings<'a> {
@@ -41,8 +75,11 @@ pub(super) struct Crossings<'a> {
     summed: usize,
     /// Each variable that it was summed over, with what was left. The next margin shares the first few.
     sums: Vec<(Option<usize>, Vec<u32>)>,
+    /// The margins so far, by the [`signature`] of their variables, and roughly their bytes.
+    margins: FxHashMap<u64, Joint>,
+    bytes: usize,
+    cells: Cells,
     counts: Vec<u32>,
-    strides: Vec<usize>,
 }
 
 impl<'a> Crossings<'a> {
@@ -53,7 +90,9 @@ impl<'a> Crossings<'a> {
             summed: 0,
             sums: vec![Default::default(); MOST_CELLS.ilog2() as usize + 1],
             counts: Vec::new(),
-            strides: Vec::new(),
+            margins: FxHashMap::default(),
+            bytes: 0,
+            cells: Cells::default(),
         }
     }
 
@@ -64,15 +103,38 @@ impl<'a> Crossings<'a> {
         wanted: &[usize],
         upcoming: impl Iterator<Item = usize>,
     ) -> &[u32] {
-        let (sample, needed) = (self.sample, signature(wanted.iter().copied()));
-        let holds = |(bits, joint): &(u64, Joint)| {
-            let has = |v: &usize| joint.axes.iter().any(|axis| axis.0 == *v);
-            bits & needed == needed && wanted.iter().all(has)
-        };
-        if let Some(joint) = self.kept.iter().position(holds) {
-            return self.margin(joint, wanted);
+        let needed = signature(wanted.iter().copied());
+        let is_wanted = |margin: &Joint| margin.axes.len() == wanted.len() && margin.holds(wanted);
+        if !self.margins.get(&needed).is_some_and(is_wanted) {
+            let holds =
+                |(bits, joint): &(u64, Joint)| bits & needed == needed && joint.holds(wanted);
+            let joint = self.kept.iter().position(holds);
+            let margin = match joint.or_else(|| self.keep(wanted, upcoming)) {
+                Some(joint) => self.margin(joint, wanted),
+                None => self.count(
+                    wanted
+                        .iter()
+                        .map(|&v| (v, levels(self.sample, v)))
+                        .collect(),
+                    Vec::new(),
+                ),
+            };
+            if self.bytes > MEMORY {
+                self.margins.clear();
+                self.bytes = 0;
+            }
+            self.bytes +=
+                size_of::<Joint>() + size_of_val(&*margin.axes) + size_of_val(&*margin.counts);
+            self.margins.insert(needed, margin);
         }
+        self.margins[&needed].arrange(self.sample, wanted, &mut self.counts);
+        &self.counts
+    }
 
+    /// Counts and keeps the table of the `wanted` variables and of as many `upcoming` ones as fit, if
+    /// any does. Returns its place.
+    fn keep(&mut self, wanted: &[usize], upcoming: impl Iterator<Item = usize>) -> Option<usize> {
+        let sample = self.sample;
         let (mut cells, most_cells) = (1, MOST_CELLS.min(sample.rows()));
         let fits = |&(_, places): &Axis| {
             cells *= places;
@@ -88,24 +150,34 @@ impl<'a> Crossings<'a> {
         let variables = wanted.iter().copied().chain(upcoming.filter(is_new));
         let mut axes = Vec::from_iter(variables.map(with_holes).take_while(fits));
         if axes.len() <= wanted.len() {
-            let axes = Vec::from_iter(wanted.iter().rev().map(|&v| (v, levels(sample, v))));
-            count(sample, &axes, &mut self.counts);
-            return &self.counts;
+            return None;
         }
         // Sets change at their ends, so their first members are to be summed over first.
         axes[2..].reverse();
         self.sums[0].0 = None;
         let oldest = (self.kept.len() == MOST_TABLES).then(|| self.kept.pop_back());
-        let (_, Joint { mut counts, .. }) = oldest.flatten().unwrap_or_default();
-        count(sample, &axes, &mut counts);
-        counts.extend([0; SPARE]);
+        let (_, Joint { counts, .. }) = oldest.flatten().unwrap_or_default();
         let bits = signature(axes.iter().map(|axis| axis.0));
-        self.kept.push_front((bits, Joint { axes, counts }));
-        self.margin(0, wanted)
+        let joint = self.count(axes, counts);
+        self.kept.push_front((bits, joint));
+        Some(0)
+    }
+
+    /// Reads the rows, and reuses the room of some old `counts`.
+    fn count(&mut self, axes: Vec<Axis>, mut counts: Vec<u32>) -> Joint {
+        let sample = self.sample;
+        let columns = axes
+            .iter()
+            .map(|&(v, places)| (categories(sample, v), places));
+        self.cells.locate(sample.rows(), &Vec::from_iter(columns));
+        counts.reserve_exact((self.cells.size() + SPARE).saturating_sub(counts.len()));
+        self.cells.count(&mut counts);
+        counts.extend([0; SPARE]);
+        Joint { axes, counts }
     }
 
     /// The margin of a kept table for the `wanted` variables.
-    fn margin(&mut self, joint: usize, wanted: &[usize]) -> &[u32] {
+    fn margin(&mut self, joint: usize, wanted: &[usize]) -> Joint {
         if std::mem::replace(&mut self.summed, joint) != joint {
             self.sums[0].0 = None;
         }
@@ -128,35 +200,18 @@ impl<'a> Crossings<'a> {
             depth += 1;
         }
 
-        self.strides.resize(wanted.len(), 0);
-        let mut stride = 1;
-        for &(variable, places) in &joint.axes {
-            if let Some(place) = wanted.iter().position(|&v| v == variable) {
-                self.strides[place] = stride;
-                stride *= places;
-            }
-        }
-        // Where each wanted cell lies, and then its count. The places of holes are passed over.
-        let cells = &mut self.counts;
-        cells.clear();
-        cells.push(0);
-        for (&variable, &stride) in wanted.iter().zip(&self.strides).rev() {
-            let faster = cells.len();
-            cells.resize(faster * levels(self.sample, variable), 0);
-            let (first, later) = cells.split_at_mut(faster);
-            for (level, cells) in (1..).zip(later.chunks_exact_mut(faster)) {
-                for (cell, start) in cells.iter_mut().zip(&*first) {
-                    *cell = start + level * stride as u32;
-                }
-            }
-        }
         let counts = self.sums[..depth]
             .last()
             .map_or(&joint.counts, |sums| &sums.1);
-        for cell in &mut *cells {
-            *cell = counts[*cell as usize];
+        let axes = joint
+            .axes
+            .iter()
+            .copied()
+            .filter(|axis| wanted.contains(&axis.0));
+        Joint {
+            axes: axes.collect(),
+            counts: counts.clone(),
         }
-        cells
     }
 }
 
@@ -166,62 +221,6 @@ fn categories(sample: &Sample, variable: usize) -> &Categories {
 
 fn levels(sample: &Sample, variable: usize) -> usize {
     categories(sample, variable).levels().max(1)
-}
-
-/// Counts the rows in each cell, with the first axis varying fastest. A row is left out if an axis has no
-/// place for its hole.
-fn count(sample: &Sample, axes: &[Axis], counts: &mut Vec<u32>) {
-    let size = axes
-        .iter()
-        .map(|&(_, places)| places as u32)
-        .product::<u32>();
-    counts.clear();
-    counts.resize(size as usize + 1, 0);
-    let mut cells = [0_u32; BATCH];
-    for first in (0..sample.rows()).step_by(BATCH) {
-        let cells = &mut cells[..BATCH.min(sample.rows() - first)];
-        cells.fill(0);
-        let mut stride = 1;
-        for &(variable, places) in axes {
-            let own = categories(sample, variable);
-            let hole = if places > own.levels() {
-                (places as u32 - 1) * stride
-            } else {
-                size
-            };
-            let rows = cells.iter_mut().zip(&own.codes()[first..]);
-            simd::vectorized(
-                #[inline(always)]
-                move || {
-                    if own.is_complete() {
-                        for (cell, &code) in rows {
-                            *cell = cell.wrapping_add(stride.wrapping_mul(code.into()));
-                        }
-                    } else {
-                        for (cell, &code) in rows {
-                            let step = if code == Categories::MISSING {
-                                hole
-                            } else {
-                                stride.wrapping_mul(code.into())
-                            };
-                            *cell = cell.wrapping_add(step);
-                        }
-                    }
-                },
-            );
-            stride *= places as u32;
-        }
-        simd::vectorized(
-            #[inline(always)]
-            || {
-                for cell in &mut *cells {
-                    *cell = size.min(*cell)
-                }
-            },
-        );
-        tally(cells, counts);
-    }
-    counts.pop();
 }
 
 /// A bit for each variable, which tells quickly that a table lacks one.

@@ -61,6 +61,6 @@ impl IndependenceTest for Memo<'_> {
     }
 
     fn fork(&self) -> Box<dyn IndependenceTest + '_> {
-        self.test.fork()
+        Box::new(Memo::new(self.test.fork()))
     }
 }

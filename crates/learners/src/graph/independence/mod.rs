@@ -17,8 +17,8 @@ mod tests;
 
 use resample::{Cancel, Failure};
 
-use super::Sample;
 use super::sample::DataKind;
+use super::{DETERMINED, Sample};
 pub use chi_square::ChiSquare;
 pub use fisher_z::FisherZ;
 pub(super) use level::{scan, threshold};
@@ -31,9 +31,6 @@ pub const UNTESTABLE: f64 = f64::INFINITY;
 
 /// The fewest rows for each column that is conditioned on, or each degree of freedom of a table.
 const ROWS_PER_CONDITION: usize = 5;
-
-/// With less than this share of its variance left, a column follows from those before it.
-const DETERMINED: f64 = 1e-9;
 
 /// A test of conditional independence between numbered variables.
 pub trait IndependenceTest: Send + Sync {
@@ -122,21 +119,13 @@ pub struct Separator {
     pub evidence: f64,
 }
 
-/// The test that suits the sample's kind of data.
+/// The test that suits the sample's kind of data. Searches repeat their tests, and only Fisher's z is
+/// quicker to repeat than to look up.
 pub(super) fn for_sample(sample: &Sample) -> Box<dyn IndependenceTest + '_> {
     match sample.kind() {
         DataKind::Continuous => Box::new(FisherZ::new(sample)),
-        DataKind::Categorical => Box::new(ChiSquare::new(sample)),
-        DataKind::Mixed => Box::new(LikelihoodRatio::new(sample)),
-    }
-}
-
-/// [`for_sample`], for a path of fits, which repeat each other's tests. Fisher's z is quicker to
-/// repeat than to look up.
-pub(super) fn for_path(sample: &Sample) -> Box<dyn IndependenceTest + '_> {
-    match sample.kind() {
-        DataKind::Continuous => for_sample(sample),
-        DataKind::Categorical | DataKind::Mixed => Box::new(Memo::new(for_sample(sample))),
+        DataKind::Categorical => Box::new(Memo::new(Box::new(ChiSquare::new(sample)))),
+        DataKind::Mixed => Box::new(Memo::new(Box::new(LikelihoodRatio::new(sample)))),
     }
 }
 

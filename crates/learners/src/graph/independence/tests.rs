@@ -192,7 +192,7 @@ fn tests_of_categories_hold_their_level_and_have_power() {
     let columns = effects.chain([factor("cause", cause.clone())]).collect();
     let data = data(&Table::new(columns).unwrap(), Constraints::default());
     let mut tests: [Box<dyn IndependenceTest>; 2] = [
-        for_path(data.whole()),
+        for_sample(data.whole()),
         Box::new(LikelihoodRatio::new(data.whole())),
     ];
     for test in &mut tests {

@@ -7,7 +7,8 @@ use graph_core::Constraints;
 use rayon::prelude::*;
 use resample::{Cancel, Context, Failure};
 
-use crate::graph::independence::{self, IndependenceTest, Query, Separator};
+use super::allowance::{Allowance, SIZE_IN_FULL};
+use crate::graph::independence::{self, IndependenceTest, Query, Separator, UNTESTABLE};
 use crate::graph::sample::DataKind;
 use crate::graph::{Sample, screen};
 use crate::settings::{Domain, Parameter, Settings, Sparser};
@@ -17,26 +18,8 @@ pub(crate) const DEFAULT_ALPHA: f64 = 0.01;
 /// Fewer questions than this are not worth sharing among threads.
 const FEWEST_SHARED: usize = 32;
 
-/// A search for adjacencies has the `sets` of this many pairs. More pairs share them, so only small
-/// searches are exact.
-const PAIRS_IN_FULL: f64 = 100.0;
-
-/// A pair keeps at least this share of `sets`. A search beyond its neighbours gets no more, since its
-/// pools are far larger and it seldom changes the graph.
-const LEAST_SHARE: f64 = 0.02;
-
-/// The share of `sets` for the best separator of a pair. There are far more such pairs than edges, none
-/// ends its search early, and among thousands of sets the largest p-value is a matter of chance.
-const SHARE_FOR_BEST: f64 = 0.0025;
-
-/// No share is under this many sets.
-const FEWEST_SETS: f64 = 20.0;
-
-/// Sets of up to this size are never shared out, since a few common causes can explain thousands of
-/// pairs without leading any shortlist. If they would take the `sets` of more pairs than this, the
-/// search is [screened](screen) first.
-const SIZE_IN_FULL: usize = 3;
-const PAIRS_UNSCREENED: f64 = 3000.0;
+/// A pair is given up at a size if its likeliest sets all leave this much more evidence than would do.
+const HOPELESS: f64 = 10.0;
 
 /// The parameters of every search that tests.
 pub(crate) fn parameters(whole: &Sample) -> Vec<Parameter> {
@@ -65,14 +48,8 @@ pub(crate) struct Terms<'a> {
     /// The most evidence at which a pair counts as independent.
     pub(crate) threshold: f64,
     pub(super) depth: usize,
-    most_sets: f64,
+    sets: Allowance,
     cancel: &'a Cancel,
-}
-
-impl Terms<'_> {
-    fn share_of_sets(&self, share: f64) -> f64 {
-        (share * self.most_sets).max(FEWEST_SETS.min(self.most_sets))
-    }
 }
 
 impl<'a> Inquiry<'a> {
@@ -87,7 +64,7 @@ impl<'a> Inquiry<'a> {
             constraints,
             threshold: independence::threshold(settings.number("alpha")),
             depth: depth.min(test.largest_set()),
-            most_sets: settings.number("sets"),
+            sets: Allowance(settings.number("sets")),
             cancel: &context.cancel,
         };
         let parallel = context.parallel && rayon::current_num_threads() > 1;
@@ -133,8 +110,11 @@ impl<'a> Inquiry<'a> {
             neighbours[end] += 1;
         }
         let ends = pairs.iter().flat_map(|&(x, y)| [x, y]);
-        let sets = ends.map(|end| binomial(neighbours[end] - 1, SIZE_IN_FULL));
-        if sets.sum::<f64>() <= PAIRS_UNSCREENED * self.terms.most_sets {
+        if !self
+            .terms
+            .sets
+            .needs_screen(ends.map(|end| neighbours[end] - 1))
+        {
             return Ok(());
         }
         let left = self.ask_each(&Vec::from_iter(0..neighbours.len()), |inquiry, &x| {
@@ -155,13 +135,8 @@ impl<'a> Inquiry<'a> {
         pools: [&[usize]; 2],
         size: usize,
     ) -> Result<Option<Separator>, Failure> {
-        let all = self.terms.most_sets;
-        let share = all * PAIRS_IN_FULL / pairs as f64;
-        let most_sets = match size {
-            ..=SIZE_IN_FULL => all,
-            _ => share.clamp(self.terms.share_of_sets(LEAST_SHARE), all),
-        };
-        self.separator(pair, pools, size..=size, most_sets, self.terms.threshold)
+        let sets = self.terms.sets.shared_by(pairs, size);
+        self.separator(pair, pools, size..=size, sets, self.terms.threshold)
     }
 
     /// The first subset of one of the ascending `pools` that separates `pair`, which no set of
@@ -171,8 +146,8 @@ impl<'a> Inquiry<'a> {
         pair: (usize, usize),
         pools: [&[usize]; 2],
     ) -> Result<Option<Separator>, Failure> {
-        let most_sets = self.terms.share_of_sets(LEAST_SHARE);
-        self.separator(pair, pools, 1..=usize::MAX, most_sets, self.terms.threshold)
+        let sets = self.terms.sets.least();
+        self.separator(pair, pools, 1..=usize::MAX, sets, self.terms.threshold)
     }
 
     /// The subset of one of the ascending `pools` that separates `pair` with the largest p-value.
@@ -181,8 +156,7 @@ impl<'a> Inquiry<'a> {
         pair: (usize, usize),
         pools: [&[usize]; 2],
     ) -> Result<Option<Separator>, Failure> {
-        let most_sets = self.terms.share_of_sets(SHARE_FOR_BEST);
-        self.separator(pair, pools, 0..=usize::MAX, most_sets, 0.0)
+        self.separator(pair, pools, 0..=usize::MAX, self.terms.sets.for_best(), 0.0)
     }
 
     fn separator(
@@ -190,7 +164,7 @@ impl<'a> Inquiry<'a> {
         pair: (usize, usize),
         pools: [&[usize]; 2],
         sizes: RangeInclusive<usize>,
-        most_sets: f64,
+        sets: Allowance,
         enough: f64,
     ) -> Result<Option<Separator>, Failure> {
         let Terms {
@@ -203,7 +177,7 @@ impl<'a> Inquiry<'a> {
             let own = [pair.0, pair.1].map(|end| usize::from(pool.binary_search(&end).is_ok()));
             pool.len() - own[0] - own[1]
         });
-        let largest = counts.map(|count| largest_set(count, most_sets).min(depth));
+        let largest = counts.map(|count| sets.largest_set(count).min(depth));
         let mut best: Option<Separator> = None;
         for size in sizes.take_while(|&size| size <= largest[0].max(largest[1])) {
             // The empty set is in both pools.
@@ -216,7 +190,10 @@ impl<'a> Inquiry<'a> {
                     too_much: best.as_ref().map_or(threshold, |best| best.evidence),
                     cancel,
                 };
-                let pool = &self.shortlist(&query, counts[side], most_sets);
+                if self.is_hopeless(&query, counts[side])? {
+                    continue;
+                }
+                let pool = &self.shortlist(&query, counts[side], sets);
                 let is_better = |found: &Separator| match &best {
                     Some(best) => found.evidence < best.evidence,
                     None => found.evidence <= threshold,
@@ -231,15 +208,33 @@ impl<'a> Inquiry<'a> {
         Ok(best)
     }
 
+    /// Whether a few of the query's many large sets show that the others need not be tried. In a tall
+    /// table most edges are beyond doubt, and would otherwise take most of the tests.
+    fn is_hopeless(&mut self, query: &Query, count: usize) -> Result<bool, Failure> {
+        let few = self.terms.sets.least();
+        if query.size <= SIZE_IN_FULL || few.covers(count, query.size) {
+            return Ok(false);
+        }
+        let enough = query.too_much + HOPELESS;
+        let pool = &self.shortlist(query, count, few);
+        let weakest = self.test.weakest(&Query {
+            pool,
+            enough,
+            too_much: UNTESTABLE,
+            ..*query
+        })?;
+        Ok(weakest.is_some_and(|weakest| weakest.evidence > enough))
+    }
+
     /// The query's pool or, if its `count` candidates give too many sets, those of them that are
     /// most related to both of the pair.
     fn shortlist<'q>(
         &mut self,
         query: &Query<'q>,
         count: usize,
-        most_sets: f64,
+        sets: Allowance,
     ) -> Cow<'q, [usize]> {
-        let is_affordable = |&count: &usize| binomial(count, query.size) <= most_sets;
+        let is_affordable = |&count: &usize| sets.covers(count, query.size);
         if is_affordable(&count) {
             return query.pool.into();
         }
@@ -250,23 +245,4 @@ impl<'a> Inquiry<'a> {
         ranked.select_nth_unstable_by(kept, |a, b| b.0.total_cmp(&a.0));
         ranked[..kept].iter().map(|&(_, v)| v).collect()
     }
-}
-
-/// The size of the largest sets to draw from `count` candidates. If some size has too many sets, it
-/// is half the length of the longest shortlist of which none has, since a hub would otherwise spend
-/// its whole allowance at every size.
-fn largest_set(count: usize, most_sets: f64) -> usize {
-    // The middle size has the most sets. Each step adds one candidate.
-    let mut middle_sets = 1.0;
-    let too_many = (1..=count).find(|&length| {
-        middle_sets = middle_sets * length as f64 / length.div_ceil(2) as f64;
-        middle_sets > most_sets
-    });
-    too_many.map_or(count, |length| (length - 1) / 2)
-}
-
-fn binomial(n: usize, k: usize) -> f64 {
-    (0..k).fold(1.0, |ways, i| {
-        ways * n.saturating_sub(i) as f64 / (i + 1) as f64
-    })
 }

@@ -1,6 +1,7 @@
 //! The PC algorithm (Spirtes, Glymour and Scheines 2000), with the order-independent skeleton of
 //! Colombo and Maathuis (2014) and colliders by largest p-value (Ramsey 2016).
 
+mod allowance;
 mod colliders;
 mod inquiry;
 mod skeleton;
@@ -147,7 +148,7 @@ pub(super) fn search_along(
     context: &Context,
     emit: &mut dyn FnMut(Result<Graph, Failure>),
 ) {
-    let mut test = independence::for_path(sample);
+    let mut test = independence::for_sample(sample);
     for settings in path {
         emit(search(&mut *test, sample.constraints(), settings, context));
     }

@@ -4,6 +4,7 @@
 //! scale of twice a log-likelihood, larger is better, and a node without parents scores 0.
 
 mod categorical;
+mod counter;
 mod criterion;
 mod families;
 mod formula;

@@ -18,32 +18,15 @@ pub(super) const MOST_LEVELS: usize = 8;
 #[repr(align(32))]
 struct Bytes([u64; LANES / 8]);
 
-/// What all panels need to know of one table.
+/// The rows after which a cell's bytes are emptied.
+const FULL: u8 = u8::MAX;
+
+/// What a panel has yet to add to its counts.
 #[derive(Debug, Default)]
 pub(super) struct Reading {
-    /// The rows in each cell, and then those that are in none.
-    totals: Vec<u32>,
-    /// The rows at which a cell has had so many more rows that its bytes are to be emptied.
-    overflows: Vec<usize>,
+    /// For each cell, and then for the rows that are in none, the rows that its bytes hold.
+    held: Vec<u8>,
     bytes: Vec<Bytes>,
-}
-
-impl Reading {
-    /// Turns to the table of these `cells`.
-    pub(super) fn start(&mut self, cells: &Cells) {
-        const FULL: u32 = 128;
-        self.overflows.clear();
-        self.totals.clear();
-        self.totals.resize(cells.size() + 1, 0);
-        let totals = &mut self.totals[..];
-        for (row, &cell) in cells.of_rows().iter().enumerate() {
-            let total = totals[cell as usize] + 1;
-            totals[cell as usize] = total;
-            if total.is_multiple_of(FULL) {
-                self.overflows.push(row);
-            }
-        }
-    }
 }
 
 /// The levels of a few variables, row by row.
@@ -109,7 +92,7 @@ impl Panel {
             Self::count_levels::<8>,
         ];
         counts.clear();
-        counts.resize(reading.totals.len() * self.levels, [0; LANES]);
+        counts.resize((cells.size() + 1) * self.levels, [0; LANES]);
         kernels[self.counted - 1](self, cells.of_rows(), reading, counts);
         counts.truncate(cells.size() * self.levels);
     }
@@ -120,68 +103,64 @@ impl Panel {
         reading: &mut Reading,
         counts: &mut [[u32; LANES]],
     ) {
-        reading.bytes.clear();
-        reading
-            .bytes
-            .resize(reading.totals.len() * COUNTED, Bytes::default());
-        let bytes = reading.bytes.as_chunks_mut::<COUNTED>().0;
-        let (totals, overflows, levels) = (&reading.totals, &reading.overflows, self.levels);
+        let (Reading { held, bytes }, levels) = (reading, self.levels);
+        // Both are all zero between readings.
+        held.resize(counts.len() / levels, 0);
+        bytes.resize(held.len() * COUNTED, Bytes::default());
+        let (held, bytes) = (&mut held[..], bytes.as_chunks_mut::<COUNTED>().0);
         simd::vectorized(
             #[inline(always)]
             move || {
-                let mut start = 0;
-                for &row in overflows {
-                    add_rows(&self.rows[start..=row], &cells[start..], bytes);
-                    let cell = cells[row] as usize;
-                    empty(&mut bytes[cell], &mut counts[cell * levels..]);
-                    start = row + 1;
-                }
-                add_rows(&self.rows[start..], &cells[start..], bytes);
-                for (cell, &total) in totals.iter().enumerate() {
-                    let counts = &mut counts[cell * levels..][..levels];
-                    empty(&mut bytes[cell], counts);
-                    if let (counted, [last]) = counts.split_at_mut(COUNTED) {
-                        let mut others = [0; LANES];
-                        for counts in &*counted {
-                            add(&mut others, counts);
-                        }
-                        for (last, others) in last.iter_mut().zip(others) {
-                            *last = total.wrapping_sub(others);
-                        }
+                let bytes = &mut bytes[..held.len()];
+                for (&row, &cell) in self.rows.iter().zip(cells) {
+                    let cell = cell as usize;
+                    held[cell] += 1;
+                    add_row(row, &mut bytes[cell]);
+                    if held[cell] == FULL {
+                        empty(
+                            &mut held[cell],
+                            &mut bytes[cell],
+                            &mut counts[cell * levels..][..levels],
+                        );
                     }
+                }
+                for (cell, counts) in counts.chunks_exact_mut(levels).enumerate() {
+                    empty(&mut held[cell], &mut bytes[cell], counts);
                 }
             },
         );
     }
 }
 
-/// Counts each of the `rows` in the bytes of its cell.
+/// Counts a `row` in the `bytes` of its cell.
 #[inline(always)]
-fn add_rows<const COUNTED: usize>(
-    rows: &[[u8; LANES]],
-    cells: &[u32],
-    bytes: &mut [[Bytes; COUNTED]],
-) {
+fn add_row<const COUNTED: usize>(row: [u8; LANES], bytes: &mut [Bytes; COUNTED]) {
     const LOW_BITS: u64 = u64::from_le_bytes([1; 8]);
-    for (row, &cell) in rows.iter().zip(cells) {
-        let row = *row;
-        for (level, bytes) in bytes[cell as usize].iter_mut().enumerate() {
-            for (sum, &word) in bytes.0.iter_mut().zip(row.as_chunks().0) {
-                *sum = sum.wrapping_add(u64::from_le_bytes(word) >> level & LOW_BITS);
-            }
+    for (level, bytes) in bytes.iter_mut().enumerate() {
+        for (sum, &word) in bytes.0.iter_mut().zip(row.as_chunks().0) {
+            *sum = sum.wrapping_add(u64::from_le_bytes(word) >> level & LOW_BITS);
         }
     }
 }
 
-/// Moves what the `bytes` hold to the `counts`.
+/// Moves the rows that the `bytes` have `held` to the `counts`. A level without bytes gets the rest.
 #[inline(always)]
-fn empty(bytes: &mut [Bytes], counts: &mut [[u32; LANES]]) {
-    for (bytes, counts) in bytes.iter_mut().zip(counts) {
+fn empty<const COUNTED: usize>(
+    held: &mut u8,
+    bytes: &mut [Bytes; COUNTED],
+    counts: &mut [[u32; LANES]],
+) {
+    let mut rest = [std::mem::take(held); LANES];
+    for (bytes, counts) in bytes.iter_mut().zip(&mut *counts) {
         // Kept whole, or the words would be taken apart by shifts.
-        let held = std::hint::black_box(std::mem::take(bytes).0.map(u64::to_le_bytes));
-        add(
-            counts,
-            held.as_flattened().first_chunk().expect("a byte a lane"),
-        );
+        let words = std::hint::black_box(std::mem::take(bytes).0.map(u64::to_le_bytes));
+        let own: &[u8; LANES] = words.as_flattened().first_chunk().expect("a byte a lane");
+        add(counts, own);
+        for (rest, &own) in rest.iter_mut().zip(own) {
+            *rest = rest.wrapping_sub(own);
+        }
+    }
+    if let Some(last) = counts.get_mut(COUNTED) {
+        add(last, &rest);
     }
 }

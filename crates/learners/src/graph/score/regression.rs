@@ -14,7 +14,7 @@ pub(super) const RIDGE: f64 = 1e-8;
 pub(super) const LANES: usize = 32;
 
 /// The same for the factor's own columns, which are few.
-const FACTOR_LANES: usize = 8;
+const FACTOR_LANES: usize = numerics::LANES;
 
 /// One row of a panel, aligned with the cache's lines.
 #[derive(Debug, Clone, Copy, Default)]

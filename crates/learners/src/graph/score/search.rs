@@ -5,8 +5,8 @@ use resample::{Context, Failure};
 
 use super::{Scores, panel};
 use crate::graph::sample::DataKind;
-use crate::graph::{Boss, Fges, GraphLearner, Sample, boss, fges};
-use crate::settings::{Parameter, Settings};
+use crate::graph::{Sample, boss, fges};
+use crate::settings::Settings;
 
 /// Among more variables than this, trying each as a parent costs more than making shortlists.
 const MOST_UNSCREENED: usize = 128;
@@ -23,14 +23,6 @@ pub(crate) enum ScoreSearch {
 }
 
 impl ScoreSearch {
-    /// The search's parameters. Those of `Boss` include those of `Fges`.
-    pub(crate) fn parameters(self, whole: &Sample) -> Vec<Parameter> {
-        match self {
-            Self::Boss => Boss.parameters(whole),
-            Self::Fges => Fges.parameters(whole),
-        }
-    }
-
     /// A DAG of the class that the search finds from a cold start. It obeys the sample's knowledge.
     pub(crate) fn run(
         self,
