@@ -133,6 +133,27 @@ fn skewed_margins_are_ranked_but_skewed_noise_is_not() {
 }
 
 #[test]
+fn a_tall_mixture_of_skewed_causes_is_not_ranked() {
+    let options = Options {
+        rows: 30_000,
+        variables: 12,
+        degree: 2.0,
+        noise: Noise::Skewed,
+        ..Options::default()
+    };
+    let simulated = graph::ggm(&options, Seed(3)).unwrap();
+    let under = |transform| {
+        run(
+            json!({ "command": "learn", "learner": "mb", "transform": transform }),
+            &simulated.table,
+        )
+    };
+    let [auto, none, rank] = ["auto", "none", "rank"].map(under);
+    assert_eq!(auto.graph, none.graph);
+    assert!(f1(&auto, &simulated) > f1(&rank, &simulated));
+}
+
+#[test]
 fn zeros_get_their_latent_correlations() {
     let simulated = dag(2000, 20, 2.0, 1);
     let table = changed(
@@ -273,6 +294,29 @@ fn clr_finds_the_graph_of_the_abundances() {
     let table = changed(&simulated.table, |x, row, _| (x + (row % 7) as f64).exp());
     let job = json!({ "command": "learn", "transform": "clr", "blocks": "off" });
     assert!(f1(&run(job, &table), &simulated) > 0.9);
+}
+
+#[test]
+fn clr_finds_the_graph_of_ten_parts() {
+    let score = |seed| {
+        let options = Options {
+            variables: 10,
+            degree: 2.0,
+            ..Options::default()
+        };
+        let simulated = graph::ggm(&options, Seed(seed)).unwrap();
+        let table = changed(&simulated.table, |x, _, _| x.exp());
+        let total = |row| {
+            table
+                .names()
+                .map(|name| numbers(&table, name)[row])
+                .sum::<f64>()
+        };
+        let shares = changed(&table, |x, row, _| x / total(row));
+        let job = json!({ "command": "learn", "learner": "mb", "transform": "clr" });
+        f1(&run(job, &shares), &simulated)
+    };
+    assert!((0..12).map(score).sum::<f64>() / 12.0 > 0.9);
 }
 
 #[test]

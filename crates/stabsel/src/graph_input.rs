@@ -166,7 +166,7 @@ fn of_table(
         design_effect: dependence.design_effect,
         ..preparation
     };
-    let data = GraphData::new(&table, preparation, constraints).map_err(Error::data)?;
+    let data = GraphData::from_table(table, preparation, constraints).map_err(Error::data)?;
     Ok((data, population))
 }
 

@@ -1,13 +1,12 @@
 //! The columns that everything is conditioned on.
 
-use dataset::{Column, Values};
+use dataset::{Column, Factor, Values};
 use ndarray::{Array2, Axis};
 use numerics::{dense, simd};
 
-use super::{Preparation, basis, moments};
-
-/// With less than this share of its variance left, a column follows from the adjusters.
-const DETERMINED: f64 = 1e-10;
+use super::{Preparation, basis};
+use crate::graph::DETERMINED;
+use resample::correlated::normalize;
 
 /// An orthonormal basis of what the adjusting columns span in some rows, beyond a constant.
 pub(super) struct Adjusters {
@@ -18,11 +17,13 @@ impl Adjusters {
     pub(super) fn of(preparation: &Preparation, rows: &[u32]) -> Self {
         let mut adjusters = Self { basis: Vec::new() };
         let columns = preparation.adjust.iter();
-        for mut column in columns.flat_map(|x| embed(x.take(rows), preparation.nonlinear)) {
-            moments::normalise(&mut column);
+        for mut column in
+            columns.flat_map(|x| with_curves_and_holes(x.take(rows), preparation.nonlinear))
+        {
+            normalize(&mut column);
             adjusters.project_out(&mut column);
             if simd::dot(&column, &column) > DETERMINED {
-                moments::normalise(&mut column);
+                normalize(&mut column);
                 adjusters.basis.push(column);
             }
         }
@@ -68,33 +69,30 @@ impl Adjusters {
     }
 }
 
-/// The numbers or an indicator for each level, and one for being missing.
-fn embed(column: Column, nonlinear: bool) -> Vec<Vec<f64>> {
-    let rows = column.rows();
-    let is_missing = (0..rows).map(|row| column.is_missing(row).into());
-    let mut columns = vec![is_missing.collect()];
-    let width = if nonlinear {
-        basis::width(&column, true)
-    } else {
-        1
-    };
+/// The numbers, or an indicator for each level.
+pub(super) fn embed(column: Column) -> Vec<Vec<f64>> {
     match column.values {
-        Values::Numeric(numbers) => {
-            let mut curves = vec![0.0; rows * (width - 1)];
-            basis::expand(&numbers, &mut curves, &mut Default::default());
-            columns.push(numbers);
-            columns.extend(curves.chunks_exact(rows.max(1)).map(<[f64]>::to_vec));
-        }
-        Values::Categorical(factor) => {
-            let indicator = |level| {
-                factor
-                    .codes
-                    .iter()
-                    .map(|&c| f64::from(c == level))
-                    .collect()
-            };
-            columns.extend((0..factor.levels.len() as u32).map(indicator));
+        Values::Numeric(numbers) => vec![numbers],
+        Values::Categorical(Factor { levels, codes }) => {
+            let indicator = |level| codes.iter().map(|&code| f64::from(code == level)).collect();
+            (0..levels.len() as u32).map(indicator).collect()
         }
     }
-    columns
+}
+
+/// An indicator of being missing, the [embedding](embed), and curves if relations may be `nonlinear`.
+fn with_curves_and_holes(column: Column, nonlinear: bool) -> Vec<Vec<f64>> {
+    let rows = column.rows();
+    let is_missing = (0..rows).map(|row| column.is_missing(row).into()).collect();
+    let mut curves = Vec::new();
+    if let Some(numbers) = column.numbers().filter(|_| nonlinear) {
+        curves.resize(rows * (basis::width(&column, true) - 1), 0.0);
+        basis::expand(numbers, &mut curves, &mut Default::default());
+    }
+    let curves = curves.chunks_exact(rows.max(1)).map(<[f64]>::to_vec);
+    [is_missing]
+        .into_iter()
+        .chain(embed(column))
+        .chain(curves)
+        .collect()
 }

@@ -1,18 +1,17 @@
 //! The regression coefficients of a graph's directed edges, in the data's own units.
 
-use dataset::{Column, Factor, Table, Values};
+use dataset::{Column, Table};
 use graph_core::{Edge, EdgeKind, Graph};
 use ndarray::Array2;
 use numerics::dense::{self, Cholesky};
 use rayon::prelude::*;
 
-use super::{Adjusters, Sample, possible_parents};
+use resample::correlated::normalize;
 
-/// Lets a factor have an indicator for every level.
-const RIDGE: f64 = 1e-12;
-
-/// A column with less than this share of its variance left by the others has no coefficient.
-const DETERMINED: f64 = 1e-9;
+use super::adjusters::{Adjusters, embed};
+use super::weights::RIDGE;
+use super::{Sample, possible_parents};
+use crate::graph::DETERMINED;
 
 /// Each edge's coefficient, in the order of [`Graph::edges`], if it is directed and joins numeric
 /// columns.
@@ -79,23 +78,12 @@ fn moments(sample: &Sample, table: &Table, variables: &[usize]) -> Option<(Array
     rows.retain(|&row| own().all(|column: &Column| !column.is_missing(row as usize)));
     let mut columns: Vec<Vec<f64>> = own().flat_map(|column| embed(column.take(&rows))).collect();
     let adjusters = Adjusters::of(&sample.source.preparation, &rows);
-    let normalise = |column: &mut Vec<f64>| {
+    let deviation = |column: &mut Vec<f64>| {
         adjusters.remove_from(column);
-        super::moments::normalise(column).0
+        normalize(column).length / (rows.len() as f64).sqrt()
     };
-    let deviations: Vec<f64> = columns.iter_mut().map(normalise).collect();
+    let deviations: Vec<f64> = columns.iter_mut().map(deviation).collect();
     let matrix = Array2::from_shape_vec((columns.len(), rows.len()), columns.concat()).ok()?;
     (rows.len() > columns.len() + adjusters.basis.len())
         .then(|| (dense::gram(matrix.t()), deviations))
-}
-
-/// The numbers, or an indicator for each level.
-fn embed(column: Column) -> Vec<Vec<f64>> {
-    match column.values {
-        Values::Numeric(numbers) => vec![numbers],
-        Values::Categorical(Factor { levels, codes }) => {
-            let indicator = |level| codes.iter().map(|&code| f64::from(code == level)).collect();
-            (0..levels.len() as u32).map(indicator).collect()
-        }
-    }
 }

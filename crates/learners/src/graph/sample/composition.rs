@@ -1,29 +1,13 @@
 //! Counts or shares of a whole, whose size in each row is arbitrary.
-//!
-//! The logarithm of a part is that of its true abundance plus a size that the row's parts share.
-//! Centring the row (Aitchison's clr) removes the size, but leaves a singular covariance in which
-//! every pair leans negative. So the size is treated as a hidden variable, and estimated by EM
-//! under a sparse graph.
 
 use dataset::{Column, Table};
-use ndarray::{Array1, Array2};
-use numerics::dense::SparseRegression;
 
-use super::completed::MOST_PREDICTORS;
-use super::{Error, moments};
+use super::Error;
 
 /// What is added to each count, if any is zero.
 const PSEUDO_COUNT: f64 = 0.5;
 
-const FEWEST_PARTS: usize = 3;
-const MOST_STEPS: usize = 40;
-
-/// EM stops once the weights of the parts in the size change by less than this in all.
-const TOLERANCE: f64 = 0.002;
-
-/// The first steps admit only strong links, since the size still distorts the weak ones.
-const CAUTIOUS_STEPS: usize = 4;
-
+pub(super) const FEWEST_PARTS: usize = 3;
 /// The numeric columns of a table, as parts of a whole.
 #[derive(Debug, Clone)]
 pub(super) struct Composition {
@@ -138,75 +122,4 @@ impl Composition {
             parts.iter_mut().for_each(|part| part[row] -= mean);
         }
     }
-}
-
-/// The covariance of the log abundances, from that of the logarithms in so many `rows`.
-///
-/// With the precision K and the loadings u, a row's size is wᵀy, where w = Ku/(uᵀKu), give or take
-/// a variance of 1/(uᵀKu). Each step removes that estimate, adds its variance back, and estimates K
-/// again by sparse regressions.
-pub(super) fn without_size(logs: &Array2<f64>, loadings: &Array1<f64>, rows: usize) -> Array2<f64> {
-    let varies = logs.diag().mapv(|variance| f64::from(variance > 0.0));
-    let loadings = loadings * &varies;
-    if loadings.iter().filter(|&&loading| loading > 0.0).count() < FEWEST_PARTS {
-        return logs.clone();
-    }
-    let remove = |weights: &Array1<f64>, uncertainty: f64| {
-        let with_size = logs.dot(weights);
-        let variance = with_size.dot(weights) + uncertainty;
-        Array2::from_shape_fn(logs.dim(), |(i, j)| {
-            let (u, v) = (loadings[i], loadings[j]);
-            logs[[i, j]] - (u * with_size[j] + v * with_size[i]) + u * v * variance
-        })
-    };
-    let mut weights = &loadings / loadings.dot(&loadings);
-    let mut covariance = remove(&weights, 0.0);
-    for step in 0..MOST_STEPS {
-        let caution = (CAUTIOUS_STEPS.saturating_sub(step) as f64).exp2();
-        let cut = caution * 2.0 * (rows as f64).ln() / rows as f64;
-        // The first step starts from a singular matrix, so it links nothing.
-        let most = if step == 0 {
-            0
-        } else {
-            MOST_PREDICTORS.min(rows / 5)
-        };
-        let pulls = precision_times(&covariance, &loadings, most, cut);
-        let precision = pulls.dot(&loadings);
-        if !(precision > 0.0 && precision.is_finite()) {
-            break;
-        }
-        let last = std::mem::replace(&mut weights, pulls / precision);
-        covariance = remove(&weights, precision.recip());
-        if step > CAUTIOUS_STEPS && (last - &weights).abs().sum() < TOLERANCE {
-            break;
-        }
-    }
-    covariance
-}
-
-/// Ku, where each row of K comes from a regression on at most `most` columns.
-fn precision_times(
-    covariance: &Array2<f64>,
-    u: &Array1<f64>,
-    most: usize,
-    cut: f64,
-) -> Array1<f64> {
-    let mut correlation = covariance.clone();
-    let deviations = moments::to_correlation(&mut correlation);
-    let scaled = |k: usize| {
-        if deviations[k] > 0.0 {
-            u[k] / deviations[k]
-        } else {
-            0.0
-        }
-    };
-    let entry = |column: usize| {
-        if deviations[column] == 0.0 {
-            return 0.0;
-        }
-        let fit = SparseRegression::forward(correlation.view(), column, most, cut);
-        let predicted: f64 = fit.slopes.iter().map(|&(k, slope)| slope * scaled(k)).sum();
-        (scaled(column) - predicted) / (fit.unexplained * deviations[column])
-    };
-    (0..u.len()).map(entry).collect()
 }

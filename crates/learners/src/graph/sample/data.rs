@@ -25,11 +25,10 @@ const ROUNDING: f64 = 1e-6;
 /// renumbers the variables, so it comes before knowledge is resolved.
 pub fn leave_out_mostly_missing(table: Table) -> (Table, Vec<String>) {
     let rows = table.rows();
-    let missing = |column: &Column| (0..rows).filter(|&row| column.is_missing(row)).count();
     let columns = table.into_columns().into_iter();
-    let (kept, left_out): (Vec<_>, Vec<_>) = columns.partition(|c| 2 * missing(c) <= rows);
+    let (kept, left_out): (Vec<_>, Vec<_>) = columns.partition(|c| 2 * c.gaps() <= rows);
     let note = |column: &Column| {
-        let (name, missing) = (&column.name, missing(column));
+        let (name, missing) = (&column.name, column.gaps());
         format!("Column `{name}` is left out: {missing} of its {rows} cells are missing.")
     };
     let table = Table::new(kept).expect("some columns of a table are a table");
@@ -52,10 +51,18 @@ impl GraphData {
         preparation: impl Into<Preparation>,
         constraints: Constraints,
     ) -> Result<Self, Error> {
-        let preparation = preparation.into();
+        Self::from_table(table.clone(), preparation.into(), constraints)
+    }
+
+    /// Like [`Self::new`], without a copy of the table.
+    pub fn from_table(
+        table: Table,
+        preparation: Preparation,
+        constraints: Constraints,
+    ) -> Result<Self, Error> {
         check_size(table.rows(), table.columns().len())?;
         check_columns(table.columns().iter().chain(&preparation.adjust))?;
-        let (source, decisions) = Source::of_table(table.clone(), preparation, constraints)?;
+        let (source, decisions) = Source::of_table(table, preparation, constraints)?;
         check_source(&source)?;
         Ok(Self::of_whole(all_rows(source), decisions))
     }

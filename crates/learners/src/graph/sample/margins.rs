@@ -9,10 +9,10 @@ use dataset::{Column, Table};
 use numerics::special::normal_tail;
 use numerics::{NormalScores, simd};
 use rayon::prelude::*;
+use resample::correlated::normalize;
 
 use super::adjusters::Adjusters;
 use super::latent;
-use super::moments::normalise;
 use super::relations::{MISFIT, Relations};
 
 /// The chance that any column of a normal table is taken for another kind.
@@ -75,8 +75,11 @@ pub(super) fn choose(table: &Table, rows: &[u32], adjusters: &Adjusters) -> Vec<
 
     let columns = variables.iter().map(|&variable| &table.columns()[variable]);
     let relations = Relations::of(columns.collect(), rows, adjusters);
-    let floors = skewed.iter().filter(|&&k| shapes[k].has_floor()).count();
-    if !relations.are_straighter_as_values(&skewed, 2 * floors > skewed.len()) {
+    let have_floors = 2 * skewed.iter().filter(|&&k| shapes[k].has_floor()).count() > skewed.len();
+    let are_linear = skewed.is_empty()
+        || relations.are_straighter_as_values(&skewed, have_floors)
+        || !have_floors && relations.are_sparser_as_values();
+    if !are_linear {
         for &k in &skewed {
             margins[variables[k]] = if shapes[k].has_floor() {
                 Margin::Latent
@@ -153,7 +156,7 @@ fn is_plainly_normal(values: &[f64]) -> bool {
     let n = values.len() as f64;
     let ties = values.windows(2).filter(|two| two[0] == two[1]).count();
     let mut centred = values.to_vec();
-    normalise(&mut centred);
+    normalize(&mut centred);
     let squares: Vec<f64> = centred.iter().map(|x| x * x).collect();
     let skewness = n.sqrt() * simd::dot(&squares, &centred);
     let kurtosis = n * simd::dot(&squares, &squares) - 3.0;
@@ -164,8 +167,8 @@ fn is_plainly_normal(values: &[f64]) -> bool {
 /// The p-value of the correlation between values and their normal scores, by Royston's (1993)
 /// approximation.
 fn shapiro_francia(mut values: Vec<f64>, mut scores: Vec<f64>) -> f64 {
-    normalise(&mut values);
-    normalise(&mut scores);
+    normalize(&mut values);
+    normalize(&mut scores);
     let misfit = (1.0 - simd::dot(&values, &scores).powi(2)).max(f64::MIN_POSITIVE);
     let ln_n = (values.len() as f64).ln();
     let mean = -1.2725 + 1.0521 * (ln_n.ln() - ln_n);

@@ -3,10 +3,12 @@
 //! [`GraphData`] is the whole data, checked once. A [`Sample`] is one view of it, prepared once
 //! for all settings.
 
+mod abundances;
 mod adjusters;
 mod basis;
 mod categories;
 mod coefficients;
+mod columns;
 mod completed;
 mod composition;
 mod data;

@@ -2,12 +2,14 @@
 
 use dataset::Column;
 use ndarray::{Array2, ArrayView2, ShapeBuilder};
+use numerics::dense::SparseRegression;
 use numerics::{NormalScores, dense, simd};
 use rayon::prelude::*;
+use resample::correlated::normalize;
 
 use super::adjusters::Adjusters;
+use super::completed::MOST_PREDICTORS;
 use super::margins::gather;
-use super::moments::normalise;
 
 /// Two columns are partners if their correlation is this many standard errors from 0.
 const PARTNERS_FROM: f64 = 3.5;
@@ -24,6 +26,9 @@ const CLEARLY: f64 = 1.5;
 /// A floor bends values and scores alike, so there what the values bend beyond chance counts this many
 /// times more.
 const AT_A_FLOOR: f64 = 4.0;
+
+/// A standardised slope below this is faint, as are those of the edges that a wrong scale invents.
+const FAINT: f64 = 0.1;
 
 /// Numeric columns on both scales, each centred and of length 1.
 pub(super) struct Relations {
@@ -44,13 +49,12 @@ impl Relations {
             ranks.apply(scores);
             for column in [values, scores] {
                 adjusters.remove_from(column);
-                normalise(column);
+                normalize(column);
             }
         });
-        let matrix = ArrayView2::from_shape((n, columns.len()).f(), &scores);
         Self {
             rows: n,
-            correlation: dense::par_gram(matrix.expect("whole columns")),
+            correlation: correlation(&scores, n),
             values,
             scores,
         }
@@ -97,6 +101,31 @@ impl Relations {
         as_scores > CLEARLY * as_values + doubt + (MISFIT * by_chance).sqrt()
     }
 
+    /// Whether the columns have about as many firm predictors as values, and clearly fewer faint ones. Where
+    /// skewed causes mix, no pair lies on a straight line, yet only the values separate their neighbours.
+    pub(super) fn are_sparser_as_values(&self) -> bool {
+        let clear = (self.rows as f64).ln() / self.rows as f64;
+        let predictors = |correlation: &Array2<f64>| {
+            let regress =
+                |k| SparseRegression::forward(correlation.view(), k, MOST_PREDICTORS, clear).slopes;
+            let slopes: Vec<_> = (0..correlation.nrows())
+                .into_par_iter()
+                .flat_map_iter(regress)
+                .collect();
+            let faint = slopes
+                .iter()
+                .filter(|(_, slope)| slope.abs() < FAINT)
+                .count();
+            [(slopes.len() - faint) as f64, faint as f64]
+        };
+        let [firm, faint] = predictors(&self.correlation);
+        faint > MISFIT && {
+            let [still_firm, still_faint] = predictors(&correlation(&self.values, self.rows));
+            still_firm >= (firm - firm.sqrt()).max(self.correlation.nrows() as f64)
+                && faint > CLEARLY * still_faint + MISFIT
+        }
+    }
+
     /// By how much better `column` separates its partners if it is cut from a normal variable, of
     /// which it keeps this share of the `information`, than as it stands.
     pub(super) fn evidence_of_a_cut(&self, column: usize, information: f64) -> f64 {
@@ -113,6 +142,12 @@ impl Relations {
             .map(|(a, b)| evidence((partners[a], partners[b])))
             .sum()
     }
+}
+
+/// That of the column-major `cells`, whose columns are centred and of length 1.
+fn correlation(cells: &[f64], rows: usize) -> Array2<f64> {
+    let matrix = ArrayView2::from_shape((rows, cells.len() / rows).f(), cells);
+    dense::par_gram(matrix.expect("whole columns"))
 }
 
 /// The χ² of adding `bent` to the regression of `y` on `x`, with a variance that holds for noise of

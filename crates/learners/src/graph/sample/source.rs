@@ -49,8 +49,12 @@ impl Source {
             let rows = is_used.iter_mut().enumerate().filter(|(_, used)| !**used);
             rows.for_each(|(row, used)| *used = !column.is_missing(row));
         }
-        let holes = table.columns().iter().map(|column| holes(column, &is_used));
-        let holes = holes.sum();
+        let empty_rows = is_used.iter().filter(|used| !**used).count();
+        let holes = table
+            .columns()
+            .iter()
+            .map(|column| column.gaps() - empty_rows)
+            .sum();
 
         match (transform, preparation.nonlinear) {
             (Transform::Clr, true) => return Err(Error::NotWithClr("--nonlinear")),
@@ -79,7 +83,9 @@ impl Source {
                 }
                 wild.leave_to_ranks(|variable| margins[variable] != Margin::Values, rows.len());
                 readings = record(&table, &wild, &margins);
-                table = wild.blank(&table).into_owned();
+                if !wild.is_empty() {
+                    table = wild.blank(&table).into_owned();
+                }
             }
             (Transform::Rank, _) => margins.fill(Margin::Scores),
             (Transform::None, _) => {}
@@ -164,17 +170,6 @@ fn record(table: &Table, wild: &taming::Wild, margins: &[Margin]) -> Readings {
 pub(super) fn used_rows(is_used: &[bool]) -> Vec<u32> {
     let rows = (0..).zip(is_used);
     rows.filter_map(|(row, used)| used.then_some(row)).collect()
-}
-
-fn holes(column: &Column, is_used: &[bool]) -> usize {
-    if column
-        .numbers()
-        .is_some_and(|x| !numerics::simd::may_hold_nan(x))
-    {
-        return 0;
-    }
-    let is_hole = |&row: &usize| column.is_missing(row) && is_used[row];
-    (0..is_used.len()).filter(is_hole).count()
 }
 
 /// Cells can be counted only if all columns are categorical and nothing is adjusted for.

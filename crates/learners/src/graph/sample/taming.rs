@@ -62,7 +62,7 @@ impl Wild {
         }
     }
 
-    fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.rows.is_empty() && self.cells.iter().all(Vec::is_empty)
     }
 

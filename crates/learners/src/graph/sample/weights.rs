@@ -6,12 +6,10 @@ use numerics::dense::Cholesky;
 use rayon::prelude::*;
 
 use super::Sample;
+use crate::graph::DETERMINED;
 
-/// Lets collinear columns be conditioned on.
-const RIDGE: f64 = 1e-12;
-
-/// With less than this share of its variance left, a column has no partial correlation.
-const DETERMINED: f64 = 1e-9;
+/// Lets collinear columns be conditioned on, such as the indicators of all of a factor's levels.
+pub(super) const RIDGE: f64 = 1e-12;
 
 /// How closely an edge's ends are tied, given the variables around them.
 #[derive(Debug, Clone, Copy, PartialEq)]
