@@ -97,6 +97,21 @@ fn noise_gives_next_to_no_edges_whatever_its_margins() {
     }
 }
 
+/// Chance edges swamp the default's graph, and each half is too small to find much.
+#[test]
+fn a_few_clear_edges_among_many_variables_are_kept() {
+    let has_edges = |&seed: &u64| {
+        let mut table = dag(80, 60, 0.0, seed).table;
+        for pair in 0..4 {
+            let [cause, effect] = [1, 2].map(|k| format!("X{}", 2 * pair + k));
+            let value = |row| numbers(&table, &effect)[row] + 0.55 * numbers(&table, &cause)[row];
+            table = with_column(&table, &effect, value);
+        }
+        graph_of(&run(json!({"command": "stars", "learner": "pc"}), &table)).edge_count() > 0
+    };
+    assert!((0..6).filter(has_edges).count() >= 5);
+}
+
 #[test]
 fn a_tie_goes_to_the_default_and_keeps_a_collider() {
     let stream = &mut stream(1);

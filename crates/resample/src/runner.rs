@@ -1,6 +1,7 @@
 //! The one perturb → fit → tally loop.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
@@ -163,6 +164,18 @@ impl<'a> Runner<'a> {
         learner: &L,
         round: Round<'_, L::Setting>,
     ) -> Result<Vec<Counts>, Error> {
+        self.run_beside(learner, round, |_| {})
+    }
+
+    /// Like [`Self::run`], but as the threads turn to their last draws, `meanwhile` gets the counts so
+    /// far. It can start on what the round will probably lead to, while that still has company. What it
+    /// gets depends on timing, so it must not affect a result. On one thread it is never called.
+    pub fn run_beside<L: Learner>(
+        &mut self,
+        learner: &L,
+        round: Round<'_, L::Setting>,
+        meanwhile: impl Fn(Vec<Counts>) + Sync,
+    ) -> Result<Vec<Counts>, Error> {
         let (number, settings) = (self.rounds_run, round.settings.len());
         self.rounds_run += 1;
         self.shard_complete = false;
@@ -185,10 +198,19 @@ impl<'a> Runner<'a> {
         };
         report(total - missing.len());
         let ledger = Mutex::new(&mut self.ledger);
+        let lock = || ledger.lock().unwrap_or_else(PoisonError::into_inner);
+        let (started, threads) = (AtomicUsize::new(0), rayon::current_num_threads());
+        let cue = (threads > 1 && shard.is_none()).then(|| missing.len().saturating_sub(threads));
         let draws = missing.into_par_iter().with_max_len(1);
         draws.try_for_each(|draw| {
-            let counts = tally_draw(learner, &round, draw, self.seed, &self.cancel)?;
-            let mut ledger = ledger.lock().unwrap_or_else(PoisonError::into_inner);
+            let tally = || tally_draw(learner, &round, draw, self.seed, &self.cancel);
+            let counts = if cue == Some(started.fetch_add(1, Ordering::Relaxed)) {
+                let so_far = lock().entry(number, settings)?.counts.clone();
+                rayon::join(|| meanwhile(so_far), tally).1?
+            } else {
+                tally()?
+            };
+            let mut ledger = lock();
             let entry = ledger.entry(number, settings)?;
             entry.add([draw], &counts);
             report(entry.draws.len());

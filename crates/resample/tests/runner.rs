@@ -53,6 +53,28 @@ fn two_rounds(runner: &mut Runner<'_>) -> Result<Vec<Counts>, Error> {
 }
 
 #[test]
+fn work_beside_a_round_runs_once_on_several_threads_and_changes_no_count() {
+    let plan = plan(Scheme::DisjointPairs, 0.3, 40);
+    let round = || Round::main(&plan, &[9, 4]);
+    let expected = Runner::default().run(&SOUND, round()).unwrap();
+    for threads in [1, 2] {
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
+        let seen = Mutex::new(Vec::new());
+        let meanwhile = |so_far: Vec<Counts>| seen.lock().unwrap().push(so_far[0].succeeded());
+        let counts = pool.install(|| Runner::default().run_beside(&SOUND, round(), meanwhile));
+        let seen = seen.into_inner().unwrap();
+        assert_eq!(
+            (counts.unwrap(), seen.len()),
+            (expected.clone(), threads - 1)
+        );
+        assert!(seen.iter().all(|&fits| fits < 40));
+    }
+}
+
+#[test]
 fn disjoint_pairs_share_no_row() {
     for draw in 0..20 {
         let halves = plan(Scheme::DisjointPairs, 0.29, 40).draw(Seed(3), draw);

@@ -1,11 +1,12 @@
 //! The automatic grid: a walk from the empty graph that stops once the choice is behind it.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use learners::graph::sample::DataKind;
 use resample::{Runner, Stage};
 
-use crate::judge::Judge;
+use crate::judge::{self, Judge};
 use crate::ladder::Ladder;
 use crate::survey::{Measured, Survey};
 use crate::{Error, Rule};
@@ -23,6 +24,9 @@ const MOST_CROWDING: f64 = 10_000.0;
 
 /// The same for categorical data, where each parent multiplies the cost.
 const MOST_IF_CATEGORICAL: f64 = 2000.0;
+
+/// Nor is it followed there beyond this many edges for each variable, where tables have thousands of cells.
+const MOST_PARENTS: f64 = 4.0;
 
 /// Consecutive rungs of a ladder, measured.
 struct Stretch {
@@ -49,11 +53,25 @@ pub(crate) fn measure(
     let pilot_draws = (PILOT_SUBSAMPLES / survey.plan.subsamples_per_draw()).min(all_draws);
     let mut stretch = pilot(survey, ladder, 0..pilot_draws, runner)?;
 
-    let rungs = &ladder.rungs[stretch.rungs()];
-    let rest = survey.measure(runner, Stage::Main, pilot_draws..all_draws, rungs)?;
-    for (point, rest) in stretch.path.iter_mut().zip(&rest) {
-        survey.pool(point, rest);
-    }
+    let pooled = |mut rest: Vec<Measured>| {
+        let both = rest.iter_mut().zip(&stretch.path);
+        both.for_each(|(point, pilot)| survey.pool(point, pilot));
+        rest
+    };
+    // The fit on all rows would leave the other threads idle, so its likeliest one starts early.
+    let (early, context) = (OnceLock::new(), runner.lone_context());
+    let fit_early = |so_far| {
+        let path = pooled(so_far);
+        let settings = judge::likeliest(survey, ladder, &path).map(|k| &path[k].settings);
+        if let Some(settings) = settings
+            && let Ok(graph) = survey.problem.learn(settings, context.clone())
+        {
+            early.get_or_init(|| (settings.clone(), graph));
+        }
+    };
+    let (draws, rungs) = (pilot_draws..all_draws, &ladder.rungs[stretch.rungs()]);
+    stretch.path = pooled(survey.measure_beside(runner, Stage::Main, draws, rungs, fit_early)?);
+    judge.trials.graphs.extend(early.into_inner());
     bracket(judge, ladder, stretch, runner, warnings)
 }
 
@@ -181,11 +199,13 @@ fn is_complete(survey: &Survey<'_>, path: &[Measured]) -> bool {
 /// Whether the path has reached graphs that are too dense for the agreement rule to go on.
 fn is_crowded(survey: &Survey<'_>, path: &[Measured]) -> bool {
     let whole = survey.problem.data.whole();
-    let crowding = match whole.kind() {
-        DataKind::Categorical => MOST_IF_CATEGORICAL,
-        DataKind::Continuous | DataKind::Mixed => MOST_CROWDING,
+    let nodes = whole.variables() as f64;
+    let most = match whole.kind() {
+        DataKind::Categorical => (MOST_IF_CATEGORICAL * nodes)
+            .sqrt()
+            .min(MOST_PARENTS * nodes),
+        DataKind::Continuous | DataKind::Mixed => (MOST_CROWDING * nodes).sqrt(),
     };
-    let most = (crowding * whole.variables() as f64).sqrt();
     survey.rule == Rule::Agreement && path.last().is_some_and(|x| survey.free_edges(x) >= most)
 }
 

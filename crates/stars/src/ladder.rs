@@ -3,6 +3,7 @@
 use learners::settings::{Parameter, Settings, Sparser, Value};
 use numerics::float::round;
 
+use crate::survey::Measured;
 use crate::{Error, Problem};
 
 /// The most points that are added beyond the sparse end of the learner's scan.
@@ -71,9 +72,10 @@ impl<'a> Ladder<'a> {
         })
     }
 
-    /// The rung of the learner's default, or the next sparser one.
-    pub(crate) fn default(&self) -> &Settings {
-        &self.rungs[self.past_default - 1]
+    /// Where a `path` has the rung of the learner's default, or else the ladder's next sparser one.
+    pub(crate) fn place_of_default(&self, path: &[Measured]) -> Option<usize> {
+        let default = &self.rungs[self.past_default - 1];
+        path.iter().position(|point| point.settings == *default)
     }
 
     /// The parameters that change from rung to rung, the main one first.

@@ -36,6 +36,7 @@ mod problem;
 mod rule;
 mod stability;
 mod survey;
+mod trials;
 mod tune;
 mod voting;
 

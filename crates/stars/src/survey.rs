@@ -68,6 +68,18 @@ impl<'a> Survey<'a> {
         draws: Range<u32>,
         settings: &[Settings],
     ) -> Result<Vec<Measured>, Error> {
+        self.measure_beside(runner, stage, draws, settings, |_| {})
+    }
+
+    /// The same, with something to do [meanwhile](Runner::run_beside) with the points as they stand.
+    pub(crate) fn measure_beside(
+        &self,
+        runner: &mut Runner<'_>,
+        stage: Stage,
+        draws: Range<u32>,
+        settings: &[Settings],
+        meanwhile: impl Fn(Vec<Measured>) + Sync,
+    ) -> Result<Vec<Measured>, Error> {
         let round = Round {
             stage,
             plan: self.plan,
@@ -81,11 +93,9 @@ impl<'a> Survey<'a> {
             stability: Stability::of(&counts, self.candidates, self.measure),
             counts,
         };
-        Ok(settings
-            .iter()
-            .zip(runner.run(&self.learner, round)?)
-            .map(measured)
-            .collect())
+        let points = |counts: Vec<Counts>| settings.iter().zip(counts).map(measured).collect();
+        let counts = runner.run_beside(&self.learner, round, |so_far| meanwhile(points(so_far)))?;
+        Ok(points(counts))
     }
 
     /// Adds the counts of `more` draws to a point's.
@@ -142,6 +152,11 @@ impl<'a> Survey<'a> {
     /// picks.
     pub(crate) fn agrees(&self, point: Stability) -> bool {
         point.agreement > Some(point.doubt / f64::from(self.plan.draws()).sqrt())
+    }
+
+    /// Whether a fit at a point has an edge for each variable, besides those that knowledge requires.
+    pub(crate) fn has_many_edges(&self, point: Stability) -> bool {
+        point.mean_selected >= (self.problem.data.names().len() + self.required.len()) as f64
     }
 
     /// Whether rows are drawn in groups or blocks.

@@ -131,7 +131,7 @@ pub fn tune(
         return Err(Error::Unstable { reason, path });
     };
     for (measured, point) in measured.iter().zip(&mut path) {
-        if choice.is_none() || judge.is_chance(&measured.settings) {
+        if choice.is_none() || judge.trials.is_chance(&measured.settings) {
             point.score = 0.0;
         }
     }
@@ -141,7 +141,7 @@ pub fn tune(
         stability,
         ..
     } = measured.swap_remove(selected);
-    let graph = judge.graph(&settings, runner)?;
+    let graph = judge.trials.graph(&settings, runner)?;
 
     if let Some(warning) = advice::empty(&graph, problem) {
         warnings.push(warning);
