@@ -32,7 +32,7 @@ mod von_mises_fisher;
 
 pub use correlations::{Correlation, Correlations};
 pub use groups::Grouping;
-pub use normalize::{Scale, missing_rows, normalize, ranks, standardize};
+pub use normalize::{Scale, missing_rows, normalize, normalize_exactly, ranks, standardize};
 pub use perturbed::{Counting, Perturbation, Perturbed, PerturbedView};
 pub use von_mises_fisher::{Sphere, VonMisesFisher};
 

@@ -29,19 +29,28 @@ pub fn standardize(column: &mut [f64]) {
     centre_and_scale(column, (column.len() as f64).sqrt());
 }
 
+/// Like [`normalize`], in more passes that keep every digit.
+pub fn normalize_exactly(column: &mut [f64]) -> Scale {
+    in_passes(column, 1.0)
+}
+
 fn centre_and_scale(column: &mut [f64], wanted: f64) -> Scale {
     let total = simd::sum(column);
     let mean = total / column.len() as f64;
     let squares = simd::dot(column, column) - total * mean;
-    let (mean, left, length) = if total * mean < NEAR_ORIGIN * squares && PLAIN.contains(&squares) {
-        (mean, mean, squares.sqrt())
-    } else {
-        (centre(column), 0.0, length(column))
-    };
-    if length > 0.0 {
-        let factor = wanted / length;
-        update(column, |x| (x - left) * factor);
+    if !(total * mean < NEAR_ORIGIN * squares && PLAIN.contains(&squares)) {
+        return in_passes(column, wanted);
     }
+    let length = squares.sqrt();
+    let factor = wanted / length;
+    update(column, |x| (x - mean) * factor);
+    Scale { mean, length }
+}
+
+fn in_passes(column: &mut [f64], wanted: f64) -> Scale {
+    let (mean, length) = (centre(column), length(column));
+    let factor = if length > 0.0 { wanted / length } else { 0.0 };
+    update(column, |x| x * factor);
     Scale { mean, length }
 }
 

@@ -3,7 +3,7 @@
 use dataset::Table;
 use ndarray::{ArrayView2, ShapeBuilder};
 use numerics::{NormalScores, Threads, dense};
-use resample::correlated::{missing_rows, normalize};
+use resample::correlated::{missing_rows, normalize_exactly};
 
 use super::adjusters::Adjusters;
 use super::latent::Censored;
@@ -126,5 +126,5 @@ fn fill_holes(column: &mut [f64]) -> Vec<usize> {
 fn standardise(column: &mut [f64]) -> (f64, Vec<usize>) {
     let missing = missing_rows(column);
     let observed = (column.len() - missing.len()).max(1) as f64;
-    (normalize(column).length / observed.sqrt(), missing)
+    (normalize_exactly(column).length / observed.sqrt(), missing)
 }
