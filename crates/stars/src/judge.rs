@@ -23,6 +23,9 @@ const ALIKE: f64 = 0.05;
 /// Against a denser centre, the default needs this share of the winner's nearness.
 const NEARNESS_IF_DENSER: f64 = 1.0 / 3.0;
 
+/// Halves that share fewer edges than this for each variable find little.
+const LITTLE: f64 = 1.0 / 3.0;
+
 /// Chooses by a survey's rule.
 pub(crate) struct Judge<'a> {
     pub(crate) survey: &'a Survey<'a>,
@@ -161,12 +164,10 @@ pub(crate) fn likeliest(
 fn pick(survey: &Survey<'_>, path: &[Measured], near: &[f64], default: Option<usize>) -> usize {
     let (centre, best) = (centre(near), near.iter().copied().fold(0.0, f64::max));
     let holds = |&default: &usize| {
-        let halves = path[default].stability;
+        let shared = path[default].stability.replicated * survey.free_edges(&path[default]);
+        let finds_little = shared < LITTLE * survey.problem.data.names().len() as f64;
         match centre > default {
-            true => {
-                near[default] > NEARNESS_IF_DENSER * best
-                    && (survey.has_many_edges(halves) || halves.shares_most())
-            }
+            true => near[default] > NEARNESS_IF_DENSER * best && !finds_little,
             false => near[default] > 0.0,
         }
     };

@@ -81,11 +81,6 @@ impl Stability {
         self.agreement > Some(self.doubt)
     }
 
-    /// Whether most of a fit's items replicate.
-    pub(crate) fn shares_most(self) -> bool {
-        self.replicated > 2.0 / 3.0
-    }
-
     /// A point whose agreement trails this one's by less than this nearly wins.
     pub(crate) fn window(self) -> f64 {
         self.doubt / 2.0

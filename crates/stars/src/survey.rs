@@ -154,11 +154,6 @@ impl<'a> Survey<'a> {
         point.agreement > Some(point.doubt / f64::from(self.plan.draws()).sqrt())
     }
 
-    /// Whether a fit at a point has an edge for each variable, besides those that knowledge requires.
-    pub(crate) fn has_many_edges(&self, point: Stability) -> bool {
-        point.mean_selected >= (self.problem.data.names().len() + self.required.len()) as f64
-    }
-
     /// Whether rows are drawn in groups or blocks.
     pub(crate) fn is_grouped(&self) -> bool {
         self.plan.population().groups().is_some()

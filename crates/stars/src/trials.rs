@@ -8,6 +8,9 @@ use resample::{Failure, Purpose, Runner};
 use crate::survey::Survey;
 use crate::{Error, Stability, beats_chance};
 
+/// Halves that share this much of their edges share most.
+const MOST: f64 = 2.0 / 3.0;
+
 /// Remembers each graph and each verdict.
 pub(crate) struct Trials<'a> {
     survey: &'a Survey<'a>,
@@ -59,9 +62,11 @@ impl<'a> Trials<'a> {
         // Copies cannot overrule halves that share most of their edges, if those are many. Nor can they
         // if rows are grouped, since such a shuffle is rough: it keeps what depends on the groups' size,
         // and upsets a balanced design.
-        if (self.survey.has_many_edges(halves) || self.survey.is_grouped())
+        let nodes = self.survey.problem.data.names().len();
+        let are_many = halves.mean_selected >= (nodes + self.survey.required.len()) as f64;
+        if (are_many || self.survey.is_grouped())
             && halves.is_beyond_doubt()
-            && halves.shares_most()
+            && halves.replicated > MOST
         {
             return Ok(true);
         }
