@@ -36,6 +36,7 @@ pub(super) fn run(options: &Options, verdict: &mut Verdict) -> Result<()> {
     ];
     let study = Study {
         first_seed: options.graph_seed() + 10_000,
+        data_sets: DATA_SETS,
     };
     let wanted = parts
         .iter()
@@ -47,6 +48,7 @@ pub(super) fn run(options: &Options, verdict: &mut Verdict) -> Result<()> {
 
 struct Study {
     first_seed: u64,
+    data_sets: usize,
 }
 
 impl Study {
@@ -61,13 +63,13 @@ impl Study {
             let mut options = graph::Options {
                 variables: [10, 20, 20, 40][k % 4],
                 rows: rows[k / 4 % rows.len()],
-                degree: [2.0, 3.0][2 * k / DATA_SETS],
+                degree: [2.0, 3.0][2 * k / DATA_SETS % 2],
                 ..Default::default()
             };
             change(&mut options);
             Draft::new(learner, &options, Seed(self.first_seed + k as u64))
         };
-        (0..DATA_SETS).map(draft).collect()
+        (0..self.data_sets).map(draft).collect()
     }
 }
 
@@ -143,6 +145,16 @@ fn blemishes(study: &Study, verdict: &mut Verdict) -> Result<()> {
     for (name, spoil, flags, sizes, allowed) in cases {
         let mut row = vec![name.to_owned()];
         for learner in LEARNERS {
+            // Under clr, an odd table of ten parts loses a third of its F1, which a few dozen cannot average out.
+            let times = if *flags == clr && learner == "mb" {
+                8
+            } else {
+                1
+            };
+            let study = Study {
+                data_sets: times * DATA_SETS,
+                ..*study
+            };
             let (clean, method) = (study.drafts(learner, sizes, |_| {})?, ["stars", learner]);
             let ours = f1(&spoilt(&clean, spoil), method, flags)?;
             let gain = gain(&ours, &f1(&clean, method, &none)?);
