@@ -9,6 +9,9 @@ const SOLE_WITNESS: f64 = 0.999;
 /// Groups of fewer rows than this on average, as where a few rows are copies, are judged as rows are.
 const GROUPED: f64 = 1.5;
 
+/// The square of a standardised score is mostly below this.
+const ORDINARY: f64 = 4.0;
+
 /// What the rows' own scatter says of an effect.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct DesignEffect {
@@ -16,6 +19,8 @@ pub(super) struct DesignEffect {
     ratio: f64,
     /// The score statistic that the likelihood claims.
     claimed: f64,
+    /// What outliers gain by [fitting themselves](Evidence::gain_of_outliers), in a wide term.
+    of_outliers: Option<f64>,
     /// How many rows or groups, in effect, hold its information (Satterthwaite 1946).
     witnesses: f64,
     is_grouped: bool,
@@ -39,6 +44,20 @@ impl Credit {
 pub(super) struct Evidence {
     pub scores: Vec<f64>,
     pub information: Vec<f64>,
+}
+
+impl Evidence {
+    /// The part of the score statistic that outliers give by fitting themselves. A row of leverage h
+    /// and standardised score z gives h·z² with no support from any other (Kline, Saggio and Sølvsten
+    /// 2020), so only an [ordinary](ORDINARY) z² counts.
+    pub(super) fn gain_of_outliers(&self, leverages: &[f64]) -> f64 {
+        let rows = self.scores.iter().zip(&self.information).zip(leverages);
+        let informed = rows.filter(|&((_, &information), _)| information > 0.0);
+        let own = |((score, information), h): ((&f64, &f64), &f64)| {
+            h.min(1.0) * (score * score / information - ORDINARY).max(0.0)
+        };
+        informed.map(own).sum()
+    }
 }
 
 impl DesignEffect {
@@ -74,6 +93,7 @@ impl DesignEffect {
                 total * total / dot(&information, &information),
                 scores.len() as f64,
             ),
+            of_outliers: None,
             inflation_df: None,
             is_grouped: groups.is_some() && {
                 let present = information.iter().filter(|&&own| own != 0.0).count();
@@ -91,6 +111,20 @@ impl DesignEffect {
         }
     }
 
+    /// The same without this gain of outliers, such as one with a level of its own. The jackknife cannot
+    /// see it.
+    pub(super) fn without(self, of_outliers: Option<f64>) -> Self {
+        Self {
+            of_outliers,
+            ..self
+        }
+    }
+
+    /// At most what is left of `whole` without the outliers.
+    fn capped(self, statistic: f64, whole: f64) -> f64 {
+        (self.of_outliers).map_or(statistic, |own| statistic.min((whole - own).max(0.0)))
+    }
+
     /// A statistic that has been divided by the ratio, weakened as far as an inflation is uncertain.
     fn allowing_for_inflation(self, squared: f64) -> f64 {
         self.inflation_df
@@ -100,10 +134,11 @@ impl DesignEffect {
     /// What is left of a gain in deviance (Rao and Scott 1984). It is never more than the gain.
     pub(super) fn discount(self, gain: f64) -> f64 {
         let robust = self.allowing_for_inflation(gain.max(0.0) / self.ratio);
-        match self.is_grouped {
-            true => as_normal(robust, self.witnesses).min(gain),
-            false => robust.min(gain),
-        }
+        let robust = match self.is_grouped {
+            true => as_normal(robust, self.witnesses),
+            false => robust,
+        };
+        self.capped(robust.min(gain), gain)
     }
 
     /// The squared effect over its jackknife variance.
@@ -114,11 +149,12 @@ impl DesignEffect {
     /// That on the χ² scale, for a term of `df`. Few witnesses weaken it if they are groups, or if
     /// the likelihood is no parabola, since the jackknife then misses what one outlier can do.
     pub(super) fn statistic(self, df: f64, is_linear: bool) -> f64 {
-        match (self.is_grouped, is_linear) {
+        let statistic = match (self.is_grouped, is_linear) {
             (true, _) => as_normal(self.wald(), self.witnesses),
             (false, true) => self.wald(),
             (false, false) => as_normal(self.wald(), self.witnesses * df.max(1.0)),
-        }
+        };
+        self.capped(statistic, self.claimed)
     }
 }
 

@@ -163,10 +163,26 @@ impl<'a> Replicate<'a> {
 
     /// The design effect of `term`, given the rows' `evidence` for it.
     pub(super) fn design_effect(&self, term: usize, evidence: Evidence) -> DesignEffect {
-        match self.data.inflations.get(term) {
+        let of_outliers = match &self.data.terms()[term].columns[..] {
+            [] | [_] => None,
+            columns => Some(evidence.gain_of_outliers(&self.leverages(columns))),
+        };
+        let effect = match self.data.inflations.get(term) {
             Some(&Some(inflation)) => DesignEffect::new(evidence, None).inflated(inflation),
             _ => DesignEffect::new(evidence, self.groups()),
+        };
+        effect.without(of_outliers)
+    }
+
+    /// Each row's in some scaled `columns`, as if they were orthogonal. Those of a factor's rare levels
+    /// nearly are.
+    fn leverages(&self, columns: &[usize]) -> Vec<f64> {
+        let (mut leverages, per_row) = (vec![0.0; self.rows()], (self.rows() as f64).recip());
+        for &column in columns {
+            let rows = leverages.iter_mut().zip(self.column(column));
+            rows.for_each(|(leverage, x)| *leverage += per_row * x * x);
         }
+        leverages
     }
 
     /// Splits the rows at random into `count` folds of whole groups. With fewer groups than that,

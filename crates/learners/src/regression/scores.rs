@@ -1,12 +1,12 @@
 //! Rao's score statistics for adding terms to one fit.
 
 use gamlss::Parameter;
-use ndarray::Array2;
-use numerics::dense::product;
+use ndarray::{Array2, aview1};
+use numerics::dense::{self, Cholesky, product};
 use numerics::simd::{dot, weighted_dot};
 
 use super::components::COMPONENTS;
-use super::fitted::Fitted;
+use super::fitted::{Fitted, JointEstimate};
 use super::products::{ALIASED, gram};
 use super::solution::Moves;
 
@@ -36,6 +36,13 @@ pub(super) struct Block<'a> {
     /// How many columns come before the candidate's own, and before its curve's.
     marginals: usize,
     straight: usize,
+}
+
+/// An effect of the model that a candidate might replace.
+pub(super) struct Effect {
+    /// The weights on the coefficients that give its z.
+    pub direction: Vec<(usize, f64)>,
+    pub joint: JointEstimate,
 }
 
 struct Part {
@@ -239,54 +246,84 @@ impl Block<'_> {
         )
     }
 
-    /// Visits each of some effects of the model whose direction the candidate can follow by more
-    /// than `share`, at one of its orders, with how much more it would gain in that effect's place.
-    /// An effect is its z and its standardised weights on the coefficients.
+    /// Visits each of some effects of the model whose direction the candidate, at one of its orders,
+    /// could follow by more than `share` in that effect's place, with how much more it would gain there.
     pub(super) fn each_swap<'e>(
         &self,
         (order, share): (usize, f64),
-        effects: impl Iterator<Item = (f64, &'e [(usize, f64)])>,
+        effects: impl Iterator<Item = Option<&'e Effect>>,
         mut visit: impl FnMut(usize, f64),
     ) {
         let columns = &self.columns[..self.ends().nth(order).expect("an order")];
-        let (solved, mut buffer) = (row_of(&self.scores.solved, columns[0].row), Vec::new());
-        let least = share / (1.0 - share) * self.factor[0] * self.factor[0];
+        let solved = |part: &Part| row_of(&self.scores.solved, part.row);
+        let (first, mut buffer) = (solved(&columns[0]), Vec::new());
+        let least = share / (1.0 - share);
         for (place, effect) in effects.enumerate() {
+            let Some(Effect { direction, joint }) = effect else {
+                continue;
+            };
             // Nearly all pairs are of two lines that have little to do with each other.
-            if let ([_], &[(at, weight)]) = (columns, effect.1)
-                && (weight * solved[at]).powi(2) <= least
+            if let ([_], &[(at, weight)]) = (columns, &direction[..])
+                && (weight * first[at]).powi(2) <= least * self.factor[0] * self.factor[0]
             {
                 continue;
             }
-            let (overlap, more) = self.in_place_of(columns, effect, &mut buffer);
-            if overlap > share {
+            // The others are mostly too far apart even if the effect's other directions stay and help.
+            let along = |part| {
+                direction
+                    .iter()
+                    .map(|&(at, by)| by * solved(part)[at])
+                    .sum::<f64>()
+            };
+            buffer.clear();
+            buffer.extend(columns.iter().map(along));
+            self.solve_lower(&mut buffer);
+            if dot(&buffer, &buffer) > least
+                && let Some((overlap, more)) = self.in_place_of(columns, joint)
+                && overlap > share
+            {
                 visit(place, more);
             }
         }
     }
 
-    fn in_place_of(
-        &self,
-        columns: &[Part],
-        (z, contrast): (f64, &[(usize, f64)]),
-        buffer: &mut Vec<f64>,
-    ) -> (f64, f64) {
-        let (mut length, mut shared, mut gain) = (0.0, 0.0, 0.0);
-        buffer.clear();
-        for (j, part) in columns.iter().enumerate() {
-            let (solved, factor) = (row_of(&self.scores.solved, part.row), self.row_of_factor(j));
-            let product: f64 = contrast
-                .iter()
-                .map(|&(at, weight)| weight * solved[at])
-                .sum();
-            let known: f64 = factor.iter().zip(&*buffer).map(|(a, b)| a * b).sum();
-            let b = (product - known) / factor[j];
-            (length, shared, gain) = (length + b * b, shared + b * part.z, gain + part.z * part.z);
-            buffer.push(b);
+    /// Without the coefficients of `joint`, whose scores are ζ, the standardised scores z of `columns`
+    /// become z + Cζ, with a covariance of I + CCᵀ. Returns the share of ζ's squares that they then
+    /// recover by Cζ alone, and how much more they gain in all.
+    fn in_place_of(&self, columns: &[Part], joint: &JointEstimate) -> Option<(f64, f64)> {
+        let mut c = Array2::zeros((columns.len(), joint.places.len()));
+        for (mut row, part) in c.rows_mut().into_iter().zip(columns) {
+            let solved = row_of(&self.scores.solved, part.row);
+            let mut own = Vec::from_iter(joint.places.iter().map(|&at| solved[at]));
+            joint.factor.solve_lower(&mut own);
+            row.assign(&aview1(&own));
         }
-        (
-            length / (1.0 + length),
-            gain - (z - shared).powi(2) / (1.0 + length),
-        )
+        for mut column in c.columns_mut() {
+            let mut own = column.to_vec();
+            self.solve_lower(&mut own);
+            column.assign(&aview1(&own));
+        }
+        let factor =
+            Cholesky::new((dense::gram(c.t()) + Array2::<f64>::eye(columns.len())).view()).ok()?;
+        let squares = |mut scores: Vec<f64>| {
+            factor.solve_lower(&mut scores);
+            dot(&scores, &scores)
+        };
+        let moved = Vec::from_iter((0..columns.len()).map(|j| dot(row_of(&c, j), &joint.scores)));
+        let scores = moved
+            .iter()
+            .zip(columns)
+            .map(|(moved, part)| moved + part.z);
+        let (gain, wald) = (squares(scores.collect()), dot(&joint.scores, &joint.scores));
+        Some((squares(moved) / wald, gain - wald))
+    }
+
+    /// Solves by the leading part of its factor.
+    fn solve_lower(&self, values: &mut [f64]) {
+        for j in 0..values.len() {
+            let factor = self.row_of_factor(j);
+            let known: f64 = factor[..j].iter().zip(&*values).map(|(a, b)| a * b).sum();
+            values[j] = (values[j] - known) / factor[j];
+        }
     }
 }

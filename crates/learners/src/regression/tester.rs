@@ -6,7 +6,7 @@ use resample::{Cancel, Failure};
 
 use super::design_effect::{DesignEffect, Evidence};
 use super::fitted::Fitted;
-use super::scores::{Block, Scores};
+use super::scores::{Block, Effect, Scores};
 use super::stepwise::MOST_DF_PER_ROW;
 use super::{Criterion, Finding};
 
@@ -28,10 +28,8 @@ const PLAUSIBLE: f64 = 0.01;
 /// A term of the model, with what a swap needs to know.
 pub(super) struct Insider {
     pub finding: Finding,
-    /// The root of Wald's statistic.
-    root: f64,
-    /// Empty if the term cannot leave, or has no effect to replace.
-    contrast: Vec<(usize, f64)>,
+    /// There is none if the term cannot leave, or has no effect to replace.
+    effect: Option<Effect>,
     price: f64,
     /// The share of a difference in Wald's statistic that counts.
     credit: f64,
@@ -111,7 +109,7 @@ impl Tester<'_> {
             };
             outsiders.push((term, test));
             let marginals = &data.terms()[term].marginals;
-            let effects = insiders.iter().map(|of| (of.root, &of.contrast[..]));
+            let effects = insiders.iter().map(|of| of.effect.as_ref());
             block.each_swap((test.order, RIVALRY), effects, |place, more| {
                 let (insider, finding) = (&insiders[place], &mut findings[place]);
                 if !marginals
@@ -163,16 +161,18 @@ impl Tester<'_> {
                 });
             }
         }
-        let mut contrast = model.contrast(&[term]);
         // Under separation Wald's statistic falls to 0, and its parabola says nothing of a swap.
-        contrast.retain(|_| 2.0 * wald > self.criterion.fraction() * z * z && !model.needs(term));
-        contrast
-            .iter_mut()
-            .for_each(|(_, weight)| *weight /= wald.sqrt());
+        let can_leave = 2.0 * wald > self.criterion.fraction() * z * z && !model.needs(term);
+        let joint = can_leave.then(|| model.joint_estimate(&[term])).flatten();
+        let standardised = |(at, weight): (usize, f64)| (at, weight / wald.sqrt());
         Ok(Insider {
             finding: Finding::new(term, true, z),
-            root: wald.sqrt(),
-            contrast,
+            effect: joint.map(|joint| Effect {
+                direction: (model.contrast(&[term]).into_iter())
+                    .map(standardised)
+                    .collect(),
+                joint,
+            }),
             price: self.criterion.price(df),
             credit,
         })

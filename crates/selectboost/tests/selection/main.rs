@@ -6,6 +6,7 @@ mod engines;
 mod groups;
 mod logarithms;
 mod q_values;
+mod rare_levels;
 mod real_tables;
 mod spread;
 mod support;

@@ -1,4 +1,4 @@
-//! When σ of a normal model gets no candidates.
+//! Terms for σ of a normal model, and when it gets no candidates.
 
 use serde_json::json;
 
@@ -71,4 +71,14 @@ fn a_term_that_marks_rows_without_spread_is_left_out_of_the_model() {
     assert!(warns(&asked, "leaves out claims for sigma"));
     let selected = select(&table);
     assert!(stable(&selected) == ["mu claims"] && notes(&selected, "is 0 in most rows"));
+}
+
+#[test]
+fn effects_so_strong_that_they_make_long_tails_are_found() {
+    for seed in 0..6 {
+        let [e, a, b, c] = normals(400, seed);
+        let y = each(400, |row| e[row] * (0.5 * (a[row] + b[row] + c[row])).exp());
+        let selected = select(&table([("y", &y), ("a", &a), ("b", &b), ("c", &c)]));
+        assert_eq!(stable(&selected), ["sigma a", "sigma b", "sigma c"]);
+    }
 }

@@ -1,7 +1,9 @@
 //! The kinds of regression data in the study.
 
 use anyhow::Result;
+use numerics::special::normal_cdf;
 use serde_json::{Value, json};
+use stabsel::dataset::{Column, Factor, Table};
 
 use super::draw::{Data, Draw, Matrix, product, terms};
 use crate::calibrate::Options;
@@ -77,7 +79,7 @@ pub(crate) const LITERATURE: [(Design, f64); 7] = [
 ];
 
 /// Designs that strain the control of false terms.
-pub(super) const STRAINS: [Design; 24] = [
+pub(super) const STRAINS: [Design; 25] = [
     design("autoregressive at 0.9", 100, |draw| {
         wide(draw, [300, 200, 10], 0.9, 0.5, 1.0)
     }),
@@ -114,6 +116,7 @@ pub(super) const STRAINS: [Design; 24] = [
     design("factors", 100, |draw| {
         moderate(draw, json!({"shape": "factor", "factors": 10}), json!({}))
     }),
+    design("rare levels, with long tails", 40, rare_levels),
     design("smooths", 30, |draw| {
         let scope = Vec::from_iter((1..=20).map(|j| format!("pb(x{j})"))).join(" + ");
         moderate(
@@ -265,6 +268,26 @@ fn log_normal(draw: &mut Draw, of_logarithms: bool) -> Result<Data> {
         slopes,
         json!({}),
     )
+}
+
+/// Ten factors of up to 40 levels, most of which have a row or two. Two shift a log-normal noise.
+fn rare_levels(draw: &mut Draw) -> Result<Data> {
+    let level = |z: &f64| (normal_cdf(*z) + 0.16).powi(-2).floor();
+    let levels = draw.autoregressive(500, 10, 0.0).into_iter();
+    let levels = Vec::from_iter(levels.map(|z| Vec::from_iter(z.iter().map(level))));
+    let effect = |of: &Vec<f64>| of.iter().map(|level| (2.0 * level).sin()).collect();
+    let mut slopes = draw.sparse(10, 2, 1.5, 1.5);
+    let mean = draw.predictor(&levels.iter().map(effect).collect(), &mut slopes);
+    let rows = draw.normals(500).into_iter().zip(mean);
+    let y = rows.map(|(e, mean)| mean + e.exp()).collect();
+    let mut data = Data::new(levels, y, slopes, json!({}))?;
+    let mut columns = data.table.into_columns();
+    for column in &mut columns[1..] {
+        let factor = Factor::from_numbers(column.numbers().expect("levels"));
+        *column = Column::categorical(&column.name, factor);
+    }
+    data.table = Table::new(columns)?;
+    Ok(data)
 }
 
 /// Four effects on the mean, beside these `errors`.

@@ -12,6 +12,16 @@ use crate::regression::design_effect::{Credit, DesignEffect, Evidence};
 use crate::regression::products::add_multiples;
 use crate::regression::solution::{Moves, scores_along};
 
+/// Some coefficients of a fit, made independent.
+pub(in crate::regression) struct JointEstimate {
+    /// Their places among all.
+    pub places: Vec<usize>,
+    /// Of their covariance.
+    pub factor: Cholesky,
+    /// The estimates, solved by that factor. Their squares sum to Wald's statistic.
+    pub scores: Vec<f64>,
+}
+
 impl Fitted<'_> {
     /// Wald's statistic for dropping `terms`, which estimates the rise in deviance.
     pub(in crate::regression) fn wald(&self, terms: &[usize]) -> f64 {
@@ -32,12 +42,19 @@ impl Fitted<'_> {
     pub(in crate::regression) fn design_effect(&self, terms: &[usize]) -> DesignEffect {
         // A term comes after its marginals.
         let last = terms.iter().copied().fold(0, usize::max);
-        (self.replicate).design_effect(last, self.evidence(self.effect(terms)))
+        (self.replicate).design_effect(last, self.evidence_taken_back(self.effect(terms)))
     }
 
     /// The rows' evidence about the direction of `moves`.
     pub(in crate::regression) fn evidence(&self, moves: Moves) -> Evidence {
         self.solution.evidence(moves)
+    }
+
+    /// The same where a fitted `effect` is taken back, by the quadratic model of the likelihood.
+    fn evidence_taken_back(&self, effect: Moves) -> Evidence {
+        let mut rows = self.evidence(effect);
+        axpy(1.0, &rows.information, &mut rows.scores);
+        rows
     }
 
     /// The variance of a parameter's scores, over the variance that the likelihood claims.
@@ -55,8 +72,7 @@ impl Fitted<'_> {
         share: f64,
     ) -> (Evidence, f64) {
         if self.is_closed() {
-            let mut rows = self.evidence(effect);
-            axpy(1.0, &rows.information, &mut rows.scores);
+            let rows = self.evidence_taken_back(effect);
             let rise = sum(&rows.information);
             return (rows, rise);
         }
@@ -122,23 +138,34 @@ impl Fitted<'_> {
 
     /// V⁻¹b for the coefficients b of `terms` and their covariance V, by coefficient.
     pub(in crate::regression) fn contrast(&self, terms: &[usize]) -> Vec<(usize, f64)> {
-        let covariance = self.covariance();
-        let all = terms
-            .iter()
-            .flat_map(|&term| self.member(term).coefficients.clone());
-        let known = all.filter(|&j| covariance[[j, j]] > 0.0);
-        let mut contrast: Vec<(usize, f64)> = known.map(|j| (j, self.coefficients()[j])).collect();
-        if let [(j, weight)] = &mut contrast[..] {
-            *weight /= covariance[[*j, *j]];
-            return contrast;
+        let known = self.known(terms);
+        if let [j] = known[..] {
+            return vec![(j, self.coefficients()[j] / self.covariance()[[j, j]])];
         }
-        let (known, mut weights): (Vec<usize>, Vec<f64>) = contrast.into_iter().unzip();
-        let entry = |(a, b): (usize, usize)| covariance[[known[a], known[b]]];
-        let block = Array2::from_shape_fn((known.len(), known.len()), entry);
-        match Cholesky::new(block.view()) {
-            Ok(factor) => factor.solve(&mut weights),
-            Err(_) => weights.clear(),
-        }
-        known.into_iter().zip(weights).collect()
+        self.joint_estimate(terms).map_or(Vec::new(), |mut joint| {
+            joint.factor.solve_upper(&mut joint.scores);
+            known.into_iter().zip(joint.scores).collect()
+        })
+    }
+
+    /// That of the coefficients of `terms`, unless their covariance is singular.
+    pub(in crate::regression) fn joint_estimate(&self, terms: &[usize]) -> Option<JointEstimate> {
+        let (places, covariance) = (self.known(terms), self.covariance());
+        let entry = |(a, b): (usize, usize)| covariance[[places[a], places[b]]];
+        let block = Array2::from_shape_fn((places.len(), places.len()), entry);
+        let factor = Cholesky::new(block.view()).ok()?;
+        let mut scores = Vec::from_iter(places.iter().map(|&j| self.coefficients()[j]));
+        factor.solve_lower(&mut scores);
+        Some(JointEstimate {
+            places,
+            factor,
+            scores,
+        })
+    }
+
+    /// The coefficients of `terms` that the data determine.
+    fn known(&self, terms: &[usize]) -> Vec<usize> {
+        let all = (terms.iter()).flat_map(|&term| self.member(term).coefficients.clone());
+        all.filter(|&j| self.covariance()[[j, j]] > 0.0).collect()
     }
 }

@@ -13,6 +13,8 @@ use ndarray::Array2;
 use numerics::simd::dot;
 use resample::{Cancel, Failure};
 
+pub(super) use effects::JointEstimate;
+
 use super::information::Information;
 use super::solution::Solution;
 use super::{Criterion, Current, Replicate, Sign};

@@ -81,23 +81,34 @@ impl Overshoot<'_> {
                 break;
             }
         }
-        match self.criterion.is_robust() && model.replicate().groups().is_some() {
+        match self.criterion.is_robust() {
             true => self.borne_out(model, cancel),
             false => Ok(model),
         }
     }
 
-    /// Drops the terms that miss their price once the groups' own scatter has discounted their gain,
-    /// the weaker half of them at a time.
+    /// Drops the terms that miss their price once the scatter has discounted their gain, the weaker half
+    /// of them at a time. Among single rows, only those of shapes are left to judge, and only one
+    /// that loses most of its gain goes.
     fn borne_out<'a>(&self, mut model: Fitted<'a>, cancel: &Cancel) -> Result<Fitted<'a>, Failure> {
+        let (terms, is_grouped) = (
+            model.replicate().data().terms(),
+            model.replicate().groups().is_some(),
+        );
         loop {
-            let is_free =
-                |term: &usize| self.candidates.binary_search(term).is_ok() && !model.needs(*term);
+            let is_free = |&term: &usize| {
+                (is_grouped || terms[term].parameter != Parameter::Mu)
+                    && self.candidates.binary_search(&term).is_ok()
+                    && !model.needs(term)
+            };
             let merit = |term| {
-                let gain = model
-                    .credit(&[term], self.criterion)
-                    .of(model.wald(&[term]));
-                (term, gain - model.price_of(term, self.criterion))
+                let (wald, price) = (model.wald(&[term]), model.price_of(term, self.criterion));
+                let least = if is_grouped {
+                    price
+                } else {
+                    price.min(wald / 2.0)
+                };
+                (term, model.credit(&[term], self.criterion).of(wald) - least)
             };
             let merits = model.candidates().filter(is_free).map(merit);
             let mut weak = Vec::from_iter(merits.filter(|of| of.1 < 0.0));
@@ -158,9 +169,8 @@ impl Overshoot<'_> {
         working.grow(&mut sweep, aim, most);
         let mut ranking = rank(&working, &sweep);
         self.keep_best_run(&mut ranking, &working, cap);
-        // A few groups bear out no effect on a shape until it is fitted, so that is judged later.
-        let can_judge = working.parameter == Parameter::Mu || working.replicate.groups().is_none();
-        if self.criterion.is_robust() && can_judge {
+        // Until a shape's effects are fitted, they make the scatter that would discredit them.
+        if self.criterion.is_robust() && working.parameter == Parameter::Mu {
             ranking = credible(&working, ranking);
             self.keep_best_run(&mut ranking, &working, cap);
         }
