@@ -270,15 +270,15 @@ fn log_normal(draw: &mut Draw, of_logarithms: bool) -> Result<Data> {
     )
 }
 
-/// Ten factors of up to 40 levels, most of which have a row or two. Two shift a log-normal noise.
+/// Five factors of up to 20 levels, many of which have a row or two. Two shift a log-normal noise.
 fn rare_levels(draw: &mut Draw) -> Result<Data> {
-    let level = |z: &f64| (normal_cdf(*z) + 0.16).powi(-2).floor();
-    let levels = draw.autoregressive(500, 10, 0.0).into_iter();
+    let level = |z: &f64| (normal_cdf(*z) + 0.22).powi(-2).floor();
+    let levels = draw.autoregressive(150, 5, 0.0).into_iter();
     let levels = Vec::from_iter(levels.map(|z| Vec::from_iter(z.iter().map(level))));
     let effect = |of: &Vec<f64>| of.iter().map(|level| (2.0 * level).sin()).collect();
-    let mut slopes = draw.sparse(10, 2, 1.5, 1.5);
+    let mut slopes = draw.sparse(5, 2, 2.5, 2.5);
     let mean = draw.predictor(&levels.iter().map(effect).collect(), &mut slopes);
-    let rows = draw.normals(500).into_iter().zip(mean);
+    let rows = draw.normals(150).into_iter().zip(mean);
     let y = rows.map(|(e, mean)| mean + e.exp()).collect();
     let mut data = Data::new(levels, y, slopes, json!({}))?;
     let mut columns = data.table.into_columns();
