@@ -1,5 +1,6 @@
 //! The rows of one view, ready for fitting.
 
+use std::borrow::Borrow;
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
@@ -163,15 +164,23 @@ impl<'a> Replicate<'a> {
 
     /// The design effect of `term`, given the rows' `evidence` for it.
     pub(super) fn design_effect(&self, term: usize, evidence: Evidence) -> DesignEffect {
-        let of_outliers = match &self.data.terms()[term].columns[..] {
-            [] | [_] => None,
-            columns => Some(evidence.gain_of_outliers(&self.leverages(columns))),
-        };
+        let of_outliers = self.gain_of_outliers(term, || &evidence);
         let effect = match self.data.inflations.get(term) {
             Some(&Some(inflation)) => DesignEffect::new(evidence, None).inflated(inflation),
             _ => DesignEffect::new(evidence, self.groups()),
         };
         effect.without(of_outliers)
+    }
+
+    /// [That](Evidence::gain_of_outliers) of a wide `term`. The information must be the expected one.
+    pub(super) fn gain_of_outliers<E: Borrow<Evidence>>(
+        &self,
+        term: usize,
+        evidence: impl FnOnce() -> E,
+    ) -> Option<f64> {
+        let columns = &self.data.terms()[term].columns;
+        (columns.len() > 1)
+            .then(|| (evidence().borrow()).gain_of_outliers(&self.leverages(columns)))
     }
 
     /// Each row's in some scaled `columns`, as if they were orthogonal. Those of a factor's rare levels

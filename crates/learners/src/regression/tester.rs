@@ -138,11 +138,15 @@ impl Tester<'_> {
         let (wald, df) = (model.wald(&[term]), model.df_of(term));
         let effect = model.effect(&[term]);
         let dispersion = model.dispersion(data.terms()[term].parameter);
+        // A row's observed information can be next to nothing, and any score then looks an outlier's.
+        let expected = || model.evidence_taken_back(effect.clone());
+        let of_outliers = model.replicate().gain_of_outliers(term, expected);
         let (evidence, rise) =
             model.evidence_without(effect, (BEYOND_DOUBT / wald.sqrt()).min(1.0));
         let mut gain = small_sample(wald.min(rise), df, model.df(), rows);
         let mut credit = (1.0 - model.df() / rows).max(0.0);
         if let Some(effect) = self.design_effect(model, term, evidence) {
+            let effect = effect.without(of_outliers);
             gain =
                 (gain / dispersion.max(1.0)).min(self.robust(model, term, effect, df, model.df()));
             credit = credit.min(effect.statistic(df, true) / wald);

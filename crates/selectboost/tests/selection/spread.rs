@@ -82,3 +82,10 @@ fn effects_so_strong_that_they_make_long_tails_are_found() {
         assert_eq!(stable(&selected), ["sigma a", "sigma b", "sigma c"]);
     }
 }
+
+#[test]
+fn factors_that_drive_the_spread_are_found() {
+    let shape = json!({"shape": "factor", "factors": 10, "terms": [0, 2], "strength": 0.3});
+    let [right, _] = right_and_wrong(shape, json!({"response": "y"}), json!({}), 3);
+    assert_eq!(right, 6);
+}

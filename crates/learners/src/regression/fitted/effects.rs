@@ -51,7 +51,7 @@ impl Fitted<'_> {
     }
 
     /// The same where a fitted `effect` is taken back, by the quadratic model of the likelihood.
-    fn evidence_taken_back(&self, effect: Moves) -> Evidence {
+    pub(in crate::regression) fn evidence_taken_back(&self, effect: Moves) -> Evidence {
         let mut rows = self.evidence(effect);
         axpy(1.0, &rows.information, &mut rows.scores);
         rows
