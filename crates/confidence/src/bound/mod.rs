@@ -167,7 +167,7 @@ fn last_within(
 }
 
 impl Guarantee {
-    /// A bound that is estimated from the median test of fits that have no cap.
+    /// A bound that is estimated from the tests of fits that have no cap.
     pub fn estimated(candidates: usize, expected_false: f64) -> Self {
         Self {
             assumption: Assumption::PValues,
