@@ -150,11 +150,23 @@ fn weighted_products_pass_over_rows_without_weight() {
 fn weighted_products_of_a_large_factor_agree_with_plain_loops() {
     let (mut x, weights) = (random(70, 900), random(1, 900));
     for ((j, row), entry) in x.indexed_iter_mut().filter(|of| of.0.0 % 7 != 0) {
-        *entry = 3.0 * f64::from(row % 70 == j) - 0.1;
+        *entry = 3.0 * f64::from(row % 70 == j || row % 67 == j) - 0.1;
     }
     let columns = Vec::from_iter(x.rows().into_iter().filter_map(|row| row.to_slice()));
-    let found = weighted_products(weights.row(0).to_slice().unwrap(), &columns, &columns);
-    assert_close(&found, &plain_product((&x * &weights.row(0)).view(), x.t()));
+    let expected = plain_product((&x * &weights.row(0)).view(), x.t());
+    for first in [0, 9] {
+        let found = weighted_products(
+            weights.row(0).to_slice().unwrap(),
+            &columns[first..],
+            &columns,
+        );
+        assert_close(
+            &found,
+            &expected
+                .slice_axis(ndarray::Axis(0), (first..).into())
+                .to_owned(),
+        );
+    }
 }
 
 #[test]

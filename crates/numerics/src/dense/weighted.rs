@@ -3,7 +3,7 @@
 use ndarray::Array2;
 use pulp::{Arch, Simd, WithSimd};
 
-use super::indicators::{Indicator, each_product};
+use super::indicators::Sorted;
 use crate::Columns;
 
 /// Rows are taken this many at a time, so that the columns stay in the cache.
@@ -29,24 +29,19 @@ pub fn weighted_products(weights: &[f64], left: &[&[f64]], right: &[&[f64]]) -> 
     } else if width < MANY {
         return of_dense(weights, left, right);
     }
-    let (mut indicators, mut places) = (Vec::new(), Vec::new());
-    for (j, column) in left.iter().enumerate() {
-        match Indicator::of(column, weights) {
-            Some(indicator) => indicators.push((j, indicator)),
-            None => places.push(j),
-        }
-    }
-    if 2 * indicators.len() < left.len() {
+    let lefts = Sorted::new(left);
+    if 2 * lefts.dense.len() > left.len() {
         return of_dense(weights, left, right);
     }
+    let rights = (!are_same(left, right)).then(|| Sorted::new(right));
+    let rights = rights.as_ref().unwrap_or(&lefts);
     let mut out = Array2::zeros((left.len(), right.len()));
-    let dense = Vec::from_iter(places.iter().map(|&j| left[j]));
-    for (&j, row) in places.iter().zip(of_dense(weights, &dense, right).rows()) {
-        out.row_mut(j).assign(&row);
+    for ((j, k), &sum) in of_dense(weights, &lefts.dense, &rights.dense).indexed_iter() {
+        out[[lefts.places[j], rights.places[k]]] = sum;
     }
-    for (k, &column) in right.iter().enumerate() {
-        each_product(&indicators, (column, weights), |j, sum| out[[j, k]] = sum);
-    }
+    lefts.with_dense(rights, weights, |[j, k], sum| out[[j, k]] = sum);
+    rights.with_dense(&lefts, weights, |[k, j], sum| out[[j, k]] = sum);
+    lefts.with_indicators(rights, weights, &mut out);
     out
 }
 

@@ -61,7 +61,8 @@ pub(super) struct Sweep {
     blocks: Vec<Block>,
 }
 
-/// A unit's columns after those of its marginals, with what is left of their products.
+/// A unit's columns after those of its marginals, with what is left of their products. Only the
+/// upper triangle is kept up.
 struct Block {
     unit: usize,
     columns: Vec<usize>,
@@ -271,18 +272,10 @@ impl<'a> Working<'a> {
                 }
             },
         );
-        for Block {
-            columns, products, ..
-        } in &mut sweep.blocks
-        {
-            for (products, &a) in products
-                .chunks_exact_mut(columns.len().max(1))
-                .zip(&*columns)
-            {
-                (products.iter_mut().zip(&*columns))
-                    .for_each(|(left, &b)| *left -= row[a] * row[b]);
-            }
-        }
+        sweep
+            .blocks
+            .iter_mut()
+            .for_each(|block| block.take_out(&row));
         sweep.residual_squares -= effect * effect;
         sweep.entered.push((column, effect));
         sweep.factor.push(row);
@@ -330,6 +323,21 @@ impl Sweep {
 }
 
 impl Block {
+    /// Takes out a unit residual that has these `products` with all columns.
+    fn take_out(&mut self, products: &[f64]) {
+        let shared = Vec::from_iter(self.columns.iter().map(|&j| products[j]));
+        let rows = self.products.chunks_exact_mut(shared.len().max(1));
+        vectorized(
+            #[inline(always)]
+            || {
+                for (i, (row, by)) in rows.zip(&shared).enumerate() {
+                    (row[i..].iter_mut().zip(&shared[i..]))
+                        .for_each(|(left, own)| *left -= by * own);
+                }
+            },
+        );
+    }
+
     /// The squares that its columns would explain, and how many of them are not aliased.
     fn explains(&self, scores: &[f64], whole: &[f64]) -> (f64, usize) {
         let (size, mut left) = (self.columns.len(), self.products.clone());
