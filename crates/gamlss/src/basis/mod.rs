@@ -69,6 +69,11 @@ impl Basis {
         }
     }
 
+    /// Whether it is defined only at the values that were seen. A comparison is defined at any.
+    pub(crate) fn is_discrete(&self) -> bool {
+        matches!(self, Self::Levels(all) if !all.iter().any(|level| level == "TRUE"))
+    }
+
     /// Whether it cannot be in an interaction.
     pub(crate) fn stands_alone(&self) -> bool {
         matches!(self, Self::Joint(_) | Self::Cyclic(_) | Self::Smooth { .. })

@@ -3,15 +3,18 @@
 
 use std::f64::consts::TAU;
 
-/// For a P-spline of `count` B-splines: the ramps whose coefficients are the second differences of
-/// the B-splines' own (Eilers and Marx 1996; Currie and Durbán 2002).
-pub(super) fn ramps(count: usize) -> Vec<Vec<f64>> {
-    let ramp = |bend: usize| {
-        (0..count)
-            .map(|k| k.saturating_sub(bend + 1) as f64)
-            .collect()
+/// For a P-spline whose B-splines stand at these `places`: the ramps whose coefficients are the
+/// second differences of the B-splines' own (Eilers and Marx 1996; Currie and Durbán 2002).
+///
+/// Between uneven places, a ramp rises by 1 over the harmonic mean of the gaps beside its bend. A
+/// line is then still free, and the curve is as supple as its knots are close.
+pub(super) fn ramps(places: &[f64]) -> Vec<Vec<f64>> {
+    let ramp = |around: &[f64]| {
+        let slope = ((around[1] - around[0]).recip()).midpoint((around[2] - around[1]).recip());
+        let height = |place: &f64| slope * (place - around[1]).max(0.0);
+        places.iter().map(height).collect()
     };
-    (0..count - 2).map(ramp).collect()
+    places.windows(3).map(ramp).collect()
 }
 
 /// For a cyclic P-spline on `intervals`: its waves, of which the first sine and cosine are free.

@@ -29,6 +29,8 @@ enum Kind {
     /// The [ramps](penalised::ramps) of a P-spline. Each has its least-squares line on the training
     /// rows taken off; `trends` holds their intercepts and slopes.
     Curve { trends: Vec<[f64; 2]> },
+    /// The same, between knots that follow the rows.
+    Uneven { trends: Vec<[f64; 2]> },
     /// Likewise the [bends](penalised::bends) of a smoothing spline.
     Smoothing { trends: Vec<[f64; 2]> },
     /// The [waves](penalised::waves) of a cyclic P-spline, whose period is its boundary.
@@ -68,6 +70,15 @@ impl Placement {
         Self { boundary, interior }
     }
 
+    /// At most so many [knots](penalised::spread_knots), the boundary included.
+    fn spread(x: &[f64], most: usize) -> Self {
+        let knots = penalised::spread_knots(x, most);
+        Self {
+            boundary: range(&knots),
+            interior: knots[1..knots.len() - 1].to_vec(),
+        }
+    }
+
     fn sequence(&self, degree: usize) -> Vec<f64> {
         let [low, high] = self.boundary.map(|end| vec![end; degree + 1]);
         [low, self.interior.clone(), high].concat()
@@ -101,16 +112,16 @@ impl Spline {
         Self::without_trends(x, knots, |trends| Kind::Curve { trends })
     }
 
+    /// The same, with about so many `intervals` among the rows, and as many along their range.
+    pub(crate) fn uneven(x: &[f64], intervals: usize) -> Self {
+        let knots = Placement::spread(x, 2 * intervals + 1).sequence(CUBIC);
+        Self::without_trends(x, knots, |trends| Kind::Uneven { trends })
+    }
+
     /// The non-linear part of `cs`, on at most this many knots.
     pub(crate) fn smoothing(x: &[f64], knots: usize) -> Self {
-        let knots = penalised::spread_knots(x, knots);
-        let placement = Placement {
-            boundary: range(&knots),
-            interior: knots[1..knots.len() - 1].to_vec(),
-        };
-        Self::without_trends(x, placement.sequence(CUBIC), |trends| Kind::Smoothing {
-            trends,
-        })
+        let knots = Placement::spread(x, knots).sequence(CUBIC);
+        Self::without_trends(x, knots, |trends| Kind::Smoothing { trends })
     }
 
     /// All of `pbc`, on equal intervals of one `cycle`.
@@ -160,7 +171,7 @@ impl Spline {
     pub(crate) fn steps(&self, scaling: Scaling) -> Array2<f64> {
         let (sums, side) = (self.sums(), self.b_splines().count() - 1);
         Array2::from_shape_fn((side, side), |(k, column)| match column.checked_sub(1) {
-            None => (self.knots[1] - self.knots[0]) / scaling.scale,
+            None => (self.knots[k + 1 + CUBIC] - self.knots[k + 1]) / CUBIC as f64 / scaling.scale,
             Some(j) => sums[j][k + 1] - sums[j][k],
         })
     }
@@ -170,7 +181,7 @@ impl Spline {
         match &self.kind {
             Kind::Plain { intercept } => count - usize::from(!intercept),
             Kind::Natural { intercept } => count - usize::from(!intercept) - 2,
-            Kind::Curve { trends } => trends.len().min(count - 2),
+            Kind::Curve { trends } | Kind::Uneven { trends } => trends.len().min(count - 2),
             Kind::Smoothing { trends } => trends.len().min(count - 4),
             Kind::Cyclic => count - 4,
         }
@@ -279,7 +290,9 @@ impl Spline {
                 };
                 (first + 2..count).map(column).collect()
             }
-            Kind::Curve { trends } => self.less_trends(penalised::ramps(count), trends),
+            Kind::Curve { trends } | Kind::Uneven { trends } => {
+                self.less_trends(penalised::ramps(&self.line()), trends)
+            }
             Kind::Smoothing { trends } => self.less_trends(penalised::bends(&self.knots), trends),
             Kind::Cyclic => penalised::waves(count - CUBIC),
         }

@@ -9,7 +9,7 @@ use super::plan::{Plan, PlannedPredictor, PlannedTerm};
 use super::random;
 use super::response::ResponseCoding;
 use super::store::{Learnt, Standardize, Store, Wide};
-use super::{Curve, Design, InPlace, Predictor, Role, Scope, Term, levels};
+use super::{Curve, Design, InPlace, Knots, Predictor, Role, Scope, Term, levels};
 use crate::basis::{Basis, Span};
 use crate::fitter::Smoothing;
 use crate::formula::{Expr, Operator};
@@ -19,7 +19,7 @@ pub(super) fn design<'a>(
     spec: &Spec,
     scope: &Scope,
     mut frame: Frame<'a>,
-    wide: Wide,
+    (wide, knots): (Wide, Knots),
 ) -> Result<InPlace<'a>, Error> {
     let links = spec.resolved_links()?;
     let mut plan = Plan::new(spec, scope, &frame)?;
@@ -39,7 +39,7 @@ pub(super) fn design<'a>(
     let response_coding = ResponseCoding::learn(&plan.response, spec.family, &frame)?;
     let outcomes = response_coding.training_rows(spec, &frame)?;
 
-    let mut store = Store::new(frame.rows().len(), wide);
+    let mut store = Store::new(frame.rows().len(), wide, knots);
     let variables = learn_variables(spec, &plan, &mut store, &frame)?;
     warnings.extend(leave_out_constants(&mut plan, &variables));
     let mut predictors = Vec::new();
@@ -68,7 +68,7 @@ pub(super) fn design<'a>(
         }
         for planned in &planned.random {
             let term = random::term(planned, &variables, &mut store, &frame)?;
-            random::check(&term, predictor, spec)?;
+            random::check(&term, predictor, (spec, outcomes.response()))?;
             predictor.random.push(term);
         }
     }

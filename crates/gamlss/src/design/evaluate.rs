@@ -3,7 +3,7 @@
 use dataset::{Factor, Values, names};
 
 use super::frame::Frame;
-use super::{categories, freeze};
+use super::{categories, dates, freeze};
 use crate::Error;
 use crate::formula::{Arguments, Expr, Operator};
 
@@ -159,8 +159,7 @@ impl Value {
     pub(crate) fn into_numbers(self, expr: &Expr) -> Result<Vec<f64>, Error> {
         match self {
             Self::Numbers(numbers) | Self::Truths(numbers) => Ok(numbers),
-            Self::Categories(factor) => factor
-                .truths()
+            Self::Categories(factor) => as_numbers(&factor)
                 .ok_or_else(|| Error::term(expr, "it has categories where numbers are needed")),
         }
     }
@@ -181,9 +180,15 @@ impl Value {
     }
 }
 
+/// Logical values and dates count as numbers.
+fn as_numbers(factor: &Factor) -> Option<Vec<f64>> {
+    factor.truths().or_else(|| dates::days(factor))
+}
+
 fn apply(operator: Operator, left: Value, right: Value, whole: &Expr) -> Result<Value, Error> {
     use Operator::*;
-    let categorical = |value: &Value| matches!(value, Value::Categories(x) if x.truths().is_none());
+    let categorical =
+        |value: &Value| matches!(value, Value::Categories(x) if as_numbers(x).is_none());
     if matches!(operator, Equal | Unequal) && (categorical(&left) || categorical(&right)) {
         let [left, right] = [left, right].map(|side| {
             let mut factor = side.into_factor();

@@ -73,13 +73,25 @@ impl<'a> Frame<'a> {
         (numbers.len() == self.rows.len()).then_some(numbers)
     }
 
-    /// The numbers of a column in the rows that are kept, if there is such a column.
+    /// The same, with dates as numbers unless the column is used as a factor.
+    pub(crate) fn values_as_used(
+        &self,
+        name: &str,
+        is_factor: bool,
+    ) -> Result<Cow<'a, Values>, Error> {
+        match self.dates(name).filter(|_| !is_factor) {
+            Some(days) => Ok(Cow::Owned(Values::Numeric(days))),
+            None => self.values(name),
+        }
+    }
+
+    /// The numbers or dates of a column in the rows that are kept, if there is such a column.
     pub(crate) fn numeric_column(&self, name: &str) -> Option<Cow<'a, [f64]>> {
-        let numbers = self.column(name).ok()?.numbers()?;
-        Some(match self.rows.len() == numbers.len() {
-            true => numbers.into(),
-            false => self.rows.iter().map(|&row| numbers[row as usize]).collect(),
-        })
+        match self.values_as_used(name, false).ok()? {
+            Cow::Borrowed(Values::Numeric(numbers)) => Some(numbers.into()),
+            Cow::Owned(Values::Numeric(numbers)) => Some(numbers.into()),
+            _ => None,
+        }
     }
 
     /// Whether the table has every column that `expr` reads.

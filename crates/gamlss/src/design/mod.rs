@@ -7,6 +7,7 @@ mod build;
 mod categories;
 mod coding;
 mod contrasts;
+mod dates;
 mod evaluate;
 mod frame;
 mod freeze;
@@ -25,6 +26,7 @@ mod variable;
 use std::collections::BTreeMap;
 
 use dataset::Table;
+use indexmap::IndexSet;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +39,7 @@ pub use logarithm::Logarithm;
 pub use random::RandomTerm;
 pub(crate) use random::{Level, RandomCoding};
 pub(crate) use response::ResponseCoding;
+pub(crate) use smoother::Knots;
 
 use store::Wide;
 
@@ -165,7 +168,12 @@ impl Term {
 impl Design {
     /// Checks the formulas against the table, drops incomplete rows and computes every column.
     pub fn new(spec: &Spec, scope: &Scope, table: &Table) -> Result<Self, Error> {
-        let design = build::design(spec, scope, Frame::new(table), Wide::InColumns)?;
+        let design = build::design(
+            spec,
+            scope,
+            Frame::new(table),
+            (Wide::InColumns, Knots::Equal),
+        )?;
         Ok(Self {
             columns: design
                 .columns
@@ -215,8 +223,20 @@ impl Design {
 }
 
 impl<'a> InPlace<'a> {
-    pub(crate) fn of(spec: &Spec, scope: &Scope, table: &'a Table) -> Result<Self, Error> {
-        build::design(spec, scope, Frame::new(table), Wide::InPieces)
+    pub(crate) fn of(
+        spec: &Spec,
+        scope: &Scope,
+        table: &'a Table,
+        knots: Knots,
+    ) -> Result<Self, Error> {
+        build::design(spec, scope, Frame::new(table), (Wide::InPieces, knots))
+    }
+
+    /// The labels of the smooths whose knots depend on the choice of [`Knots`].
+    pub(crate) fn crowded_smooths(&self) -> IndexSet<&str> {
+        let terms = self.predictors.iter().flat_map(|of| &of.terms);
+        let crowded = terms.filter(|term| term.smoother.as_ref().is_some_and(|of| of.is_crowded));
+        crowded.map(|term| term.label.as_str()).collect()
     }
 }
 
@@ -274,7 +294,7 @@ impl<Column> Design<Column> {
             &self.spec(chosen),
             &Scope::default(),
             frame(&self.rows),
-            Wide::InPieces,
+            (Wide::InPieces, Knots::Equal),
         )?;
         design.missing.splice(..0, self.missing.iter().cloned());
         let place = |row: &u32| self.rows.partition_point(|earlier| earlier < row);

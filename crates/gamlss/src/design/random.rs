@@ -1,5 +1,6 @@
 //! Random terms: columns whose coefficients differ by level.
 
+use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::build::terms;
@@ -9,6 +10,7 @@ use super::plan::PlannedRandom;
 use super::store::{Learnt, Store};
 use super::{Predictor, Role, Term, levels};
 use crate::basis::Basis;
+use crate::family::{Response, Support};
 use crate::formula::Expr;
 use crate::{Error, Parameter, Spec, limits};
 
@@ -34,6 +36,10 @@ pub(crate) struct RandomCoding {
     pub levels: Vec<String>,
     /// Any intercept, and the slopes.
     pub effects: Vec<Coding>,
+    /// What is taken off each column, if there are slopes beside an intercept. Slopes in a column such
+    /// as the year would otherwise be too nearly collinear with it for their covariance to be found.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    centres: Vec<f64>,
 }
 
 /// A new row's level of a random term.
@@ -65,7 +71,18 @@ impl RandomCoding {
 
     pub(crate) fn read_columns(&self, frame: &Frame) -> Result<Vec<Vec<f64>>, Error> {
         let each = self.effects.iter().map(|coding| coding.read(frame));
-        Ok(each.collect::<Result<Vec<_>, _>>()?.concat())
+        let mut columns = each.collect::<Result<Vec<_>, _>>()?.concat();
+        for (column, centre) in columns.iter_mut().zip(&self.centres) {
+            column.iter_mut().for_each(|x| *x -= centre);
+        }
+        Ok(columns)
+    }
+
+    /// It takes a level's effects to those of the columns as they were written.
+    pub(crate) fn uncentring(&self) -> Array2<f64> {
+        let mut map = Array2::eye(self.width());
+        (map.iter_mut().zip(&self.centres)).for_each(|(entry, centre)| *entry -= centre);
+        map
     }
 
     /// Each row's level, and the names of the new ones.
@@ -126,7 +143,16 @@ pub(super) fn term(
     let (what, advice) = ("columns in a random term", "write it as several terms");
     Error::check_limit(width, limits::RANDOM_COLUMNS, what, advice)?;
     let columns = (effects.iter().zip(&sources)).map(|(coding, inputs)| store.term(coding, inputs));
-    let columns = columns.collect::<Result<Vec<_>, _>>()?.concat();
+    let mut columns = columns.collect::<Result<Vec<_>, _>>()?.concat();
+    let mut centres = Vec::new();
+    if let (true, [_, slopes @ ..]) = (planned.effects.intercept && width > 1, &mut columns[..]) {
+        centres.push(0.0);
+        for slope in slopes {
+            let centre;
+            (*slope, centre) = store.centred(*slope);
+            centres.push(centre);
+        }
+    }
 
     let (grouping, names) = levels::learn(&frame.freeze(&planned.grouping)?, frame)?;
     let positions = levels::positions(&grouping, &names, frame)?;
@@ -139,13 +165,18 @@ pub(super) fn term(
             grouping,
             levels: names,
             effects,
+            centres,
         },
         expr: planned.expr.clone(),
     })
 }
 
 /// Refuses a random term whose variance the rows cannot tell from something else.
-pub(super) fn check(term: &RandomTerm, predictor: &Predictor, spec: &Spec) -> Result<(), Error> {
+pub(super) fn check(
+    term: &RandomTerm,
+    predictor: &Predictor,
+    (spec, response): (&Spec, Response<'_>),
+) -> Result<(), Error> {
     let RandomCoding {
         grouping, effects, ..
     } = &term.coding;
@@ -155,14 +186,23 @@ pub(super) fn check(term: &RandomTerm, predictor: &Predictor, spec: &Spec) -> Re
             && matches!(only.variable.basis, Basis::Levels(_)))
     };
     let has_intercept = effects.contains(&Coding::default());
-    let is_noise = predictor.parameter == Parameter::Mu && !spec.family.support().is_discrete();
+    // Beyond one trial, a count's own variance is known, so any excess can be told from it.
+    let support = spec.family.support();
+    let is_binary = support == Support::Binomial && response.trials.is_none();
+    let is_noise = predictor.parameter == Parameter::Mu && (is_binary || !support.is_discrete());
+    let mut sizes = vec![0; term.count()];
+    (term.levels.iter()).for_each(|&level| sizes[level as usize] += 1);
     let repeats = |other: &RandomTerm| {
-        other.coding.grouping == *grouping && other.columns.iter().any(|j| term.columns.contains(j))
+        other.coding.grouping == *grouping
+            && other.coding.effects.iter().any(|of| effects.contains(of))
     };
     let problem = if term.count() < 2 || term.columns.is_empty() {
         "it does not vary in the rows used; leave it out".to_owned()
     } else if has_intercept && is_noise && term.count() == term.levels.len() {
         "each level has one row, so its effects cannot be told from the noise; leave it out"
+            .to_owned()
+    } else if is_noise && sizes.iter().all(|&size| size <= term.columns.len()) && has_intercept {
+        "no level has more rows than effects, so they cannot be told from the noise; leave out a slope"
             .to_owned()
     } else if has_intercept && predictor.terms.iter().any(is_fixed) {
         format!(

@@ -14,6 +14,17 @@ pub(crate) struct Smoother {
     pub smoothing: Smoothing,
     /// For `pbm`, the [steps](crate::fitter::Monotone::steps) that may not be negative.
     pub steps: Option<Array2<f64>>,
+    /// Whether its intervals and its smoothness are left to us, and most rows lie in one equal interval.
+    pub is_crowded: bool,
+}
+
+/// Where the knots of a [crowded](Smoother::is_crowded) smooth lie.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Knots {
+    /// At equal intervals, as in R.
+    Equal,
+    /// Closer together where the rows are.
+    ByRows,
 }
 
 /// The arguments of `variable`, if it calls a smoother.
@@ -39,6 +50,7 @@ pub(super) fn basis(
     arguments: &Arguments,
     x: &[f64],
     mut line: Scaling,
+    knots: Knots,
 ) -> Result<(Basis, Smoother), Error> {
     need_distinct(arguments, x, if function == "pbc" { 4 } else { 3 })?;
     if arguments.get("by").is_some() {
@@ -46,6 +58,7 @@ pub(super) fn basis(
         line.centre = mean(x);
     }
     let df = arguments.number("df")?;
+    let mut is_crowded = false;
     let (basis, df, steps) = match function {
         "pbc" => {
             let intervals = intervals(arguments, x, 100)?.max(4);
@@ -63,7 +76,13 @@ pub(super) fn basis(
             (Basis::Smooth { line, curve }, Some(df), None)
         }
         _ => {
-            let curve = Spline::curve(x, intervals(arguments, x, 99)?);
+            let intervals = intervals(arguments, x, 99)?;
+            let is_given = |name: &&str| arguments.get(name).is_some();
+            is_crowded = !["df", "lambda", "inter"].iter().any(is_given) && crowds(x, intervals);
+            let curve = match is_crowded && knots == Knots::ByRows {
+                true => Spline::uneven(x, intervals),
+                false => Spline::curve(x, intervals),
+            };
             let direction = (function == "pbm")
                 .then(|| direction(arguments))
                 .transpose()?;
@@ -72,7 +91,21 @@ pub(super) fn basis(
         }
     };
     let smoothing = smoothing(arguments, df, basis.penalised())?;
-    Ok((basis, Smoother { smoothing, steps }))
+    let smoother = Smoother {
+        smoothing,
+        steps,
+        is_crowded,
+    };
+    Ok((basis, smoother))
+}
+
+/// Whether most of `x` lies in one of so many equal `intervals`.
+fn crowds(x: &[f64], intervals: usize) -> bool {
+    let ([low, high], mut counts) = (range(x), vec![0; intervals]);
+    let interval =
+        |x: f64| (((x - low) / (high - low) * intervals as f64) as usize).min(intervals - 1);
+    x.iter().for_each(|&x| counts[interval(x)] += 1);
+    counts.iter().any(|count| 2 * count > x.len())
 }
 
 /// As in R: 20, or 10 with fewer rows than `enough`, and never more than there are distinct values.

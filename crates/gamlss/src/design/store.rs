@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use super::coding::Coding;
 use super::frame::Frame;
-use super::smoother::{self, Smoother};
+use super::smoother::{self, Knots, Smoother};
 use super::variable::{Input, Variable, joint_polynomial, numeric_basis};
 use crate::basis::column::means;
-use crate::basis::{Basis, Column, Scaling, Span, distinct};
+use crate::basis::{Basis, Column, Scaling, Span, distinct, mean};
 use crate::formula::Expr;
 use crate::{Error, limits};
 
@@ -59,6 +59,7 @@ pub(super) struct Store<'a> {
     pub columns: Vec<Column<'a>>,
     rows: usize,
     wide: Wide,
+    knots: Knots,
     /// The room that terms' columns take, in columns.
     taken: usize,
     /// Numeric inputs, by the text of their source.
@@ -68,11 +69,12 @@ pub(super) struct Store<'a> {
 }
 
 impl<'a> Store<'a> {
-    pub(super) fn new(rows: usize, wide: Wide) -> Self {
+    pub(super) fn new(rows: usize, wide: Wide, knots: Knots) -> Self {
         Self {
             columns: Vec::new(),
             rows,
             wide,
+            knots,
             taken: 0,
             inputs: HashMap::new(),
             terms: HashMap::new(),
@@ -136,7 +138,9 @@ impl<'a> Store<'a> {
             None => {
                 let basis = match constant {
                     true => (Basis::Line(Scaling::NONE), None),
-                    false => numeric_basis(expr, &values, standardize.scaling(&values))?,
+                    false => {
+                        numeric_basis(expr, &values, standardize.scaling(&values), self.knots)?
+                    }
                 };
                 (
                     basis,
@@ -195,6 +199,15 @@ impl<'a> Store<'a> {
         }
         self.terms.insert(key, positions.clone());
         Ok(positions)
+    }
+
+    /// The position of a centred copy of column `j`, and the mean that was taken off.
+    pub(super) fn centred(&mut self, j: usize) -> (usize, f64) {
+        let values = self.columns[j].borrowed().into_values();
+        let centre = mean(&values);
+        let centred = values.iter().map(|x| x - centre).collect();
+        self.columns.push(Column::Dense(centred));
+        (self.columns.len() - 1, centre)
     }
 
     fn keeps_in_pieces(&self, coding: &Coding) -> bool {

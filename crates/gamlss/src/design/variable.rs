@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::evaluate::Value;
 use super::frame::Frame;
 use super::levels;
-use super::smoother::{self, Smoother};
+use super::smoother::{self, Knots, Smoother};
 use crate::basis::{Basis, Placement, Polynomial, Scaling, Spline, distinct, range};
 use crate::formula::{Arguments, Expr, constants};
 use crate::{Error, limits};
@@ -51,6 +51,8 @@ impl<'a> Input<'a> {
         } else if let Some(arguments) = basis_arguments(variable)? {
             let source = arguments.required("x")?;
             numeric(source, frame.numbers(source)?.into())
+        } else if let Some(days) = frame.series_of_dates(variable) {
+            numeric(variable, days.into())
         } else if !levels::is_factor_call(variable)
             && let Value::Numbers(values) = frame.evaluate(variable)?
         {
@@ -86,6 +88,7 @@ pub(super) fn numeric_basis(
     variable: &Expr,
     x: &[f64],
     line: Scaling,
+    knots: Knots,
 ) -> Result<(Basis, Option<Smoother>), Error> {
     let Some(arguments) = basis_arguments(variable)? else {
         return Ok((Basis::Line(line), None));
@@ -103,7 +106,7 @@ pub(super) fn numeric_basis(
         }
         Some("scale") | None => Basis::Line(Scaling::standard(x)),
         Some(function) => {
-            let (basis, smoother) = smoother::basis(function, &arguments, x, line)?;
+            let (basis, smoother) = smoother::basis(function, &arguments, x, line, knots)?;
             return Ok((basis, Some(smoother)));
         }
     };

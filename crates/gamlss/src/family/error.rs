@@ -29,7 +29,7 @@ pub enum Error {
     /// A response is outside the family's support.
     #[error(
         "family {family} needs {}, but the response in row {} is {value}; {}",
-        family.support(), row + 1, advice(alternatives)
+        family.support(), row + 1, advice(*family, alternatives)
     )]
     Support {
         /// The family.
@@ -91,8 +91,12 @@ fn list(items: &[impl ToString]) -> String {
         .join(", ")
 }
 
-fn advice(alternatives: &[Family]) -> String {
+fn advice(family: Family, alternatives: &[Family]) -> String {
     match alternatives {
+        [_, ..] if family.support() == super::Support::Binomial => format!(
+            "write cbind(successes, failures) for several trials, or use one of {}",
+            list(alternatives)
+        ),
         [] => "correct or remove that row".to_owned(),
         [only] => format!("correct that row, or use family {only}"),
         _ => format!("correct that row, or use one of {}", list(alternatives)),

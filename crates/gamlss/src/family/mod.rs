@@ -167,7 +167,8 @@ impl Family {
 
     /// The families with the narrowest support that holds the whole response.
     fn suited_to(response: Response<'_>) -> Vec<Self> {
-        let narrowest = Support::narrowest(response);
+        // A time of 0 among survival times is a slip, and no reason to take them for counts.
+        let narrowest = Support::narrowest(response).filter(|_| response.censoring.is_none());
         Self::all()
             .filter(|family| Some(family.support()) == narrowest)
             .collect()

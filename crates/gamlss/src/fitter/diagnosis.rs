@@ -5,6 +5,7 @@ use numerics::simd::{dot, sum};
 use super::Failure;
 use super::newton::Search;
 use super::working::mean_weight;
+use crate::basis::range;
 use crate::family::{Likelihood, Parameter};
 
 /// A predictor on a log or logit scale has run away when it is this far from where it began.
@@ -13,6 +14,8 @@ const RUNAWAY: f64 = 12.0;
 const ROUNDING: f64 = 1e-13;
 /// Some densities lose their digits sooner, and stall once a spread is this share of the median.
 const SHRUNK: f64 = 1e-5;
+/// A density is a spike when a typical row has less than this share of the expected information.
+const SPIKE: f64 = 1e-5;
 /// With less information than this about its predictor, a parameter is at its limit.
 const UNINFORMED: f64 = 1e-4;
 
@@ -50,6 +53,9 @@ pub(super) fn collapsed_rows(search: &Search, likelihood: &Likelihood, failed: b
     if likelihood.links().len() == 1 || likelihood.family().support().is_discrete() {
         return Vec::new();
     }
+    if let Some(rows) = spiked_rows(search, likelihood) {
+        return rows;
+    }
     let eta = &search.eta[0];
     let size = (dot(eta, eta) / eta.len() as f64).sqrt()
         + f64::from(likelihood.links()[0].is_dimensionless());
@@ -78,6 +84,21 @@ pub(super) fn collapsed_rows(search: &Search, likelihood: &Likelihood, failed: b
     (0..weights.len())
         .filter(|&row| precision(row) > limit)
         .collect()
+}
+
+/// The rows on a cusp so sharp that only its rounding keeps the density finite. The information that
+/// is expected of a row then lies all in the spike, and the other rows' scores show next to none of it.
+fn spiked_rows(search: &Search, likelihood: &Likelihood) -> Option<Vec<usize>> {
+    let (rows, cusps) = (&search.evaluation, search.evaluation.cusp_weight()?);
+    let (scores, weights) = (rows.score(Parameter::Mu), rows.weight(Parameter::Mu));
+    let prior = |row: usize| likelihood.response().weights.map_or(1.0, |all| all[row]);
+    let is_mute =
+        |&row: &usize| cusps[row] > 0.0 && scores[row].powi(2) < SPIKE * weights[row] * prior(row);
+    let [_, sharpest] = range(cusps);
+    let is_on_cusp = |&row: &usize| cusps[row] > SPIKE * sharpest;
+    let all = 0..cusps.len();
+    (2 * all.clone().filter(is_mute).count() > cusps.len())
+        .then(|| all.filter(is_on_cusp).collect())
 }
 
 /// The parameter that has moved furthest on a log or logit scale, if it has run away.

@@ -16,6 +16,8 @@ use crate::family::Parameter::Mu;
 /// have less information than this each, and leave it open by more than [`WIDE_OPEN`].
 const SPENT: f64 = 1e-5;
 const WIDE_OPEN: f64 = 10.0;
+/// A row sits on its cusp when its curvature is this many times what is expected.
+const ON_CUSP: f64 = 100.0;
 
 /// What the data tell of one random term's effects.
 #[derive(Debug, Clone)]
@@ -54,6 +56,12 @@ impl RandomUncertainty {
             (variance, (products * &witnessed).sum() / variance)
         };
         self.cross.rows().into_iter().map(part).collect()
+    }
+
+    /// Multiplies all variances by `factor`.
+    pub(crate) fn scale(&mut self, factor: f64) {
+        self.blocks.iter_mut().for_each(|entry| *entry *= factor);
+        self.cross *= factor;
     }
 
     /// Adds independent errors that shift the `columns`' coefficients and its own `effects`.
@@ -266,16 +274,15 @@ impl Fitter {
         let Some(cusps) = rows.cusp_weight() else {
             return self.search.curvature.clone();
         };
-        let (expected, observed) = (rows.weight(Mu), rows.curvature(Mu, Mu));
-        let weight = |row: usize| {
-            if cusps[row] > 0.0 {
-                expected[row]
-            } else {
-                observed[row]
-            }
-        };
-        self.search
-            .curvature_with(&Vec::from_iter((0..cusps.len()).map(weight)))
+        let expected = rows.weight(Mu);
+        self.search.curvature_with(|k, l| {
+            let own = |(row, &observed): (usize, &f64)| match (k, l) {
+                (Mu, Mu) if cusps[row] > 0.0 => expected[row],
+                (Mu, _) if cusps[row] > ON_CUSP * expected[row] => 0.0,
+                _ => observed,
+            };
+            rows.curvature(k, l).iter().enumerate().map(own).collect()
+        })
     }
 
     fn centred_information(&self) -> Array2<f64> {

@@ -103,6 +103,11 @@ impl<'a> Predictor<'a> {
 }
 
 impl Compact<'_> {
+    /// Whether column `j` belongs to a smooth's curve.
+    pub(crate) fn penalises(&self, j: usize) -> bool {
+        self.smooths.iter().any(|of| of.columns.contains(&j))
+    }
+
     /// Whether it has a smooth or a random term.
     pub(crate) fn is_penalised(&self) -> bool {
         !(self.smooths.is_empty() && self.random.is_empty())
@@ -234,8 +239,9 @@ impl Fitter {
             let fit = self.minimise(likelihood, predictors, began, cancelled);
             // A shape that stays at its limit though the deviance curves away from it is stranded.
             let search = &mut self.search;
-            let mut is_stranded =
-                || !at_limits(search, likelihood).is_empty() && !search.is_convex(likelihood);
+            let mut is_stranded = || {
+                !at_limits(search, likelihood).is_empty() && search.promise(likelihood).is_none()
+            };
             let is_final = matches!(fit.failure, Some(Failure::Cancelled | Failure::Collapsed));
             if is_final || (fit.converged() && !is_stranded()) {
                 return fit;
@@ -248,6 +254,19 @@ impl Fitter {
             self.search.held = likelihood.family().shapes();
         }
         self.minimise(likelihood, predictors, began, cancelled)
+    }
+
+    /// Rao's score statistic for `predictors`, at the linear predictors `eta` of a smaller model.
+    pub(crate) fn score_statistic(
+        likelihood: &Likelihood,
+        predictors: &[Compact<'_>],
+        eta: &[Vec<f64>],
+    ) -> Option<f64> {
+        let mut search = Search::default();
+        search.design.prepare(predictors, likelihood);
+        search.begin(likelihood, eta).then_some(())?;
+        Smoother::new(predictors, &search.design, false).update(&mut search, likelihood);
+        search.promise(likelihood)
     }
 
     /// Each row's log-density and its derivatives, at the last fit and in full

@@ -162,9 +162,9 @@ impl Search {
         self.gains.last().copied()
     }
 
-    /// Whether the penalised deviance curves upwards in every direction.
-    pub(super) fn is_convex(&mut self, likelihood: &Likelihood) -> bool {
-        self.solve(likelihood, 0.0).is_some()
+    /// The fall in the penalised deviance that an undamped step promises, if there is such a step.
+    pub(super) fn promise(&mut self, likelihood: &Likelihood) -> Option<f64> {
+        Some(self.solve(likelihood, 0.0)?.promise)
     }
 
     /// The linear predictors at which the search began.
@@ -290,26 +290,24 @@ impl Search {
                 .sum_by_coefficient(block, score, &mut self.gradient);
         }
         if anew {
-            self.curvature =
-                self.curvature_with(self.evaluation.curvature(Parameter::Mu, Parameter::Mu));
+            self.curvature = self.curvature_with(|k, l| self.evaluation.curvature(k, l).into());
         }
         (self.metric, self.stale, self.is_curvature_old) = (None, false, !anew);
         (sum(&self.gradient) + self.curvature.core.sum() + sum(&self.curvature.strips)).is_finite()
     }
 
-    /// The observed information, if the rows have the curvatures `of_mu` in μ.
-    pub(super) fn curvature_with(&self, of_mu: &[f64]) -> Bordered {
+    /// The observed information, if each pair of parameters has these curvatures in the `rows`.
+    pub(super) fn curvature_with<'a>(
+        &self,
+        rows: impl Fn(Parameter, Parameter) -> Cow<'a, [f64]>,
+    ) -> Bordered {
         let (design, mut curvature) = (&self.design, self.design.layout.zeros());
         for (k, block) in design.blocks.iter().enumerate() {
             for other in &design.blocks[..=k] {
-                let mut weights =
-                    Cow::from(self.evaluation.curvature(other.parameter, block.parameter));
-                match (other.parameter, block.parameter) {
-                    (Parameter::Mu, Parameter::Mu) => weights = of_mu.into(),
-                    (Parameter::Sigma, Parameter::Sigma) if !self.stiffness.is_empty() => {
-                        axpy(1.0, &self.stiffness, weights.to_mut())
-                    }
-                    _ => {}
+                let pair = [other.parameter, block.parameter];
+                let mut weights = rows(pair[0], pair[1]);
+                if pair == [Parameter::Sigma; 2] && !self.stiffness.is_empty() {
+                    axpy(1.0, &self.stiffness, weights.to_mut());
                 }
                 design
                     .layout

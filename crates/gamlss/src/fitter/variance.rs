@@ -13,6 +13,9 @@ const FIRST_PRECISION: f64 = 0.1;
 const NEGLIGIBLE_DF: f64 = 1e-3;
 /// No direction has fewer, which keeps the precision finite.
 const LEAST_DF: f64 = 1e-6;
+/// Nor fewer than this share of √(levels × the greatest direction's). Beyond that, rounding would
+/// swamp the difference Λ − ΛCΛ of a nearly singular covariance.
+const LEAST_SHARE: f64 = 3e-5;
 /// One update changes a variance by at most this factor.
 const LONGEST_MOVE: f64 = 30.0;
 /// A variance that grows by this factor has not settled, however few its degrees of freedom.
@@ -101,7 +104,8 @@ impl Variance {
         let before = symmetric_eigen(spread.view())?.values;
         let product = spread.dot(&ratio);
         let next = symmetric_eigen(((&product + &product.t()) * 0.5).view())?;
-        let least = (before[0] / LONGEST_MOVE).max(LEAST_DF);
+        let floor = (LEAST_SHARE * (levels as f64 * before[width - 1]).sqrt()).max(LEAST_DF);
+        let least = (before[0] / LONGEST_MOVE).max(floor);
         let limited = |value: f64| value.min(before[width - 1] * LONGEST_MOVE).max(least);
         let compose = |from: Array2<f64>, value: &dyn Fn(f64) -> f64| {
             let (axes, values) = (
@@ -112,7 +116,7 @@ impl Variance {
             Array2::from_shape_fn(whole.dim(), |(a, b)| whole[[a.min(b), a.max(b)]])
         };
         let shown = |value: f64| {
-            if limited(value) > NEGLIGIBLE_DF {
+            if limited(value) > NEGLIGIBLE_DF.max(floor) {
                 variance * limited(value)
             } else {
                 0.0
@@ -120,7 +124,7 @@ impl Variance {
         };
         self.covariance = compose(whiten.t().to_owned(), &shown);
         *precision = compose(root, &|value| limited(value).recip());
-        Some(limited(next.values[0]) > GROWING * before[0].max(LEAST_DF))
+        Some(limited(next.values[0]) > GROWING * before[0].max(floor))
     }
 }
 

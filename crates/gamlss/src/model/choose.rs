@@ -5,13 +5,19 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Model, fit_until};
-use crate::design::{InPlace, Scope};
+use crate::design::{InPlace, Knots, Scope};
 use crate::family::{self, Family, Response, Support};
 use crate::{Error, Spec};
 
+const MEASUREMENTS: &[Support] = &[Support::Real, Support::Positive, Support::OpenUnit];
 /// Whole numbers are measurements, and not counts, if the least reaches the first of these and the
 /// median the second.
 const MEASURED: [f64; 2] = [10.0, 100.0];
+/// With fewer rows than this to a degree of freedom, a shape can narrow a density onto the rows that
+/// μ passes through. The AIC does not charge for that, and such fits predict badly.
+const ROWS_FOR_SHAPES: f64 = 15.0;
+/// Likewise it narrows onto one value, or ends at it, if that has more than this share of the rows.
+const MOST_TIED: f64 = 0.15;
 
 /// How well one family did.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -47,51 +53,81 @@ pub(super) fn fit_best_family(
     let design = |name: &str| {
         let mut spec = spec.in_family(name.parse()?);
         spec.links.clear();
-        InPlace::of(&spec, &scope, table)
+        InPlace::of(&spec, &scope, table, Knots::Equal)
     };
     let design = design("NO").or_else(|error| design("BI").map_err(|_| error))?;
-    let families = suitable(design.response());
-    let fit = |family| {
-        (
-            family,
-            fit_until(
-                &spec.in_family(family),
-                table,
-                scope.reserved.clone(),
-                cancelled,
-            ),
-        )
+    let response = design.response();
+    let is_tied = commonest_share(response) > MOST_TIED;
+    let fit = |family: Family| {
+        let reserved = scope.reserved.clone();
+        let model = fit_until(&spec.in_family(family), table, reserved, cancelled)?;
+        let seen = (model.rows - model.censored) as f64 / model.rows as f64 * model.observations();
+        let obstacle = match family.support() {
+            _ if family.shapes().is_empty() => return Ok(model),
+            _ if seen < ROWS_FOR_SHAPES * model.df => {
+                "there are too few rows to estimate its shape"
+            }
+            support if !support.is_discrete() && is_tied => {
+                "its shape would follow the tied values"
+            }
+            _ => return Ok(model),
+        };
+        Err(Error::Data(obstacle.to_owned()))
     };
-    let mut fits: Vec<(Family, Result<Model, Error>)> = families.into_par_iter().map(fit).collect();
+    let best = best_of(suitable(response, supports(response)), fit);
+    let best = match best {
+        Ok(model) if is_scale(&model, response) => best_of(suitable(response, MEASUREMENTS), fit),
+        other => other,
+    };
     if cancelled() {
         return Err(Error::Cancelled);
     }
-    let aic = |fit: &Result<Model, Error>| {
-        fit.as_ref()
-            .ok()
-            .filter(|of| of.converged)
-            .map_or(f64::INFINITY, |of| of.aic)
+    best
+}
+
+/// The `fit` with the least AIC, which lists the others.
+fn best_of(
+    families: Vec<Family>,
+    fit: impl Fn(Family) -> Result<Model, Error> + Sync,
+) -> Result<Model, Error> {
+    let each = families.into_par_iter().map(|family| (family, fit(family)));
+    let mut fits: Vec<(Family, Result<Model, Error>)> = each.collect();
+    let aic = |fit: &Result<Model, Error>| match fit {
+        Ok(model) if model.converged => model.aic,
+        _ => f64::INFINITY,
     };
     let is_unsuited = |fit: &Result<Model, Error>| {
-        matches!(
-            fit,
-            Err(Error::Family(
-                family::Error::Support { .. } | family::Error::Link { .. }
-            ))
-        )
+        use family::Error::{Link, Support};
+        matches!(fit, Err(Error::Family(Support { .. } | Link { .. })))
     };
     fits.sort_by(|a, b| {
         (is_unsuited(&a.1).cmp(&is_unsuited(&b.1))).then(aic(&a.1).total_cmp(&aic(&b.1)))
     });
-    let scores: Vec<FamilyScore> = fits
-        .iter()
-        .filter(|(_, fit)| !is_unsuited(fit))
-        .map(score)
-        .collect();
+    let suited = fits.iter().filter(|(_, fit)| !is_unsuited(fit));
+    let families = suited.map(score).collect();
+    Ok(Model {
+        families,
+        ..fits.swap_remove(0).1?
+    })
+}
 
-    let mut model = fits.swap_remove(0).1?;
-    model.families = scores;
-    Ok(model)
+/// The share of the rows that have the commonest value, and are not censored.
+fn commonest_share(response: Response<'_>) -> f64 {
+    let seen = (0..response.y.len()).filter(|&row| response.interval_at(row).is_none());
+    let mut values = Vec::from_iter(seen.map(|row| response.y[row]));
+    values.sort_unstable_by(f64::total_cmp);
+    let ties = values.chunk_by(|a, b| a == b).map(<[f64]>::len);
+    ties.max().unwrap_or(0) as f64 / response.y.len() as f64
+}
+
+/// Whether whole numbers are points on a scale, such as ratings: none is 0, and they vary less than
+/// even the `best` law of counts allows.
+fn is_scale(best: &Model, response: Response<'_>) -> bool {
+    best.spec.family.support() == Support::Count
+        && response.truncation.is_none()
+        && best.variances.is_empty()
+        && !response.y.contains(&0.0)
+        && best.residuals.is_narrow(best.rows as f64 - best.df)
 }
 
 impl Model {
@@ -138,25 +174,30 @@ fn score((family, fit): &(Family, Result<Model, Error>)) -> FamilyScore {
     }
 }
 
-/// The families whose likelihoods of `response` can be compared.
-fn suitable(response: Response<'_>) -> Vec<Family> {
+/// The supports whose likelihoods of `response` can be compared.
+fn supports(response: Response<'_>) -> &'static [Support] {
     use Support::*;
     let mut sorted = response.y.to_vec();
     sorted.sort_unstable_by(f64::total_cmp);
     let repeats = |value: f64| sorted.iter().filter(|&&y| y == value).nth(1).is_some();
     let is_measured = sorted[0] >= MEASURED[0] && sorted[sorted.len() / 2] >= MEASURED[1];
     let narrowest = Support::narrowest(response).filter(|_| response.censoring.is_none());
-    let supports: &[Support] = match narrowest {
+    match narrowest {
         Some(Binomial) => &[Binomial],
         Some(Count) if !is_measured => &[Count],
         Some(UnitWithZero | NonNegative) if repeats(0.0) => &[UnitWithZero, NonNegative],
         Some(UnitWithOne) if repeats(1.0) => &[UnitWithOne],
         Some(ClosedUnit) if repeats(0.0) || repeats(1.0) => &[ClosedUnit],
-        _ => &[Real, Positive, OpenUnit],
-    };
+        _ => MEASUREMENTS,
+    }
+}
+
+fn suitable(response: Response<'_>, supports: &[Support]) -> Vec<Family> {
     // One trial cannot show a spread of its own.
     let is_identified = |family: &Family| {
-        family.support() != Binomial || response.trials.is_some() || family.parameters().len() == 1
+        family.support() != Support::Binomial
+            || response.trials.is_some()
+            || family.parameters().len() == 1
     };
     let families = Family::all().filter(|family| supports.contains(&family.support()));
     families.filter(is_identified).collect()

@@ -3,17 +3,12 @@
 use numerics::special::{Tails, student_quantile};
 
 use super::{Coefficient, Model};
-use crate::{Error, limits};
+use crate::Error;
 
 impl Model {
     /// The covariance of [`Self::coefficients`], row by row. An aliased one has NaN.
     pub fn covariance(&self) -> Result<Vec<Vec<f64>>, Error> {
-        let spread = self.spread.as_ref().ok_or_else(|| {
-            Error::Spec(format!(
-                "this model keeps no covariance, since it is from stabsel 0.1 or has over {} columns; fit it again, with random terms for large factors",
-                limits::INTERVAL_COLUMNS
-            ))
-        })?;
+        let spread = self.spread()?;
         // The penalised columns lie among the listed ones.
         let mut columns = self
             .predictors

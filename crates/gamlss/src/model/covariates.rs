@@ -7,9 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::centile_check::sorted_sample;
 use super::{Axis, Effect, Model};
 use crate::basis::{Basis, range};
-use crate::design::{Coding, Frame};
+use crate::design::Frame;
 use crate::family::Parameter;
-use crate::formula::Expr;
 
 /// A column that a model's terms or offsets read.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -124,27 +123,17 @@ impl Model {
 
     /// The covariates in the training rows, which are `frame`.
     pub(super) fn learn_covariates(&self, frame: &Frame) -> Vec<Covariate> {
-        let mut is_factor: IndexMap<&str, bool> = IndexMap::new();
-        for predictor in &self.predictors {
-            let slopes = predictor.random.iter().flat_map(|of| &of.coding.effects);
-            let codings = predictor.terms.iter().map(|of| &of.coding).chain(slopes);
-            let sources = codings.flat_map(Coding::variables).map(|of| {
-                let kinds = (&of.source, &of.basis);
-                (
-                    &of.source,
-                    matches!(kinds, (Expr::Name(_), Basis::Levels(_))),
-                )
-            });
-            for (source, has_levels) in
-                sources.chain(predictor.offsets.iter().map(|of| (of, false)))
-            {
-                for name in source.names() {
-                    *is_factor.entry(name).or_default() |= has_levels;
-                }
+        // For each column: whether it is a factor, and whether it is read only at the values that it had.
+        let mut uses: IndexMap<&str, (bool, bool)> = IndexMap::new();
+        for source in self.sources() {
+            for name in source.expr.names() {
+                let (is_factor, is_discrete) = uses.entry(name).or_default();
+                *is_factor |= source.is_factor();
+                *is_discrete |= source.basis.is_some_and(Basis::is_discrete);
             }
         }
-        let learn = |(name, is_factor): (&str, bool)| {
-            let values = frame.values(name).ok()?;
+        let learn = |(name, (is_factor, is_discrete))| {
+            let values = frame.values_as_used(name, is_factor || is_discrete).ok()?;
             // JSON has no infinity, which a comparison such as `x > 3` lets through.
             let is_finite = match &*values {
                 Values::Numeric(x) => numerics::simd::sum(x).is_finite(),
@@ -152,6 +141,6 @@ impl Model {
             };
             is_finite.then(|| Covariate::new(name, &values, is_factor))
         };
-        is_factor.into_iter().filter_map(learn).collect()
+        uses.into_iter().filter_map(learn).collect()
     }
 }

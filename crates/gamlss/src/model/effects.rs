@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::ranges::ColumnRange;
 use super::{FittedPredictor, FittedTerm, Model, NORMAL_95};
 use crate::Error;
-use crate::basis::{Basis, range};
+use crate::basis::range;
 use crate::design::Frame;
 use crate::family::Parameter;
 
@@ -128,9 +128,7 @@ pub(super) fn profiles(
         let mut variables = places
             .iter()
             .flat_map(|&place| terms[place].coding.variables());
-        // The levels of a comparison are defined at any number; those of `factor(x)` are not.
-        let discrete = variables
-            .any(|v| matches!(&v.basis, Basis::Levels(all) if !all.iter().any(|l| l == "TRUE")));
+        let discrete = variables.any(|variable| variable.basis.is_discrete());
         let triangle = positions.iter().enumerate().flat_map(|(k, &i)| {
             positions[..=k]
                 .iter()
@@ -138,7 +136,7 @@ pub(super) fn profiles(
         });
         Ok(Profile {
             column: name.to_owned(),
-            domain: Domain::of(&*frame.values(name)?, discrete),
+            domain: Domain::of(&*frame.values_as_used(name, discrete)?, discrete),
             terms: places,
             means: positions.iter().map(|&j| means[j]).collect(),
             covariance: triangle.collect(),
@@ -147,13 +145,26 @@ pub(super) fn profiles(
     own.into_iter().map(profile).collect()
 }
 
-/// The sum of `columns` of so many `rows`, times their `coefficients`.
-pub(super) fn combination(coefficients: &[f64], columns: &[Vec<f64>], rows: usize) -> Vec<f64> {
-    let mut sum = vec![0.0; rows];
-    for (&coefficient, column) in coefficients.iter().zip(columns) {
-        numerics::simd::axpy(coefficient, column, &mut sum);
+/// In each of so many `rows`: the sum of `columns` times their `coefficients`, and the half-width of
+/// its interval. `covariance` is asked for two coefficients, the later first.
+pub(super) fn with_margins(
+    coefficients: &[f64],
+    (columns, rows): (&[Vec<f64>], usize),
+    covariance: impl Fn(usize, usize) -> f64,
+) -> [Vec<f64>; 2] {
+    let (mut estimates, mut variances) = (vec![0.0; rows], vec![0.0; rows]);
+    let is_used = |&j: &usize| columns[j].iter().any(|&x| x != 0.0);
+    let used = Vec::from_iter((0..columns.len().min(coefficients.len())).filter(is_used));
+    for (count, &i) in (1..).zip(&used) {
+        numerics::simd::axpy(coefficients[i], &columns[i], &mut estimates);
+        for &j in &used[..count] {
+            let shared = covariance(i, j) * if i == j { 1.0 } else { 2.0 };
+            let cells = variances.iter_mut().zip(&columns[i]).zip(&columns[j]);
+            cells.for_each(|((variance, a), b)| *variance += shared * a * b);
+        }
     }
-    sum
+    let margin = |variance: f64| NORMAL_95 * variance.abs().sqrt();
+    [estimates, variances.into_iter().map(margin).collect()]
 }
 
 /// An even grid between two ends.
@@ -192,22 +203,9 @@ impl Profile {
             .iter()
             .flat_map(|term| term.estimates.clone())
             .collect();
-        let estimates = combination(&coefficients, &columns, grid.rows());
-
-        let margin = |row: usize| {
-            let pairs = (0..columns.len()).flat_map(|i| (0..=i).map(move |j| (i, j)));
-            let share = |((i, j), covariance): ((usize, usize), &Float)| {
-                let times = if i == j { 1.0 } else { 2.0 };
-                times * covariance.0 * columns[i][row] * columns[j][row]
-            };
-            NORMAL_95
-                * pairs
-                    .zip(&self.covariance)
-                    .map(share)
-                    .sum::<f64>()
-                    .abs()
-                    .sqrt()
-        };
+        let entry = |i: usize, j: usize| self.covariance.get(i * (i + 1) / 2 + j);
+        let covariance = |i, j| entry(i, j).map_or(f64::NAN, |entry| entry.0);
+        let [estimates, margins] = with_margins(&coefficients, (&columns, grid.rows()), covariance);
         Ok(Effect {
             parameter: predictor.parameter,
             column: self.column.clone(),
@@ -216,7 +214,7 @@ impl Profile {
             terms: terms.iter().map(|term| term.coding.label()).collect(),
             axis,
             estimates,
-            margins: (0..grid.rows()).map(margin).collect(),
+            margins,
         })
     }
 }

@@ -8,16 +8,16 @@ use super::inference::{Uncertainty, observations};
 use super::intervals::Spread;
 use super::parameters::Parameters;
 use super::random::FittedRandom;
-use super::search::{self, Optimum};
+use super::search::{Optimum, Problem};
 use super::{
-    CentileCheck, FittedPredictor, FittedTerm, Model, Observed, Residuals, Smooth, effects, ranges,
-    significance, warnings,
+    CentileCheck, FittedPredictor, FittedTerm, Model, Observed, Residuals, Smooth, collapse,
+    columns, effects, significance, warnings,
 };
 use crate::Error;
 use crate::basis::column::{accumulate, means};
 use crate::design::{self, Coding, Frame, InPlace};
 use crate::family::{Likelihood, Link, Response};
-use crate::fitter::{self, Compact, Fit, ParameterFit};
+use crate::fitter::{self, Compact, Failure, Fit, ParameterFit};
 
 impl Model {
     /// Fits every term of `design`, whose rows of the table are `frame`.
@@ -28,18 +28,25 @@ impl Model {
     ) -> Result<Self, Error> {
         let links = design.spec.resolved_links()?;
         let likelihood = Likelihood::new(design.spec.family, &links, design.response())?;
-        let columns = Vec::from_iter(
-            design
-                .predictors
-                .iter()
-                .map(|of| search::columns(design, of)),
-        );
-        let Optimum { fit, fitter, note } =
-            search::optimum(design, frame, &likelihood, &columns, cancelled)?;
+        let columns = columns::predictors(design)?;
+        let problem = Problem {
+            likelihood: &likelihood,
+            predictors: &columns,
+            cancelled,
+        };
+        let Optimum { fit, fitter, note } = problem.optimum()?;
+        match fit.failure {
+            Some(failure @ Failure::NoStart) => return Err(Error::Data(failure.to_string())),
+            Some(Failure::Collapsed) => {
+                let rows = fitter.collapsed_rows(&likelihood);
+                return Err(collapse::error(design, frame, &rows));
+            }
+            _ => {}
+        }
         let groups = design.spec.group.as_ref().and(design.groups.as_ref());
         let groups = groups.map(|groups| Grouped::new(groups, &columns, fitter.evaluation()));
         let uncertainty = Uncertainty::new(design, &likelihood, groups.as_ref(), &fitter, &fit);
-        let tests = significance::tests(design, &fit, &uncertainty, groups.as_ref());
+        let tests = significance::tests(design, (problem, &fit), &uncertainty, groups.as_ref());
         // What follows fits into its memory.
         drop(fitter);
         let eta = linear_predictors(design, &columns, &fit);
@@ -76,11 +83,12 @@ impl Model {
             warnings: design.warnings.iter().cloned().chain(note).collect(),
             response: design.response_coding.clone(),
             predictors: Vec::new(),
-            ranges: ranges::learn(design, frame),
+            ranges: Vec::new(),
             spread: Spread::new(&uncertainty),
             covariates: Vec::new(),
         };
         let undetermined = model.add_predictors((design, frame), &columns, (&fit, &uncertainty))?;
+        model.ranges = model.learn_ranges(frame);
         model.covariates = model.learn_covariates(frame);
         model.observed = Observed::new(&model, design, frame);
         let found = warnings::about(&model, design, fit.failure, &undetermined, &faults);
@@ -107,8 +115,7 @@ impl Model {
                 .slice_each_axis(|_| block.clone().into());
             let mut fitted = fitted_predictor(predictor, columns, own, covariance, frame)?;
             let names = fitted.terms.iter().flat_map(|term| term.coding.names());
-            let penalised = |j: &usize| columns.smooths.iter().any(|of| of.columns.contains(j));
-            for (j, name) in names.enumerate().filter(|(j, _)| !penalised(j)) {
+            for (j, name) in names.enumerate().filter(|(j, _)| !columns.penalises(*j)) {
                 let estimate = (!own.aliased[j]).then_some(own.coefficients[j]);
                 let error = uncertainty.plain_error(first + j);
                 if warnings::is_undetermined(error, predictor.link, columns, j) {

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 use ndarray::{Array1, Array2, Axis, concatenate};
 use numerics::dense::{Cholesky, gram, product, symmetric_eigen};
+use numerics::simd::{dot, sum};
 
 use super::significance::{Block, hotelling};
 use crate::basis::Piecewise;
@@ -10,6 +11,8 @@ use crate::basis::column::{accumulate, sums_by_group};
 use crate::family::{Evaluation, Parameter};
 use crate::fitter::{Compact, RandomUncertainty, independent};
 
+/// Below this many groups, cluster-robust standard errors are too small (Cameron and Miller 2015).
+pub(super) const FEW_GROUPS: f64 = 20.0;
 /// A smooth is tested in its lines, and in those with this many of each curve's broadest bends.
 const BENDS: [usize; 4] = [0, 1, 3, 7];
 
@@ -37,14 +40,31 @@ impl<'a> Grouped<'a> {
         self.groups.width()
     }
 
-    /// The cluster-robust covariance of Liang and Zeger (1986), times G/(G − 1) for G groups. An
-    /// infinite variance stays infinite. So do those of the `unbounded` coefficients stay huge,
-    /// though their scores vanish in every group.
-    pub(super) fn sandwich(&self, plain: &Array2<f64>, unbounded: &[usize]) -> Array2<f64> {
+    /// The cluster-robust covariance of Liang and Zeger (1986), times G/(G − 1) for G groups, and the
+    /// degrees of freedom of each variance. An infinite one stays infinite. So do those of the
+    /// `unbounded` coefficients stay huge, though their scores vanish in every group.
+    ///
+    /// A coefficient may rest on a few of many groups, as when only they were treated. Each of those
+    /// then hides its own share of the error, and only they count (Bell and McCaffrey 2002).
+    pub(super) fn sandwich(
+        &self,
+        plain: &Array2<f64>,
+        unbounded: &[usize],
+    ) -> (Array2<f64>, Vec<f64>) {
         let (groups, scores) = (self.count() as f64, self.sums(|k| self.rows.score(k)));
         let bread = plain.mapv(|value| if value.is_finite() { value } else { 0.0 });
-        let mut robust =
-            gram(product(scores.view(), bread.view()).view()) * (groups / (groups - 1.0));
+        let mut influences = product(scores.view(), bread.view());
+        let mut dfs = vec![groups - 1.0; plain.nrows()];
+        for (j, shares) in self.shares_of_information(&bread) {
+            let witnesses = dot(&shares, &shares).recip();
+            if witnesses < FEW_GROUPS.min(groups / 2.0) {
+                let left = |share: f64| (1.0 - share).max(0.01) / (1.0 - groups.recip());
+                let own = influences.column_mut(j).into_iter().zip(shares);
+                own.for_each(|(influence, share)| *influence /= left(share).sqrt());
+                dfs[j] = (witnesses - 1.0).max(1.0);
+            }
+        }
+        let mut robust = gram(influences.view()) * (groups / (groups - 1.0));
         robust.zip_mut_with(plain, |robust, &plain| {
             if !plain.is_finite() {
                 *robust = plain;
@@ -53,7 +73,26 @@ impl<'a> Grouped<'a> {
         for &i in unbounded {
             (unbounded.iter()).for_each(|&j| robust[[i, j]] += plain[[i, j]]);
         }
-        robust
+        (robust, dfs)
+    }
+
+    /// Each unpenalised coefficient's position, and each group's share of the information about it.
+    fn shares_of_information(&self, covariance: &Array2<f64>) -> Vec<(usize, Vec<f64>)> {
+        let (mut all, mut first) = (Vec::new(), 0);
+        for (predictor, k) in self.predictors.iter().zip(Parameter::ALL) {
+            let own = first..first + predictor.columns.len();
+            for j in own.clone().filter(|j| !predictor.penalises(j - first)) {
+                let direction = Vec::from_iter(own.clone().map(|i| covariance[[i, j]]));
+                let mut rows = vec![0.0; self.groups.rows()];
+                accumulate(&direction, &predictor.columns, &mut rows);
+                (rows.iter_mut().zip(self.rows.weight(k)))
+                    .for_each(|(x, weight)| *x = x.powi(2) * weight);
+                let (information, total) = (self.groups.sums(&rows), sum(&rows));
+                all.push((j, information.iter().map(|part| part / total).collect()));
+            }
+            first = own.end;
+        }
+        all
     }
 
     /// The statistic and the p-value of a smooth of so many `curves`, whose columns are `whole`, with

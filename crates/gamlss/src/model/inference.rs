@@ -29,15 +29,18 @@ pub struct Coefficient {
     pub p_value: Option<f64>,
 }
 
+/// With this many rows to each of μ's degrees of freedom, standard errors are within 2.5% of right.
+const ENOUGH_ROWS: f64 = 20.0;
+
 /// The sampling distribution of all coefficients, in the order of the fitter's columns.
 pub(super) struct Uncertainty {
     pub covariance: Array2<f64>,
-    /// If that is cluster-robust: the covariance if rows were independent.
-    pub robust: Option<Array2<f64>>,
+    /// The inverse of the information, if the covariance is anything else.
+    plain: Option<Array2<f64>>,
     /// The degrees of freedom of each coefficient's t distribution.
     pub dfs: Vec<f64>,
-    /// The share of the observations that the model's degrees of freedom leave.
-    pub residual_share: f64,
+    /// What takes Wald's statistic under the [plain](Self::plain) covariance to the scale of F.
+    pub to_f: f64,
     /// For each random term: its effects' uncertainty, and the evidence for it.
     pub random: Vec<RandomUncertainty>,
     pub likelihood_ratios: Vec<f64>,
@@ -58,10 +61,10 @@ impl Uncertainty {
         let (plain, mut random) = (fitter.covariance(), fitter.random_uncertainty());
         let unbounded = fitter.unbounded(likelihood, &plain);
         let mut df = (observations(design) - fit.df()).max(1.0);
-        let residual_share = df / observations(design);
+        let to_f = df / observations(design) / weights_scale(design);
         let shifts = fitter.shifts(&random);
         let (of_columns, mut of_effects) = shifts.view().split_at(Axis(1), plain.nrows());
-        let (mut covariance, robust, dfs) = match groups {
+        let (mut covariance, plain, dfs) = match groups {
             None => {
                 let dfs = mixed_dfs(&plain, df, &random);
                 for term in random.iter_mut().filter(|_| !shifts.is_empty()) {
@@ -69,12 +72,17 @@ impl Uncertainty {
                     (own, of_effects) = of_effects.split_at(Axis(1), term.cross.ncols());
                     term.widen(of_columns, own);
                 }
-                (plain, None, dfs)
+                let widening = weights_scale(design) * small_sample_factor(design, fit);
+                random.iter_mut().for_each(|term| term.scale(widening));
+                match widening {
+                    1.0 => (plain, None, dfs),
+                    _ => (&plain * widening, Some(plain), dfs),
+                }
             }
             Some(groups) => {
                 df = groups.count() as f64 - 1.0;
-                let dfs = vec![df; plain.nrows()];
-                (groups.sandwich(&plain, &unbounded), Some(plain), dfs)
+                let (robust, dfs) = groups.sandwich(&plain, &unbounded);
+                (robust, Some(plain), dfs)
             }
         };
         if !shifts.is_empty() {
@@ -82,9 +90,9 @@ impl Uncertainty {
         }
         Self {
             covariance,
-            robust,
+            plain,
             dfs,
-            residual_share,
+            to_f,
             random,
             likelihood_ratios: fitter.likelihood_ratios(likelihood),
             unbounded,
@@ -94,11 +102,16 @@ impl Uncertainty {
 
     /// The covariance if rows were independent, given any random effects.
     pub(super) fn plain(&self) -> &Array2<f64> {
-        self.robust.as_ref().unwrap_or(&self.covariance)
+        self.plain.as_ref().unwrap_or(&self.covariance)
+    }
+
+    /// Whether a coefficient is on its way to infinity.
+    pub(super) fn is_unbounded(&self, column: usize) -> bool {
+        self.unbounded.contains(&column)
     }
 
     pub(super) fn plain_error(&self, column: usize) -> f64 {
-        match self.unbounded.contains(&column) {
+        match self.is_unbounded(column) {
             true => f64::INFINITY,
             false => self.plain()[[column, column]].sqrt(),
         }
@@ -112,7 +125,7 @@ impl Uncertainty {
         column: usize,
     ) -> Coefficient {
         let variance = self.covariance[[column, column]];
-        let error = if variance > 0.0 && !self.unbounded.contains(&column) {
+        let error = if variance > 0.0 && !self.is_unbounded(column) {
             variance.sqrt()
         } else {
             f64::INFINITY
@@ -160,6 +173,25 @@ fn mixed_dfs(covariance: &Array2<f64>, residual: f64, random: &[RandomUncertaint
         }
     };
     covariance.diag().iter().enumerate().map(df).collect()
+}
+
+/// How many times the likelihood counts an observation. It is not 1 under weights that are no
+/// frequencies, whose scale is arbitrary.
+pub(super) fn weights_scale(design: &InPlace) -> f64 {
+    let total = |weights: &Vec<f64>| weights.iter().sum::<f64>() / observations(design);
+    design.weights.as_ref().map_or(1.0, total)
+}
+
+/// Maximum likelihood understates a variance by the share of the rows that μ uses up. This undoes it
+/// where it matters, unless random terms have seen to that.
+fn small_sample_factor(design: &InPlace, fit: &Fit) -> f64 {
+    let (family, mu, rows) = (design.spec.family, &fit.parameters[0], observations(design));
+    let has_spread = family.parameters().len() > 1 && !family.support().is_discrete();
+    let is_plain = has_spread && design.censoring.is_none() && mu.random.is_empty();
+    match is_plain && rows < ENOUGH_ROWS * mu.df {
+        true => rows / (rows - mu.df).max(1.0),
+        false => 1.0,
+    }
 }
 
 /// As in R's gamlss, whole-number weights are frequencies, and other weights leave n as it is.

@@ -105,11 +105,15 @@ impl Model {
         })
     }
 
-    fn rows_of(&self, frame: &Frame) -> Result<Rows, Error> {
-        let spread = self.spread.as_ref().ok_or_else(|| Error::Spec(format!(
+    pub(super) fn spread(&self) -> Result<&Spread, Error> {
+        self.spread.as_ref().ok_or_else(|| Error::Spec(format!(
             "this model keeps no covariance for intervals, since it is from stabsel 0.1 or has over {} columns; fit it again, with random terms for large factors",
             limits::INTERVAL_COLUMNS
-        )))?;
+        )))
+    }
+
+    fn rows_of(&self, frame: &Frame) -> Result<Rows, Error> {
+        let spread = self.spread()?;
         let mut columns = Vec::new();
         for predictor in &self.predictors {
             for term in &predictor.terms {
@@ -212,7 +216,8 @@ impl Rows {
             };
             laws.with(row, std::array::from_fn(value))
         };
-        let centile = moved(&|_| 0.0)?.quantile(p);
+        let law = moved(&|_| 0.0)?;
+        let centile = law.quantile(p);
         // Where the centile's own probability falls fastest, the centile rises fastest.
         let slope = |k: usize| {
             let step = 1e-3 * covariance[k][k].sqrt().min(1.0 + eta[k].abs());
@@ -242,7 +247,9 @@ impl Rows {
                     0.0
                 }
             };
-            Some(moved(&by)?.quantile(p))
+            // Where a parameter has left its range, the centile may go to the end of its own.
+            let end = Some(moved(&by)?.quantile(p)).filter(|end| !end.is_nan());
+            end.or(Some(law.quantile(f64::from(side > 0.0))))
         };
         let (low, high) = (end(-1.0)?, end(1.0)?);
         Some([

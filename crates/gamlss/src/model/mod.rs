@@ -4,6 +4,8 @@ mod by_row;
 mod calibrate;
 mod centile_check;
 mod choose;
+mod collapse;
+mod columns;
 mod covariance;
 mod covariates;
 mod curves_by;
@@ -19,12 +21,14 @@ mod random;
 mod ranges;
 mod residuals;
 mod search;
+mod separation;
 mod significance;
 #[cfg(test)]
 mod tests;
 mod warnings;
 
 use dataset::Table;
+use dataset::wording::some_of;
 use serde::{Deserialize, Serialize};
 
 pub use centile_check::{CentileCheck, RangeCheck};
@@ -40,7 +44,7 @@ pub use residuals::{Residuals, WormPoint};
 pub use significance::TermTest;
 
 use crate::basis::Basis;
-use crate::design::{Coding, Frame, InPlace, Missing, ResponseCoding, Scope};
+use crate::design::{Coding, Frame, InPlace, Knots, Missing, ResponseCoding, Scope};
 use crate::family::Parameter;
 use crate::formula::Expr;
 use crate::{Error, Spec};
@@ -71,12 +75,27 @@ pub fn fit_until(
         reserved,
         ..Scope::default()
     };
-    let design = InPlace::of(spec, &scope, table)?;
-    Model::fit(
-        &design,
-        &Frame::of_rows(table, design.rows.clone()),
-        cancelled,
-    )
+    let fit = |design: &InPlace| {
+        let frame = Frame::of_rows(table, design.rows.clone());
+        Model::fit(design, &frame, cancelled)
+    };
+    let design = InPlace::of(spec, &scope, table, Knots::Equal)?;
+    let model = fit(&design)?;
+    let crowded = some_of(design.crowded_smooths().iter().map(|of| format!("`{of}`")));
+    if crowded.is_empty() {
+        return Ok(model);
+    }
+    drop(design);
+    match fit(&InPlace::of(spec, &scope, table, Knots::ByRows)?) {
+        Ok(mut closer) if closer.converged && closer.aic < model.aic - search::CLEAR_LEAD => {
+            closer.warnings.push(format!(
+                "Most rows lie in one of the equal intervals of {crowded}, so its knots follow the rows instead."
+            ));
+            Ok(closer)
+        }
+        Err(Error::Cancelled) => Err(Error::Cancelled),
+        _ => Ok(model),
+    }
 }
 
 /// A fitted GAMLSS. Its JSON reads back exactly.
@@ -181,6 +200,36 @@ struct FittedTerm {
     estimates: Vec<f64>,
 }
 
+/// An expression that a predictor reads, and its basis unless it is an offset.
+struct Source<'a> {
+    expr: &'a Expr,
+    basis: Option<&'a Basis>,
+}
+
+impl Source<'_> {
+    /// Whether it takes a column's own values for levels.
+    fn is_factor(&self) -> bool {
+        matches!(
+            (self.expr, self.basis),
+            (Expr::Name(_), Some(Basis::Levels(_)))
+        )
+    }
+}
+
+impl FittedPredictor {
+    fn sources(&self) -> impl Iterator<Item = Source<'_>> {
+        let slopes = self.random.iter().flat_map(|term| &term.coding.effects);
+        let codings = self.terms.iter().map(|term| &term.coding).chain(slopes);
+        let variables = codings
+            .flat_map(Coding::variables)
+            .map(|of| (&of.source, Some(&of.basis)));
+        let offsets = self.offsets.iter().map(|offset| (offset, None));
+        variables
+            .chain(offsets)
+            .map(|(expr, basis)| Source { expr, basis })
+    }
+}
+
 impl Model {
     /// The level that counts as a success, if the response is a factor.
     pub fn success_level(&self) -> Option<&str> {
@@ -189,35 +238,15 @@ impl Model {
 
     /// The columns that the predictors use as categories, and in no other way.
     pub fn factor_columns(&self) -> Vec<&str> {
-        let terms = self
-            .predictors
-            .iter()
-            .flat_map(|predictor| &predictor.terms);
-        let random = || self.random_terms().map(|(_, term)| &term.coding);
-        let codings = terms
-            .map(|term| &term.coding)
-            .chain(random().flat_map(|term| &term.effects));
-        let variables = codings.flat_map(Coding::variables);
-        let (factors, others): (Vec<_>, Vec<_>) = variables.partition(|variable| {
-            matches!(
-                (&variable.source, &variable.basis),
-                (Expr::Name(_), Basis::Levels(_))
-            )
-        });
-        let offsets = self
-            .predictors
-            .iter()
-            .flat_map(|predictor| &predictor.offsets);
-        let others = others
-            .into_iter()
-            .map(|variable| &variable.source)
-            .chain(offsets);
-        let numeric: Vec<&str> = others.flat_map(Expr::names).collect();
-        let names = factors
-            .into_iter()
-            .map(|variable| &variable.source)
-            .flat_map(Expr::names);
+        let (factors, others): (Vec<_>, Vec<_>) = self.sources().partition(|of| of.is_factor());
+        let numeric = Vec::from_iter(others.iter().flat_map(|of| of.expr.names()));
+        let names = factors.iter().flat_map(|of| of.expr.names());
         names.filter(|name| !numeric.contains(name)).collect()
+    }
+
+    /// What the terms, random slopes and offsets of all parameters read.
+    fn sources(&self) -> impl Iterator<Item = Source<'_>> {
+        self.predictors.iter().flat_map(FittedPredictor::sources)
     }
 
     /// Refuses a model whose file was edited into something that cannot be evaluated.

@@ -76,7 +76,10 @@ impl Observed {
         let (along, by) = model.chart_axes().filter(|_| is_plain)?;
         let (xs, ys) = (frame.numeric_column(&along.name)?, response.y);
         let groups = match &by {
-            Some(by) => positions(by, &*frame.values(&by.name).ok()?),
+            Some(by) => {
+                let is_factor = matches!(by.values, Axis::Levels(_));
+                positions(by, &*frame.values_as_used(&by.name, is_factor).ok()?)
+            }
             None => vec![0; ys.len()],
         };
 

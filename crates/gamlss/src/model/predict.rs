@@ -106,16 +106,9 @@ impl Model {
     pub fn inputs<'a>(&self, table: &'a Table) -> Vec<&'a Column> {
         let (frame, mut names) = (Frame::new(table), IndexSet::new());
         for predictor in &self.predictors {
-            let random = predictor.random.iter().map(|term| &term.coding);
-            let codings = predictor.terms.iter().map(|term| &term.coding);
-            let codings = codings.chain(random.clone().flat_map(|term| &term.effects));
-            let sources = codings
-                .flat_map(|coding| coding.variables())
-                .map(|of| &of.source);
-            let sources = sources
-                .chain(&predictor.offsets)
-                .chain(random.map(|term| &term.grouping));
-            names.extend(sources.flat_map(Expr::names));
+            let groupings = predictor.random.iter().map(|term| &term.coding.grouping);
+            let sources = predictor.sources().map(|source| source.expr);
+            names.extend(sources.chain(groupings).flat_map(Expr::names));
         }
         names.extend(self.response.expr.names());
         names

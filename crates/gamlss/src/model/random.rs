@@ -1,5 +1,6 @@
 //! A model's random terms: their variances, and each level's effects.
 
+use ndarray::{Array2, aview1};
 use numerics::float::Float;
 use serde::{Deserialize, Serialize};
 
@@ -94,7 +95,8 @@ impl FittedRandom {
     }
 
     pub(super) fn variances(&self, parameter: Parameter, df: f64) -> Vec<Variance> {
-        let entry = |a: usize, b: usize| self.covariance[a * self.coding.width() + b];
+        let covariance = self.as_written(self.covariance.iter().copied());
+        let entry = |a: usize, b: usize| covariance[[a, b]];
         let correlation =
             |a, b| (entry(a, b) / (entry(a, a) * entry(b, b)).sqrt().max(1e-300)).clamp(-1.0, 1.0);
         let variance = |(a, name)| Variance {
@@ -113,6 +115,21 @@ impl FittedRandom {
             .enumerate()
             .map(variance)
             .collect()
+    }
+
+    /// A covariance of one level's effects, for the columns as they were written.
+    fn as_written(&self, entries: impl Iterator<Item = f64>) -> Array2<f64> {
+        let map = self.coding.uncentring();
+        let centred = Array2::from_shape_vec(map.dim(), entries.collect()).expect("a square");
+        let mut written = map.dot(&centred).dot(&map.t());
+        written.diag_mut().mapv_inplace(|own| {
+            if own.is_nan() {
+                f64::INFINITY
+            } else {
+                own.max(0.0)
+            }
+        });
+        written
     }
 
     /// Adds the effects of the levels that the model knows to a linear predictor.
@@ -154,18 +171,21 @@ impl Model {
         self.check_sound()?;
         let mut all = Vec::new();
         for (parameter, term) in self.random_terms() {
-            let names = term.coding.names();
-            all.extend(term.estimates.iter().enumerate().map(|(place, &estimate)| {
-                let (level, a) = (place / names.len(), place % names.len());
-                LevelEffect {
+            let (names, map) = (term.coding.names(), term.coding.uncentring());
+            let blocks = term.blocks.chunks(map.len());
+            let each = term.estimates.chunks(names.len()).zip(blocks);
+            for (level, (estimates, block)) in term.coding.levels.iter().zip(each) {
+                let estimates = map.dot(&aview1(estimates));
+                let covariance = term.as_written(block.iter().map(|entry| entry.0));
+                all.extend(names.iter().enumerate().map(|(a, name)| LevelEffect {
                     parameter,
                     term: term.coding.label.clone(),
-                    level: term.coding.levels[level].clone(),
-                    name: names[a].clone(),
-                    estimate,
-                    std_error: Float(term.blocks[place * names.len() + a].0.sqrt()),
-                }
-            }));
+                    level: level.clone(),
+                    name: name.clone(),
+                    estimate: estimates[a],
+                    std_error: Float(covariance[[a, a]].sqrt()),
+                }));
+            }
         }
         Ok(all)
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Model;
 use crate::basis::range;
-use crate::design::{Frame, InPlace};
+use crate::design::Frame;
 
 /// The least and the greatest value that a numeric column had.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -15,37 +15,19 @@ pub(super) struct ColumnRange {
     pub range: [f64; 2],
 }
 
-/// The range of each numeric column that a term reads.
-pub(super) fn learn(design: &InPlace, frame: &Frame) -> Vec<ColumnRange> {
-    let codings = design.predictors.iter().flat_map(|predictor| {
-        let random = predictor
-            .random
-            .iter()
-            .flat_map(|term| &term.coding.effects);
-        predictor
-            .terms
-            .iter()
-            .map(|term| &term.coding)
-            .chain(random)
-    });
-    let variables = codings.flat_map(|coding| coding.variables());
-    let names: IndexSet<&str> = variables
-        .flat_map(|variable| variable.source.names())
-        .collect();
-    let ranges = names.into_iter().filter_map(|name| {
-        let range = range(&frame.numeric_column(name)?);
-        range
-            .iter()
-            .all(|end| end.is_finite())
-            .then(|| ColumnRange {
-                column: name.to_owned(),
-                range,
-            })
-    });
-    ranges.collect()
-}
-
 impl Model {
+    /// The range of each numeric column that a term reads, in the training rows, which are `frame`.
+    pub(super) fn learn_ranges(&self, frame: &Frame) -> Vec<ColumnRange> {
+        let variables = self.sources().filter(|source| source.basis.is_some());
+        let names = IndexSet::<_>::from_iter(variables.flat_map(|source| source.expr.names()));
+        let learn = |name: &str| {
+            let (column, range) = (name.to_owned(), range(&frame.numeric_column(name)?));
+            let is_finite = range.iter().all(|end| end.is_finite());
+            is_finite.then_some(ColumnRange { column, range })
+        };
+        names.into_iter().filter_map(learn).collect()
+    }
+
     /// Each column's range. Models from before they were kept have those of their partial effects.
     pub(super) fn column_ranges(&self) -> Vec<ColumnRange> {
         let mut ranges = self.ranges.clone();

@@ -89,6 +89,11 @@ impl Residuals {
         (summary, faults)
     }
 
+    /// Whether they surely vary less than they should, given their degrees of freedom.
+    pub(super) fn is_narrow(&self, df: f64) -> bool {
+        self.variance.ln() < -(SIGNIFICANT * (2.0 / df).sqrt()).max(0.25)
+    }
+
     /// The moments that depart from the normal's both surely and by enough to matter, in words.
     pub fn faults(&self, rows: f64) -> Vec<String> {
         // Each moment's name, value, normal value, n × sampling variance, and tolerance.

@@ -1,21 +1,21 @@
 //! Finding a design's optimum, and one that means something.
 
-use dataset::wording::{count, some_of};
+use dataset::wording::some_of;
 use numerics::Threads;
 use numerics::float::round;
 
-use crate::basis::Basis;
-use crate::design::{self, Frame, InPlace};
 use crate::family::Likelihood;
-use crate::fitter::{self, Compact, Failure, Fit, Fitter, Start};
-use crate::{Error, Parameter, limits};
+use crate::fitter::{Compact, Failure, Fit, Fitter, Smoothing, Start};
+use crate::{Error, Parameter};
 
+/// One fit is clearly better than another if its AIC is lower by this: χ²₁ at the 1% level.
+pub(super) const CLEAR_LEAD: f64 = 6.63;
 /// A Box–Cox fit that cuts off more than the first of these shares is sought again within the second.
 const CUT_OFF: [f64; 2] = [0.15, 0.05];
-/// It is kept unless its corrected AIC is then higher by more than this: χ²₁ at the 1% level.
-const TOLERATED: f64 = 6.63;
 /// With fewer rows than this to a degree of freedom, smooths and shapes may fit each other's noise.
 const FEW_ROWS: f64 = 10.0;
+/// A curve that is stiffened keeps a degree of freedom for so many rows, and at most so many in all.
+const STIFFENED: (usize, usize) = (100, 3);
 
 const NOT_INTEGRATED: &str = "The levels of a random term in mu differ too widely for their effects to \
     be integrated out, so its variance is approximate, and likely too small.";
@@ -28,145 +28,127 @@ pub(super) struct Optimum {
     pub note: Option<String>,
 }
 
-/// The fitter's view of a predictor: the intercept, and then each term's columns.
-pub(super) fn columns<'a>(design: &'a InPlace, predictor: &'a design::Predictor) -> Compact<'a> {
-    let read = |positions: &[usize]| {
-        positions
-            .iter()
-            .map(|&j| design.columns[j].dense())
-            .collect()
-    };
-    let (mut positions, mut view) = (
-        Vec::from_iter(predictor.intercept),
-        fitter::Predictor::default(),
-    );
-    for term in &predictor.terms {
-        let first_line = positions.len();
-        positions.extend(term.all_columns());
-        let Some((smoother, (curves, each))) = term.smoother.as_ref().zip(term.coding.curves())
-        else {
-            continue;
-        };
-        for curve in 0..curves {
-            view.monotone
-                .extend(smoother.steps.iter().map(|steps| fitter::Monotone {
-                    line: first_line + curve,
-                    smooth: view.smooths.len(),
-                    steps: steps.clone(),
-                }));
-            let first = positions.len() - (curves - curve) * each;
-            view.smooths.push(fitter::Smooth {
-                columns: first..first + each,
-                smoothing: smoother.smoothing,
-            });
-        }
-    }
-    view.random
-        .extend(predictor.random.iter().map(|term| fitter::Random {
-            levels: &term.levels,
-            count: term.count(),
-            columns: read(&term.columns),
-            covariance: None,
-        }));
-    view.offset = predictor.offset.as_deref();
-    view.with(
-        positions
-            .iter()
-            .map(|&j| design.columns[j].borrowed())
-            .collect(),
-    )
+/// What is to be maximised.
+#[derive(Clone, Copy)]
+pub(super) struct Problem<'a> {
+    pub likelihood: &'a Likelihood,
+    pub predictors: &'a [Compact<'a>],
+    pub cancelled: &'a dyn Fn() -> bool,
 }
 
-pub(super) fn optimum(
-    design: &InPlace,
-    frame: &Frame,
-    likelihood: &Likelihood,
-    columns: &[Compact],
-    cancelled: &dyn Fn() -> bool,
-) -> Result<Optimum, Error> {
-    check_size(columns, design.rows.len())?;
-    let search = |likelihood: &Likelihood, keeps_shapes: bool| {
+impl Problem<'_> {
+    pub(super) fn optimum(self) -> Result<Optimum, Error> {
+        let best = self.search(false)?;
+        let best = self.off_the_ridge(best)?;
+        let best = self.with_steady_shapes(best)?;
+        self.with_stiffer_curves(best)
+    }
+
+    fn search(self, keeps_shapes: bool) -> Result<Optimum, Error> {
         let mut fitter = Fitter::default();
         (fitter.threads, fitter.keeps_shapes) = (Threads::Pool, keeps_shapes);
-        let mut fit = fitter.fit_compact(likelihood, columns, Start::Cold, cancelled);
-        let mut note = None;
+        let run = |fitter: &mut Fitter| {
+            fitter.fit_compact(
+                self.likelihood,
+                self.predictors,
+                Start::Cold,
+                self.cancelled,
+            )
+        };
+        let (mut fit, mut note) = (run(&mut fitter), None);
         if !fit.converged() && fitter.has_integrated() {
             fitter.integrates = false;
-            fit = fitter.fit_compact(likelihood, columns, Start::Cold, cancelled);
+            fit = run(&mut fitter);
             note = fit.converged().then(|| NOT_INTEGRATED.to_owned());
         }
         match fit.failure {
             Some(Failure::Cancelled) => Err(Error::Cancelled),
             _ => Ok(Optimum { fit, fitter, note }),
         }
-    };
-    let rows = design.rows.len() as f64;
-    let aic = |of: &Optimum| match (of.fit.converged(), of.fit.df()) {
-        (true, df) => of.fit.deviance + 2.0 * df * rows / (rows - df - 1.0).max(1.0),
-        (false, _) => f64::INFINITY,
-    };
-    let mut best = search(likelihood, false)?;
-
-    if likelihood.cut_off(&best.fit.linear_predictors) > CUT_OFF[0] {
-        let held = search(&likelihood.cutting_off(CUT_OFF[1]), false)?;
-        let is_held = aic(&held) < aic(&best) + TOLERATED;
-        best = if is_held { held } else { best };
-        best.note = Some(ridge_note(is_held));
     }
-    let (shapes, df) = (likelihood.family().shapes(), best.fit.df());
-    let is_penalised = columns.iter().any(Compact::is_penalised);
-    if is_penalised && !shapes.is_empty() && rows < FEW_ROWS * df {
-        let held = search(likelihood, true)?;
-        // Each shape's freedom is given the worth of its price.
-        if aic(&held) + 2.0 * (shapes.len() as f64) < aic(&best) {
-            let value = |k: &Parameter| {
-                likelihood.links()[k.index()].inverse(held.fit.linear_predictors[k.index()][0])
-            };
-            let values = some_of(
-                shapes
-                    .iter()
-                    .map(|k| format!("{k} = {}", round(value(k), 2))),
-            );
-            let note = format!(
-                "With so few rows for these smooths, the shape follows the noise and spoils the fit, so it is held at {values}."
-            );
-            best = Optimum {
-                note: Some(note),
-                ..held
-            };
+
+    /// Hurvich and Tsai's corrected AIC.
+    fn aic(self, Optimum { fit, .. }: &Optimum) -> f64 {
+        let (rows, df) = (self.likelihood.rows() as f64, fit.df());
+        match fit.converged() {
+            true => fit.deviance + 2.0 * df * rows / (rows - df - 1.0).max(1.0),
+            false => f64::INFINITY,
         }
     }
-    match best.fit.failure {
-        Some(failure @ Failure::NoStart) => Err(Error::Data(failure.to_string())),
-        Some(Failure::Collapsed) => Err(collapse(
-            design,
-            frame,
-            &best.fitter.collapsed_rows(likelihood),
-        )),
-        _ => Ok(best),
+
+    /// Keeps a Box–Cox fit to where μ is about the median, unless that is clearly worse.
+    fn off_the_ridge(self, best: Optimum) -> Result<Optimum, Error> {
+        if self.likelihood.cut_off(&best.fit.linear_predictors) > CUT_OFF[0] {
+            let likelihood = &self.likelihood.cutting_off(CUT_OFF[1]);
+            let held = Problem { likelihood, ..self }.search(false)?;
+            let is_held = self.aic(&held) < self.aic(&best) + CLEAR_LEAD;
+            return Ok(if is_held { held } else { best }.noting(ridge_note(is_held)));
+        }
+        Ok(best)
+    }
+
+    /// Leaves ν and τ at their starting values, if few rows make that the better fit.
+    fn with_steady_shapes(self, best: Optimum) -> Result<Optimum, Error> {
+        let (shapes, rows) = (self.likelihood.family().shapes(), self.likelihood.rows());
+        let is_penalised = self.predictors.iter().any(Compact::is_penalised);
+        if !is_penalised || shapes.is_empty() || rows as f64 >= FEW_ROWS * best.fit.df() {
+            return Ok(best);
+        }
+        let held = self.search(true)?;
+        // Each shape's freedom is given the worth of its price.
+        if self.aic(&held) + 2.0 * (shapes.len() as f64) >= self.aic(&best) {
+            return Ok(best);
+        }
+        let setting = |k: &Parameter| {
+            let eta = held.fit.linear_predictors[k.index()][0];
+            format!(
+                "{k} = {}",
+                round(self.likelihood.links()[k.index()].inverse(eta), 2)
+            )
+        };
+        let values = some_of(shapes.iter().map(setting));
+        Ok(held.noting(format!(
+            "With so few rows for these smooths, the shape follows the noise and spoils the fit, so it is held at {values}."
+        )))
+    }
+
+    /// Where a search has failed, stiffens the curves of σ, ν and τ. One that is free can take the
+    /// spread to 0 at an isolated row, which μ then passes through.
+    fn with_stiffer_curves(self, best: Optimum) -> Result<Optimum, Error> {
+        let curves = self.predictors[1..].iter().flat_map(|of| &of.smooths);
+        if best.fit.converged()
+            || curves
+                .clone()
+                .all(|of| of.smoothing != Smoothing::Estimated)
+        {
+            return Ok(best);
+        }
+        let most = (self.likelihood.rows() / STIFFENED.0).min(STIFFENED.1);
+        for df in (0..=most).rev() {
+            let mut stiffer = self.predictors.to_vec();
+            for curve in stiffer[1..].iter_mut().flat_map(|of| &mut of.smooths) {
+                if curve.smoothing == Smoothing::Estimated {
+                    curve.smoothing = Smoothing::Df(df.min(curve.columns.len() / 2) as f64);
+                }
+            }
+            let predictors = &stiffer[..];
+            let held = Problem { predictors, ..self }.search(false)?;
+            if held.fit.converged() {
+                return Ok(held.noting(format!(
+                    "The fit has no optimum if the smoothness of every curve is estimated, so those \
+                     outside mu are held at df = {df}."
+                )));
+            }
+        }
+        Ok(best)
     }
 }
 
-fn check_size(columns: &[Compact], rows: usize) -> Result<(), Error> {
-    for predictor in columns {
-        let penalised: usize = predictor.smooths.iter().map(|of| of.columns.len()).sum();
-        let free = predictor.columns.len() - penalised;
-        if free > rows {
-            return Err(Error::Data(format!(
-                "a formula has {free} coefficients, and there are only {}; use fewer terms, or `select` among them",
-                count(rows, "row")
-            )));
-        }
+impl Optimum {
+    fn noting(self, note: String) -> Self {
+        let note = Some(note);
+        Self { note, ..self }
     }
-    let random = || columns.iter().flat_map(|predictor| &predictor.random);
-    let leading = random().max_by_key(|term| term.count);
-    let others = random().filter(|term| leading.is_some_and(|of| of.levels != term.levels));
-    let effects = others.map(|term| term.count * term.columns.len()).sum();
-    let (what, advice) = (
-        "random effects outside the largest grouping",
-        "leave out a random term",
-    );
-    Error::check_limit(effects, limits::CROSSED_EFFECTS, what, advice)
 }
 
 fn ridge_note(is_held: bool) -> String {
@@ -183,49 +165,4 @@ fn ridge_note(is_held: bool) -> String {
                 .to_owned()
         }
     }
-}
-
-/// Names the levels, or else the `rows`, that are fitted exactly.
-fn collapse(design: &InPlace, frame: &Frame, rows: &[usize]) -> Error {
-    let terms = design.predictors[1..]
-        .iter()
-        .flat_map(|predictor| &predictor.terms);
-    let factors = terms
-        .flat_map(|term| term.coding.variables())
-        .filter_map(|variable| {
-            let Basis::Levels(names) = &variable.basis else {
-                return None;
-            };
-            let (levels, mut is_hit) = (variable.read(frame).ok()?, vec![false; names.len()]);
-            rows.iter()
-                .for_each(|&row| is_hit[levels[row] as usize] = true);
-            let size = levels
-                .iter()
-                .filter(|&&level| is_hit[level as usize])
-                .count();
-            let names = names.iter().zip(is_hit).filter(|(_, is_hit)| *is_hit);
-            (size < levels.len()).then(|| {
-                (
-                    size,
-                    variable,
-                    some_of(names.map(|(name, _)| format!("{name:?}"))),
-                )
-            })
-        });
-    Error::Collapsed(match factors.min_by_key(|(size, ..)| *size) {
-        Some((_, variable, names)) => format!(
-            "the model fits the response exactly where `{0}` is {names}, so the spread there falls to 0 and the \
-             likelihood has no maximum; write random({0}) in place of `{1}`, or merge rare levels",
-            variable.source, variable.label
-        ),
-        None if rows.len() == design.rows.len() || rows.is_empty() => {
-            Failure::Collapsed.to_string()
-        }
-        None => format!(
-            "the model fits {} exactly (row {}), so the spread there falls to 0 and the likelihood has no maximum; \
-             use fewer terms for the spread, or a simpler family",
-            count(rows.len(), "row"),
-            some_of(rows.iter().map(|&row| frame.row_number(row)))
-        ),
-    })
 }

@@ -8,7 +8,8 @@ use numerics::special::{Tails, beta_tails, chi_squared_tail};
 use serde::{Deserialize, Serialize};
 
 use super::grouped::Grouped;
-use super::inference::Uncertainty;
+use super::inference::{Uncertainty, weights_scale};
+use super::search::Problem;
 use crate::design::{InPlace, Term};
 use crate::family::Parameter;
 use crate::fitter::{Fit, SmoothFit, Smoothing, independent};
@@ -23,7 +24,7 @@ pub struct TermTest {
     /// Its number of coefficients, or its effective degrees of freedom.
     #[serde(with = "numerics::float")]
     pub df: f64,
-    /// On the scale of χ²: Wald's, or for a random term the restricted likelihood ratio.
+    /// On the scale of χ²: Wald's, or a likelihood ratio for a random or a separated term.
     #[serde(with = "numerics::float")]
     pub statistic: f64,
     /// The chance of as large a statistic if the term has no effect.
@@ -32,16 +33,17 @@ pub struct TermTest {
 }
 
 /// A test's degrees of freedom, statistic and p-value.
-type Verdict = [f64; 3];
+pub(super) type Verdict = [f64; 3];
 
 const UNTESTABLE: Verdict = [0.0, 0.0, 1.0];
 
 pub(super) fn tests(
     design: &InPlace,
-    fit: &Fit,
+    (problem, fit): (Problem, &Fit),
     uncertainty: &Uncertainty,
     groups: Option<&Grouped>,
 ) -> Vec<TermTest> {
+    let are_independent = groups.is_none() && uncertainty.random.is_empty();
     let all = fit.parameters.iter().flat_map(|of| &of.coefficients);
     let evidence = Evidence {
         estimates: all.copied().collect(),
@@ -61,6 +63,7 @@ pub(super) fn tests(
             });
         };
         let mut smooths = &own.smooths[..];
+        let origin = first;
         first += usize::from(predictor.intercept.is_some());
         for term in &predictor.terms {
             let columns = first..first + term.all_columns().count();
@@ -69,7 +72,12 @@ pub(super) fn tests(
                 .coding
                 .curves()
                 .and_then(|(curves, _)| smooths.split_off(..curves));
+            let is_separated = columns.clone().any(|j| uncertainty.is_unbounded(j));
             let verdict = match curves {
+                _ if is_separated && are_independent => {
+                    let own = columns.start - origin..columns.end - origin;
+                    problem.test_by_refitting(fit, predictor.parameter, own, weights_scale(design))
+                }
                 None => evidence.of_columns(columns),
                 Some(curves) => evidence.of_smooth(term, columns, curves),
             };
@@ -135,14 +143,14 @@ impl Evidence<'_> {
     /// for a normal model, or with groups Hotelling's.
     fn of_columns(&self, columns: Range<usize>) -> Option<Verdict> {
         let of = self.uncertainty;
-        let block = Block::of(&of.covariance, columns)?;
+        let is_t = columns.len() == 1 || self.groups.is_some();
+        let block = Block::of(if is_t { &of.covariance } else { of.plain() }, columns)?;
         let (count, wald) = (block.columns.len() as f64, self.wald(&block));
         let df = block.columns.iter().map(|&j| of.dfs[j]).reduce(f64::min)?;
-        let [statistic, p_value] = if count == 1.0 || self.groups.is_some() {
-            hotelling(wald, count, df)
-        } else {
-            let statistic = wald * of.residual_share;
-            [statistic, f_tail(statistic, count, df)]
+        let [statistic, p_value] = match self.groups {
+            Some(groups) if count > 1.0 => hotelling(wald, count, groups.count() as f64 - 1.0),
+            _ if is_t => hotelling(wald, count, df),
+            _ => [wald * of.to_f, f_tail(wald * of.to_f, count, df)],
         };
         Some([count, statistic, p_value])
     }
@@ -182,7 +190,7 @@ impl Evidence<'_> {
             )?;
             return Some([df, statistic, p_value]);
         }
-        let scale = of.residual_share;
+        let scale = of.to_f;
         let (statistic, of_curves) = (scale * self.wald(&whole), scale * self.wald(&curves));
         let tail = |statistic: f64, count: f64| match count {
             0.0 => f64::from(statistic < 1e-3),

@@ -4,13 +4,11 @@ use std::collections::HashMap;
 
 use dataset::wording::some_of;
 
+use super::grouped::FEW_GROUPS;
 use super::{Coefficient, Model, Residuals};
 use crate::design::InPlace;
 use crate::family::{Link, Parameter, Support};
 use crate::fitter::{Compact, Failure};
-
-/// Below this many groups, cluster-robust standard errors are too small (Cameron and Miller 2015).
-const FEW_GROUPS: u32 = 20;
 
 /// Residuals say little of the family once random effects have this share of the rows as their df.
 const MOST_ABSORBED: f64 = 0.1;
@@ -71,7 +69,8 @@ pub(super) fn about(
         ));
     }
     let groups = design.groups.iter().flatten().max().map(|last| last + 1);
-    if let Some(groups) = groups.filter(|&groups| groups < FEW_GROUPS && model.spec.group.is_some())
+    if let Some(groups) =
+        groups.filter(|&groups| f64::from(groups) < FEW_GROUPS && model.spec.group.is_some())
     {
         warnings.push(format!(
             "With only {groups} groups, cluster-robust standard errors are likely too small."

@@ -1,7 +1,7 @@
 //! (Y/μ)^ν is gamma with mean 1 and shape 1/(σν)² (Lopatatzidis and Green's form of Stacy's
 //! distribution). At ν = 0 it is log-normal.
 
-use numerics::special::{LN_SQRT_2PI, gamma_quantile, gamma_tails, ln_rising_ratio};
+use numerics::special::{LN_SQRT_2PI, gamma_quantile, gamma_tails, ln_gamma, ln_rising_ratio};
 
 use super::LogNormal;
 use super::gamma::scale_information;
@@ -9,6 +9,9 @@ use super::{Expr, Information, Law, Residuals, Support, Tails, Theta};
 
 /// For a smaller |σν|, the log-normal limit is nearer the truth than rounding lets the gamma be.
 const LOG_NORMAL: f64 = 1e-8;
+/// Below this ln x, the gamma's lower tail is x^shape/Γ(1 + shape). Under a large |ν|, nearly all of
+/// the mass lies where x itself would underflow.
+const LN_TINY: f64 = -100.0;
 
 pub(super) struct GeneralisedGamma;
 
@@ -53,7 +56,16 @@ impl Law for GeneralisedGamma {
             return LogNormal.tails(y, limit);
         }
         let shape = (theta.sigma * theta.nu).powi(-2);
-        let tails = gamma_tails(shape * (y / theta.mu).powf(theta.nu), shape);
+        let tails = match shape.ln() + theta.nu * (y / theta.mu).ln() {
+            ln_x @ ..LN_TINY => {
+                let ln_lower = shape * ln_x - ln_gamma(1.0 + shape);
+                Tails {
+                    lower: ln_lower.exp(),
+                    upper: -ln_lower.exp_m1(),
+                }
+            }
+            _ => gamma_tails(shape * (y / theta.mu).powf(theta.nu), shape),
+        };
         if theta.nu > 0.0 {
             tails
         } else {
@@ -67,7 +79,11 @@ impl Law for GeneralisedGamma {
         }
         let shape = (theta.sigma * theta.nu).powi(-2);
         let p = if theta.nu > 0.0 { p } else { p.swapped() };
-        theta.mu * (gamma_quantile(p, shape) / shape).powf(1.0 / theta.nu)
+        let ln_ratio = match (p.lower.ln() + ln_gamma(1.0 + shape)) / shape {
+            ln_x @ ..LN_TINY => ln_x - shape.ln(),
+            _ => (gamma_quantile(p, shape) / shape).ln(),
+        };
+        theta.mu * (ln_ratio / theta.nu).exp()
     }
 
     /// μ·Γ(a + k)/(Γ(a)·aᵏ), for shape a and k = 1/ν.

@@ -1,5 +1,4 @@
-//! Tests of whole terms, intervals for predictions, the check of the centiles and the choice of a
-//! family.
+//! Standard errors, tests of whole terms, intervals for predictions and the check of the centiles.
 
 use super::*;
 
@@ -125,47 +124,88 @@ fn the_check_of_the_centiles_shows_where_a_spread_is_wrong() {
 }
 
 #[test]
-fn a_family_is_chosen_among_those_with_comparable_likelihoods() {
-    use crate::family::Support::{Binomial, Count, NonNegative, Positive, Real};
-    let choose = |y: fn(f64, f64, f64) -> f64| {
-        let spec = Spec {
-            choose_family: true,
-            ..spec("NO", "y ~ x")
-        };
-        let model = fit(&spec, &table(y)).unwrap();
-        assert_eq!(model.families[0].aic, Some(model.aic));
-        assert!(
-            model
-                .families
-                .iter()
-                .flat_map(|score| score.aic)
-                .is_sorted()
-        );
-        (
-            Vec::from_iter(model.families.iter().map(|score| score.family.support())),
-            model,
+fn few_rows_have_the_errors_of_least_squares() {
+    // Twelve pairs, whose model is the paired t test.
+    let noise = normals(3);
+    let (pair, arm) = (|row| (row / 2) as f64, |row| (row % 2) as f64);
+    let table = columns(
+        24,
+        &[("pair", &pair), ("arm", &arm), ("y", &|row| noise[row])],
+    );
+    let gaps = Vec::from_iter(noise[..24].chunks(2).map(|pair| pair[1] - pair[0]));
+    let variance = (dot(&gaps, &gaps) - sum(&gaps).powi(2) / 12.0) / 11.0;
+    let model = fitted("NO", "y ~ arm + factor(pair)", &table);
+    assert_close(error(&model, 1), (variance / 12.0).sqrt());
+}
+
+#[test]
+fn errors_ignore_the_scale_of_weights_that_are_no_frequencies() {
+    let (table, sizes) = (table(|x, _, noise| 0.1 * x + noise), normals(4));
+    let evidence = |scale: f64| {
+        let weights = sizes.iter().map(|size| scale * (0.3 * size).exp());
+        let mut spec = spec("NO", "y ~ x + g + pb(z)");
+        spec.weights = Some("w".into());
+        let model = fit(
+            &spec,
+            &with(&table, Column::numeric("w", weights.collect())),
         )
+        .unwrap();
+        [
+            error(&model, 1),
+            model.tests[1].p_value,
+            model.tests[2].p_value,
+        ]
     };
-    let (supports, model) = choose(|x, _, noise| (x + 0.5 * noise).exp());
-    assert!(
-        supports
-            .iter()
-            .all(|support| [Real, Positive].contains(support))
-            && supports.contains(&Real)
+    for (small, large) in evidence(0.01).into_iter().zip(evidence(1000.0)) {
+        assert_near(small, large, 1e-2);
+    }
+}
+
+#[test]
+fn a_level_without_events_has_pearsons_test() {
+    // Of 20 rows in each arm, 0 and 10 have the event.
+    let (arm, y) = (|row| (row / 20) as f64, |row| f64::from(row >= 30));
+    let model = fitted(
+        "BI",
+        "y ~ factor(arm)",
+        &columns(40, &[("arm", &arm), ("y", &y)]),
     );
-    assert!(model.family_choice().unwrap().contains("LOGNO"));
-    assert_eq!(
-        choose(|x, _, noise| (x + noise).exp().floor()).0,
-        [Count; 10]
+    assert!(error(&model, 1).is_infinite());
+    assert_near(model.tests[0].statistic, 40.0 / 3.0, 1e-3);
+}
+
+#[test]
+fn a_power_below_one_has_a_finite_error() {
+    let model = fitted(
+        "PE",
+        "y ~ x",
+        &table(|x, z, noise| x + noise * (0.7 * z).exp()),
     );
-    assert_eq!(
-        choose(|x, z, noise| f64::from(z > 0.0) * (x + noise).exp()).0,
-        [NonNegative; 2]
+    assert!(estimate(&model, 3) < 0.0 && error(&model, 3) < 0.2);
+}
+
+#[test]
+fn a_centile_whose_mu_may_be_zero_has_an_interval_from_zero() {
+    let table = table(|x, _, noise| (8.0 + x) * (0.3 * noise).exp());
+    let model = fitted("BCCG", "y ~ x", &table);
+    let far = columns(
+        1,
+        &[("x", &|_| (0.01 - estimate(&model, 0)) / estimate(&model, 1))],
     );
-    assert_eq!(choose(|x, _, noise| f64::from(x > noise)).0, [Binomial]);
-    assert!(
-        !choose(|x, _, noise| (3000.0 + 90.0 * (x + noise)).round())
-            .0
-            .contains(&Count)
-    );
+    let [low, high] = &model.intervals(&far, &[50.0]).unwrap().centiles[0];
+    assert!(low[0] == 0.0 && high[0] > 0.1);
+}
+
+#[test]
+fn a_few_treated_groups_are_few_witnesses() {
+    let rejects = |&seed: &u64| {
+        let (effect, noise) = (normals(1000 + seed), normals(2000 + seed));
+        let (id, treated) = (|row| (row / 3) as f64, |row| f64::from(row < 9));
+        let y = |row: usize| effect[row / 3] + noise[row];
+        let mut spec = spec("NO", "y ~ treated");
+        spec.group = Some("id".into());
+        let table = columns(90, &[("id", &id), ("treated", &treated), ("y", &y)]);
+        fit(&spec, &table).unwrap().tests[0].p_value < 0.05
+    };
+    assert!((0..200).filter(rejects).count() <= 16);
 }

@@ -9,6 +9,8 @@ use rand_distr::StandardNormal;
 use super::*;
 use crate::design::tests::text;
 
+mod awkward;
+mod choice;
 mod drawing;
 mod faults;
 mod formulas;

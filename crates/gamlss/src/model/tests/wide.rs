@@ -114,7 +114,7 @@ fn wide_terms_predict_as_their_columns_do_far_from_the_training_rows_too() {
             let columns = term.coding.read(&Frame::new(&new)).unwrap();
             numerics::simd::axpy(
                 1.0,
-                &effects::combination(&term.estimates, &columns, 4),
+                &effects::with_margins(&term.estimates, (&columns, 4), |_, _| 0.0)[0],
                 &mut plain,
             );
         }
