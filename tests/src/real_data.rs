@@ -115,6 +115,75 @@ fn coded_rows_and_cells_and_slips_have_no_say() {
 }
 
 #[test]
+fn a_group_of_misfits_is_left_out_unless_a_column_marks_it() {
+    let simulated = dag(3000, 20, 2.0, 1);
+    let is_odd = |row: usize| row % 30 == 7;
+    let shifted = changed(&simulated.table, |x, row, _| {
+        x + 3.0 * f64::from(is_odd(row))
+    });
+    let one_answer = changed(&simulated.table, |x, row, _| match is_odd(row) {
+        true => 5.0,
+        false => (x + 3.0).round().clamp(1.0, 5.0),
+    });
+    let holed = changed(
+        &shifted,
+        |x, row, place| if row % 41 == place { f64::NAN } else { x },
+    );
+    for table in [&shifted, &one_answer, &holed] {
+        let outcome = run(json!({ "command": "learn" }), table);
+        assert!(warns(&outcome, "data row 8") && f1(&outcome, &simulated) > 0.95);
+        let kept = run(json!({ "command": "learn", "transform": "rank" }), table);
+        assert!(f1(&kept, &simulated) < 0.8);
+    }
+    let labelled = with_labels(&shifted, "case", |row| is_odd(row).into());
+    for table in [
+        labelled,
+        with_column(&shifted, "dose", |row| f64::from(is_odd(row))),
+    ] {
+        assert!(!warns(
+            &run(json!({ "command": "learn" }), &table),
+            "leaves out"
+        ));
+    }
+}
+
+#[test]
+fn rows_of_zeros_give_a_selection_no_terms() {
+    let noise = dag(2000, 15, 0.0, 3).table;
+    let table = changed(&noise, |x, row, _| f64::from(row % 30 != 7) * (x + 5.0));
+    for (wild, has_terms) in [("bound", false), ("keep", true)] {
+        let job = json!({ "command": "select", "response": "X1", "wild": wild, "blocks": "off" });
+        let outcome = run(job, &table);
+        assert_eq!(warns(&outcome, "data row 8"), !has_terms);
+        assert_eq!(
+            outcome.terms.unwrap().iter().any(|x| x.stable && !x.base),
+            has_terms
+        );
+    }
+}
+
+#[test]
+fn numbers_in_no_order_are_read_as_categories() {
+    let noise = dag(1500, 4, 0.0, 2).table;
+    for (effects, is_coded) in [
+        ([0.0, 2.0, -1.0, 1.0, 0.0], true),
+        ([0.0, 0.4, 1.0, 2.0, 2.2], false),
+    ] {
+        let region = |row: usize| (numbers(&noise, "X1")[row] * 1e4).rem_euclid(5.0) as usize;
+        let table = changed(&noise, |x, row, _| x + effects[region(row)]);
+        let table = with_column(&table, "region", |row| region(row) as f64);
+        let outcome = run(json!({ "command": "learn" }), &table);
+        assert_eq!(
+            settings(&outcome)["readings"]["categories"][0] == "region",
+            is_coded
+        );
+        assert!(!is_coded || edges(&outcome) == 4);
+        let linear = run(json!({ "command": "learn", "learner": "dagma" }), &table);
+        assert!(settings(&linear)["readings"]["categories"].is_null());
+    }
+}
+
+#[test]
 fn skewed_margins_are_ranked_but_skewed_noise_is_not() {
     let table = clean().table;
     let outcome = stars(&changed(&table, |x, _, _| (1.5 * x).exp()));
@@ -220,6 +289,68 @@ fn series_and_visits_give_no_edges() {
         assert_eq!(run(settings(&outcome), &table), outcome);
         assert!(edges(&run(json!({ "command": "learn" }), &table)) <= 2);
         assert!(edges(&run(json!({ "command": "learn", "blocks": "off" }), &table)) > 2);
+    }
+}
+
+#[test]
+fn series_that_wander_give_the_graph_of_their_changes() {
+    let (simulated, mut level) = (clean(), 0.0);
+    let prices = changed(&simulated.table, |x, row, _| {
+        level = if row == 0 { x } else { level + x };
+        level
+    });
+    let outcome = stars(&prices);
+    assert!(
+        warns(&outcome, "their changes") && differences(&outcome, &stars(&simulated.table)) <= 1
+    );
+    assert_eq!(run(settings(&outcome), &prices), outcome);
+    let compounded = stars(&changed(&prices, |x, _, _| (0.1 * x).exp()));
+    assert_eq!(differences(&compounded, &outcome), 0);
+    let levels = run(json!({ "command": "learn", "transform": "none" }), &prices);
+    assert!(f1(&levels, &simulated) < 0.7);
+}
+
+#[test]
+fn the_ends_of_wandering_series_are_no_misfits() {
+    for seed in 0..4 {
+        let mut level = 0.0;
+        let prices = changed(&dag(1500, 30, 0.0, seed).table, |x, row, _| {
+            level = if row == 0 { x } else { level + x };
+            level
+        });
+        let outcome = run(json!({ "command": "select", "response": "X1" }), &prices);
+        assert!(!warns(&outcome, "unlike the rest"), "{seed}");
+    }
+}
+
+#[test]
+fn a_column_of_subjects_groups_their_scattered_visits() {
+    let (noise, levels) = (dag(1800, 10, 0.0, 4).table, dag(300, 10, 0.0, 5).table);
+    let level = |row: usize, place| numbers(&levels, &format!("X{}", place + 1))[row % 300];
+    let visits = changed(&noise, |x, row, place| 0.3 * x + level(row, place));
+    let numbered = with_column(&visits, "PatientID", |row| (row % 300) as f64);
+    for table in [&with_labels(&visits, "subject", |row| row % 300), &numbered] {
+        for command in ["learn", "stars"] {
+            let outcome = run(json!({ "command": command }), table);
+            assert!(warns(&outcome, "each row's subject") && edges(&outcome) == 0);
+            assert_eq!(run(settings(&outcome), table), outcome);
+        }
+        let selected = run(json!({ "command": "select", "response": "X1" }), table);
+        assert!(settings(&selected)["group"].is_string());
+        assert!(
+            selected
+                .terms
+                .unwrap()
+                .iter()
+                .all(|term| term.base || !term.stable)
+        );
+    }
+    for (flag, value) in [
+        ("blocks", json!("off")),
+        ("columns", json!(["PatientID", "X*"])),
+    ] {
+        let outcome = run(json!({ "command": "learn", flag: value }), &numbered);
+        assert!(named_graph(&outcome).names.len() == 11 && edges(&outcome) > 2);
     }
 }
 

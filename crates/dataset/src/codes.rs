@@ -4,11 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
+use crate::column::distinct;
 use crate::wording::{count, quote, some_of};
 use crate::{Column, ReadOptions, Table};
 
 /// A code is so many times as far from the median as any other number on its side.
 const FAR: f64 = 3.0;
+
+/// A gap in a scale is no accident if a thinning tail would leave it empty less often than this.
+const BY_CHANCE: f64 = 0.001;
+
+/// The largest share of a scale's cells that can be codes. A planned value, such as month 9, has more.
+const LARGEST_SHARE: f64 = 0.1;
 
 /// The cells that seem to hold a code for a missing value: for each column that has any, its name,
 /// its codes and their rows.
@@ -27,8 +34,8 @@ impl Codes {
             let (name, numbers) = (&column.name, column.numbers()?);
             let is_used = !options.only_wanted || wanted.contains(name);
             let is_measured = is_used && !factors.contains(name) && !labels.contains(name);
-            let codes =
-                (is_measured && options.guesses_codes()).then(|| codes_among(numbers))??;
+            let codes = (is_measured && options.guesses_codes())
+                .then(|| codes_among(numbers).or_else(|| past_a_scale(numbers)))??;
             let rows = (0..numbers.len()).filter(|&row| codes.contains(&numbers[row]));
             let spelt = codes.iter().map(f64::to_string).collect();
             (!codes.is_empty()).then(|| (name.clone(), spelt, rows.collect()))
@@ -109,4 +116,17 @@ fn codes_among(numbers: &[f64]) -> Option<Vec<f64>> {
     let suspects = [&sorted[..start], &sorted[end + 1..]].concat();
     let codes = suspects.chunk_by(|a, b| a == b).filter(is_code);
     (sorted[start] < sorted[end]).then(|| codes.map(|cells| cells[0]).collect())
+}
+
+/// The codes of a short scale: 9, and perhaps 8 and 7, beyond a gap in whole numbers that count up.
+fn past_a_scale(numbers: &[f64]) -> Option<Vec<f64>> {
+    let values = distinct(numbers, 9).filter(|values| values.last() == Some(&9.0))?;
+    let mut runs = values.chunk_by(|a, b| a + 1.0 == *b);
+    let (scale, codes) = (runs.next()?, runs.flatten().copied().collect::<Vec<_>>());
+    let (&first, &[0.0 | 1.0, .., top]) = (codes.first().filter(|&&x| x >= 7.0)?, scale) else {
+        return None;
+    };
+    let cells = numbers.iter().filter(|&&x| x >= first).count() as f64;
+    let is_rare = cells <= LARGEST_SHARE * numbers.len() as f64;
+    (is_rare && (first - top).powf(-cells) < BY_CHANCE).then_some(codes)
 }

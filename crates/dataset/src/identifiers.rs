@@ -8,8 +8,11 @@ use crate::{Column, ReadOptions, Values, cell};
 const FEWEST_TELLING_ROWS: usize = 5;
 /// In fewer rows, most of a factor's levels may occur just once.
 const FEWEST_ROWS_WITH_REPEATS: usize = 20;
+/// With fewer labels, a column may well be a treatment or a site, which is a variable like any other.
+const FEWEST_SUBJECTS: usize = 20;
 
 const IDS: &str = "id pid seqn eid mrn";
+const SUBJECTS: &str = "subject subj patient participant person individual respondent";
 const TRENDS: &str = "year yr age dose time t day week month hour period";
 
 /// Why the column is not data, if it is not.
@@ -32,6 +35,22 @@ pub(crate) fn not_data(column: &Column, options: &ReadOptions) -> Option<LeftOut
     let unique = factor.counts().iter().filter(|&&rows| rows == 1).count();
     let mostly = options.is_current() && cells >= FEWEST_ROWS_WITH_REPEATS && 2 * unique > cells;
     (mostly || unique == cells && cells >= FEWEST_TELLING_ROWS).then_some(LeftOut::Identifiers)
+}
+
+impl Column {
+    /// Whether it is named like an identifier, and says for each row which of many subjects it is from.
+    pub fn names_subjects(&self) -> bool {
+        let is_word = |word: &str| word.eq_ignore_ascii_case(&self.name);
+        let are_subjects = |labels| (FEWEST_SUBJECTS..self.rows()).contains(&labels);
+        (has_word(&self.name, IDS) || SUBJECTS.split(' ').any(is_word))
+            && self.gaps() == 0
+            && match &self.values {
+                Values::Numeric(x) => distinct(x, x.len()).is_some_and(|all| {
+                    are_subjects(all.len()) && all.iter().all(|x| x.fract() == 0.0)
+                }),
+                Values::Categorical(factor) => are_subjects(factor.levels.len()),
+            }
+    }
 }
 
 fn names_rows(x: &[f64], name: &str, options: &ReadOptions) -> bool {

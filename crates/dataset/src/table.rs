@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::{Column, Error, names};
+use crate::{Column, Error, Factor, Values, names};
 
 /// Columns of equal length with distinct names.
 #[derive(Debug, Clone, PartialEq)]
@@ -35,6 +35,18 @@ impl Table {
         for (name, codes) in codes {
             if let Ok(position) = self.position(name) {
                 self.columns[position].blank(codes);
+            }
+        }
+    }
+
+    /// Makes these `rows` missing in the columns whose name `is_meant`.
+    pub fn blank_rows(&mut self, rows: &[u32], is_meant: impl Fn(&str) -> bool) {
+        for column in self.columns.iter_mut().filter(|x| is_meant(&x.name)) {
+            for &row in rows {
+                match &mut column.values {
+                    Values::Numeric(numbers) => numbers[row as usize] = f64::NAN,
+                    Values::Categorical(factor) => factor.codes[row as usize] = Factor::MISSING,
+                }
             }
         }
     }

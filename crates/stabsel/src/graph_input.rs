@@ -4,9 +4,10 @@ use dataset::{Column, Covariance, Data, ReadOptions, Table, names};
 use graph_core::{Constraints, Knowledge};
 use learners::graph::GraphLearner;
 use learners::graph::sample::{
-    GraphData, Preparation, Transform, leave_out_mostly_missing, with_lags,
+    GraphData, Preparation, Readings, Transform, changes, leave_out_mostly_missing, wanders,
+    with_lags,
 };
-use resample::{Blocks, Cancel, Population};
+use resample::{Blocks, Cancel, Dependence, Population};
 
 use crate::{Error, GraphSpec, Outcome, requested};
 
@@ -59,14 +60,16 @@ impl<'a> Input<'a> {
                 let preparation = Preparation {
                     nonlinear: spec.nonlinear,
                     fine_curves: learner.needs_fine_curves(),
+                    allows_categories: learner.takes_categories(),
+                    allows_rounding: learner.shrinks(),
                     cancel: self.cancel.clone(),
                     ..spec.transform.into()
                 };
                 of_table(table, &mut spec, strata, file, preparation, outcome)?
             }
         };
-        spec.readings = data.readings().clone();
         outcome.notes.extend(spec.readings.notes());
+        outcome.warn(spec.readings.warnings());
         outcome.warn(data.warnings().iter().cloned());
         outcome.warn(learner.warning(data.whole()));
         Ok(Prepared {
@@ -99,7 +102,7 @@ fn of_covariance(
             "`{flag}` needs rows, and a covariance matrix has none; give the table itself"
         )));
     }
-    spec.rows.blocks = Blocks::Off;
+    (spec.rows.blocks, spec.readings) = (Blocks::Off, Readings::default());
     let names = matrix.names().to_vec();
     let variables: Vec<&str> = names.iter().map(String::as_str).collect();
     let constraints = resolve(spec.knowledge.as_ref(), &variables, known)?;
@@ -118,41 +121,37 @@ fn of_table(
     // Set the columns that describe the rows apart from the variables.
     let column = |name: &str| table.column(name).cloned();
     let group = spec.rows.group.as_deref().map(column).transpose()?;
+    let subjects = spec.readings.subjects.as_deref().map(column).transpose()?;
     let strata = strata.map(column).transpose()?;
     let mut adjust: Vec<Column> = Vec::new();
     for name in &spec.adjust {
         adjust.extend(Some(column(name)?).filter(|new| adjust.iter().all(|x| x.name != new.name)));
     }
-    let apart: Vec<&Column> = group.iter().chain(&adjust).collect();
+    let apart: Vec<&Column> = group.iter().chain(&subjects).chain(&adjust).collect();
     let (mut table, notes) = leave_out_mostly_missing(requested::variables(table, &apart, read)?);
     outcome.warn(notes);
 
-    // A group says which rows belong together, and lags model the dependence that blocks would hide.
     let rows = table.rows();
-    let blocks = match (spec.rows.blocks, &group) {
-        (Blocks::Auto | Blocks::Off, Some(_)) => Blocks::Off,
-        (_, Some(_)) => {
-            return Err(Error::usage(
-                "`--blocks` and `--group` both say which rows are drawn together; give one of them",
-            ));
-        }
-        (Blocks::Auto, None) if spec.lags > 0 => Blocks::Off,
-        (blocks, None) => blocks,
-    };
-    let dependence = match adjust.is_empty() {
-        true => blocks.resolve(&table, None)?,
-        false => blocks.resolve(&Table::new([&adjust, table.columns()].concat())?, None)?,
-    };
+    let mut dependence = dependence(&table, &adjust, subjects.as_ref(), spec)?;
+    outcome.warn(dependence.note.take());
+    let are_series = matches!(dependence.blocks, Blocks::Length(_)) && spec.lags == 0;
+    let takes_changes = are_series && spec.transform == Transform::Auto && wanders(&table);
+    if takes_changes {
+        table = Table::new(table.columns().iter().map(changes).collect())?;
+        adjust = adjust.iter().map(changes).collect();
+        dependence = dependence.blocks.resolve(&table, None)?;
+    }
+    spec.rows.blocks = dependence.blocks;
     let population = match &group {
         Some(group) => Population::new(group.rows(), Some(group), strata.as_ref())?,
         None => dependence.population(rows, strata.as_ref())?,
     };
-    spec.rows.blocks = dependence.blocks;
-    outcome.warn(dependence.note);
 
     let present = table.columns().len();
     if spec.lags > 0 && present > 0 {
-        let series = population.groups().filter(|_| group.is_some());
+        let series = population
+            .groups()
+            .filter(|_| group.is_some() || subjects.is_some());
         table = with_lags(&table, spec.lags, series).map_err(Error::data)?;
     }
     let constraints = resolve(
@@ -167,7 +166,40 @@ fn of_table(
         ..preparation
     };
     let data = GraphData::from_table(table, preparation, constraints).map_err(Error::data)?;
+    spec.readings = Readings {
+        subjects: spec.readings.subjects.take(),
+        changes: takes_changes,
+        ..data.readings().clone()
+    };
     Ok((data, population))
+}
+
+/// How the rows of `table` depend on each other, beyond what a group or lags account for.
+fn dependence(
+    table: &Table,
+    adjust: &[Column],
+    subjects: Option<&Column>,
+    spec: &GraphSpec,
+) -> Result<Dependence, Error> {
+    let blocks = match (spec.rows.blocks, &spec.rows.group) {
+        (Blocks::Auto | Blocks::Off, Some(_)) => Blocks::Off,
+        (_, Some(_)) => {
+            return Err(Error::usage(
+                "`--blocks` and `--group` both say which rows are drawn together; give one of them",
+            ));
+        }
+        (Blocks::Auto, None) if spec.lags > 0 => Blocks::Off,
+        (blocks, None) => blocks,
+    };
+    Ok(match (subjects, adjust) {
+        (Some(subjects), _) if spec.lags > 0 => Dependence {
+            design_effect: 1.0,
+            ..Dependence::of_subjects(table, subjects)
+        },
+        (Some(subjects), _) => Dependence::of_subjects(table, subjects),
+        (None, []) => blocks.resolve(table, None)?,
+        (None, _) => blocks.resolve(&Table::new([adjust, table.columns()].concat())?, None)?,
+    })
 }
 
 /// Knowledge about a `known` column of the file that is not a variable is ignored.

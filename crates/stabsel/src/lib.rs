@@ -41,6 +41,7 @@ mod render;
 mod requested;
 mod rows;
 mod run;
+mod settling;
 mod simulation;
 mod stored;
 mod terms;

@@ -1,6 +1,6 @@
-//! What a job asks of its data, and what the data add to the job.
+//! What a job asks of its data.
 
-use dataset::{Codes, Data, Loaded, ReadOptions};
+use dataset::{Data, ReadOptions};
 use gamlss::{Formula, Model};
 use learners::graph::sample::limits;
 
@@ -25,44 +25,6 @@ impl Job {
         options.only_wanted = !formulas.iter().any(Formula::has_dot);
         options.keep_trends = true;
         options
-    }
-
-    /// The job with what `loaded` settles: the knowledge below a covariance matrix, and the codes for
-    /// missing values, whose cells become missing.
-    pub(crate) fn settled_by(&self, loaded: &mut Loaded) -> Result<Self, Error> {
-        let mut job = self.clone();
-        match (&mut loaded.data, &self.task) {
-            (Data::Covariance(matrix), _) => {
-                let spec = job
-                    .task
-                    .graph_spec()
-                    .filter(|spec| spec.knowledge.is_none());
-                if let Some((spec, text)) = spec.zip(matrix.knowledge()) {
-                    spec.knowledge = Some(text.parse().map_err(Error::data)?);
-                }
-            }
-            (Data::Table(table), Task::Predict(spec)) if self.read.guesses_codes() => {
-                table.blank(&spec.model.missing_codes);
-            }
-            (Data::Table(table), task) => {
-                let guessed = Codes::guess(table, &self.read_options());
-                let is_fit = matches!(task, Task::Fit(_));
-                let warning = guessed.describe().map(|(codes, cells)| match is_fit {
-                    true => format!(
-                        "{codes} lies far from the other numbers and may mean a missing value, but was fitted as it is, in {cells}; use --missing {codes} or --missing none"
-                    ),
-                    false => format!(
-                        "{codes} lies far from the other numbers and was taken to mean a missing value, in {cells}; use --missing none to keep every number"
-                    ),
-                });
-                loaded.warnings.extend(warning);
-                if !is_fit {
-                    job.read.missing_codes = guessed.by_column();
-                    table.blank(&job.read.missing_codes);
-                }
-            }
-        }
-        Ok(job)
     }
 
     /// Fails if the job is a graph whose matrices the memory would not hold.

@@ -47,7 +47,7 @@ impl Options {
 
     /// The two sets of scenarios share no seed.
     fn first_seed(&self) -> u64 {
-        if self.choosing { 0 } else { 7_000_000 }
+        if self.choosing { 0 } else { 8_000_000 }
     }
 }
 

@@ -43,6 +43,19 @@ fn a_far_number_that_looks_like_a_code_is_one() {
 }
 
 #[test]
+fn a_nine_past_a_short_scale_is_a_code_unless_it_is_planned_or_a_tail() {
+    let likert = |z: f64| (3.0 + z).round().clamp(1.0, 5.0);
+    assert_eq!(guessed(0, likert, &[9.0; 12]), ["9"]);
+    assert_eq!(
+        guessed(0, |z| f64::from(z > 0.0), &[8.0, 8.0, 9.0, 9.0]),
+        ["8", "9"]
+    );
+    assert!(guessed(0, likert, &[9.0; 2]).is_empty());
+    assert!(guessed(0, likert, &[9.0; 100]).is_empty());
+    assert!(guessed(0, |z| 3.0 * f64::from(z > 0.0), &[9.0; 12]).is_empty());
+}
+
+#[test]
 fn real_extremes_stay() {
     let age = |z: f64| (55.0 + 15.0 * z).round().clamp(18.0, 95.0);
     for seed in 0..50 {

@@ -54,6 +54,11 @@ pub trait GraphLearner: Send + Sync {
         false
     }
 
+    /// Whether it can learn from categorical columns.
+    fn takes_categories(&self) -> bool {
+        true
+    }
+
     /// Learns one graph from a cold start.
     fn learn(
         &self,

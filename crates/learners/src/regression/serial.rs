@@ -13,8 +13,11 @@ use super::data::Whitening;
 use super::stepwise::best_model;
 use super::{Replicate, TermData};
 
-/// Nearer to 1, nothing would be left of a trend or of the intercept.
-const MOST_CARRIED: f64 = 0.95;
+/// Errors that carry over more than this may well wander, since chance terms then hide the rest.
+const WANDERING: f64 = 0.95;
+
+/// What is taken for those. At 1, nothing would be left of a trend or of the intercept.
+const NEARLY_ALL: f64 = 0.999;
 
 impl TermData {
     /// The same with the response and μ's columns less a share of the row before, and that share:
@@ -33,7 +36,12 @@ impl TermData {
         else {
             return (self, 0.0);
         };
-        let (mut design, carried) = (self.into_design(), carried.min(MOST_CARRIED));
+        let carried = if carried > WANDERING {
+            NEARLY_ALL
+        } else {
+            carried
+        };
+        let mut design = self.into_design();
         let whitening = Carried(carried);
         for values in [&mut design.response]
             .into_iter()

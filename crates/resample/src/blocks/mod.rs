@@ -9,9 +9,10 @@ mod keys;
 mod option;
 mod probes;
 
-use dataset::{Column, Table};
+use dataset::{Column, Factor, Table, Values};
 
 use crate::{Error, Population};
+use design_effect::Groups;
 pub use option::Blocks;
 use probes::{Probes, Serial};
 
@@ -24,7 +25,7 @@ const ROWS_SCREENED: u32 = 20_000;
 /// What was decided about a table's rows.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Dependence {
-    /// The choice that gives this result again. It is never [`Blocks::Auto`].
+    /// The choice that gives this result again.
     pub blocks: Blocks,
     /// Each row's group, numbered from 0, if rows are drawn in groups.
     pub labels: Option<Vec<u32>>,
@@ -85,7 +86,7 @@ impl Dependence {
         Self {
             blocks: Blocks::Length(length),
             labels: Some(labels.collect()),
-            design_effect: probes.design_effect(length),
+            design_effect: probes.design_effect(Groups::Runs(length)),
             note: serial.map(
                 |Serial {
                      autocorrelation, ..
@@ -97,6 +98,20 @@ impl Dependence {
                     )
                 },
             ),
+        }
+    }
+
+    /// The rows of `table` in the groups that a column of `subjects` gives, which has no missing cell.
+    pub fn of_subjects(table: &Table, subjects: &Column) -> Self {
+        let labels = match &subjects.values {
+            Values::Numeric(numbers) => Factor::from_numbers(numbers).codes,
+            Values::Categorical(factor) => factor.codes.clone(),
+        };
+        Self {
+            blocks: Blocks::Auto,
+            design_effect: Probes::of(table, None).design_effect(Groups::Labelled(&labels)),
+            labels: Some(labels),
+            note: None,
         }
     }
 
@@ -123,7 +138,7 @@ impl Dependence {
 }
 
 /// At most `most` of the `items`, evenly spaced.
-fn spaced<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
+pub(crate) fn spaced<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
     let count = items.len().min(most);
     (0..count).map(move |k| &items[k * items.len() / count])
 }

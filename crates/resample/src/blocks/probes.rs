@@ -7,7 +7,7 @@ use ndarray::Array2;
 use numerics::dense::SparseRegression;
 use numerics::{NormalScores, simd};
 
-use super::design_effect::design_effect;
+use super::design_effect::{Groups, design_effect};
 use super::keys::sort_keys;
 use super::spaced;
 use crate::correlated::normalize;
@@ -157,19 +157,22 @@ impl Probes {
         let longest = self.rows / FEWEST_BLOCKS;
         let decades = std::iter::successors(Some(1), |decade| Some(10 * decade));
         let lengths = decades.flat_map(|decade| [20, 30, 50, 100].map(|length| length * decade));
-        let holds =
-            |&length: &usize| length as f64 >= WORTH_OF_A_BLOCK * design_effect(&columns, length);
+        let holds = |&length: &usize| {
+            length as f64 >= WORTH_OF_A_BLOCK * design_effect(&columns, Groups::Runs(length))
+        };
         let length = lengths.take_while(|&length| length < longest).find(holds);
         let length = length.unwrap_or(longest);
-        (is_clear || design_effect(&columns, length) > LEAST_DESIGN_EFFECT).then(|| Serial {
-            autocorrelation: serial[serial.len() / 2].0,
-            length,
-        })
+        (is_clear || design_effect(&columns, Groups::Runs(length)) > LEAST_DESIGN_EFFECT).then(
+            || Serial {
+                autocorrelation: serial[serial.len() / 2].0,
+                length,
+            },
+        )
     }
 
-    /// The design effect of runs of `length` rows.
-    pub(super) fn design_effect(&self, length: usize) -> f64 {
-        design_effect(&Vec::from_iter(&self.free), length)
+    /// The design effect of these `groups`.
+    pub(super) fn design_effect(&self, groups: Groups<'_>) -> f64 {
+        design_effect(&Vec::from_iter(&self.free), groups)
     }
 
     /// Each free column's autocorrelation at lag 1 without drift: its own, and given its partners.

@@ -118,7 +118,7 @@ fn blemishes(study: &Study, verdict: &mut Verdict) -> Result<()> {
     let (none, adjust) = (json!({}), json!({ "adjust": "batch" }));
     let clr = json!({ "transform": "clr" });
     // What is wrong, the flags and rows to run with, and the loss of F1 that is allowed.
-    let cases: [(&str, Spoil, &Value, &[usize], f64); 9] = [
+    let cases: [(&str, Spoil, &Value, &[usize], f64); 11] = [
         (
             "a row in other units",
             Draft::row_in_other_units,
@@ -129,6 +129,14 @@ fn blemishes(study: &Study, verdict: &mut Verdict) -> Result<()> {
         ("2% of rows coded", Draft::coded_rows, &none, USUAL, 0.03),
         ("2% of cells coded", Draft::coded_cells, &none, USUAL, 0.03),
         ("2% of cells wild", Draft::wild_cells, &none, USUAL, 0.03),
+        (
+            "3% of rows shifted",
+            Draft::shifted_rows,
+            &none,
+            USUAL,
+            0.03,
+        ),
+        ("random walks", Draft::walks, &none, USUAL, 0.03),
         ("log-normal margins", Draft::log_normal, &none, USUAL, 0.03),
         ("a sorted file", Draft::sorted, &none, USUAL, 0.03),
         (

@@ -77,6 +77,18 @@ impl Draft {
         self.change_rows(self.rows() / 50, |_| -999.0);
     }
 
+    /// Failed records, no cell of which is wild.
+    pub(super) fn shifted_rows(&mut self) {
+        self.change_rows(self.rows() / 33, |x| x + 3.0);
+    }
+
+    /// Makes each column the running total of its cells, like a price of its returns.
+    pub(super) fn walks(&mut self) {
+        for column in &mut self.columns {
+            (1..column.len()).for_each(|row| column[row] += column[row - 1]);
+        }
+    }
+
     pub(super) fn coded_cells(&mut self) {
         self.change_cells(|x, stream| if stream.random_bool(0.02) { -999.0 } else { x });
     }

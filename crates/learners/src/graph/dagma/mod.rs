@@ -101,6 +101,10 @@ impl GraphLearner for Dagma {
         ))
     }
 
+    fn takes_categories(&self) -> bool {
+        false
+    }
+
     fn shrinks(&self) -> bool {
         true
     }

@@ -11,6 +11,9 @@ use super::margins::Margin;
 use super::missing::{self, Incomplete};
 use super::{Moments, Sample, Transform, basis};
 
+/// Past this many columns, their products are a good part of a fit.
+const MANY: usize = 256;
+
 /// The view's columns and then the adjusters, centred and scaled to unit length over their observed
 /// cells. A column with censored cells holds its normal scores instead.
 pub(super) struct Columns {
@@ -38,7 +41,7 @@ impl Columns {
                 view.gather(variable, numbers, block);
                 basis::expand(block, curves, &mut ranks);
                 match source.margins[variable] {
-                    Margin::Values => {
+                    Margin::Values | Margin::Categories => {
                         let parts = source.composition.iter();
                         parts.for_each(|parts| parts.take_logs(block, view.rows()));
                     }
@@ -102,6 +105,8 @@ impl Columns {
             return Moments::of_covariance(covariance, rows).in_units(&self.deviations);
         } else if sample.threads == Threads::Pool {
             dense::par_gram(x)
+        } else if sample.source.preparation.allows_rounding && width > MANY {
+            dense::single_gram(x.mapv(|x| x as f32).view()).mapv(f64::from)
         } else {
             dense::gram(x)
         };

@@ -92,8 +92,7 @@ impl GraphData {
 
     fn of_whole(whole: Sample, decisions: Decisions) -> Self {
         let Decisions { readings, holes } = decisions;
-        let mut warnings = Vec::from_iter(readings.warnings());
-        warnings.extend(warnings::about(&whole, holes));
+        let mut warnings = warnings::about(&whole, holes);
         warnings.extend(hints::about(&whole));
         Self {
             whole,

@@ -18,7 +18,7 @@ pub enum Error {
     #[error("the variables and their levels make {0} columns, past the limit of {max}; merge levels or leave some columns out", max = limits::COLUMNS)]
     TooManyColumns(usize),
     /// A variable has more levels than [`limits::LEVELS`].
-    #[error("column `{column}` has {levels} levels, past the limit of {max}; merge levels or leave it out", max = limits::LEVELS)]
+    #[error("column `{column}` has {levels} levels, past the limit of {max}; merge levels, leave it out, or give it as --group if it names subjects", max = limits::LEVELS)]
     TooManyLevels {
         /// Its name.
         column: String,

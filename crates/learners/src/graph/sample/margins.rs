@@ -2,18 +2,18 @@
 //!
 //! A wrong scale invents edges, because a column then fails to separate its neighbours. Skewed
 //! margins call for normal scores, but those bend relations that are linear under skewed noise. A
-//! column of few values may be cut from a hidden continuous one, or be a cause as it stands. So
-//! each choice is left to the relations between the columns.
+//! column of few values may be cut from a hidden continuous one, or be a cause as it stands, or
+//! hold codes in no order. So each choice is left to the relations between the columns.
 
-use dataset::{Column, Table};
+use dataset::{Column, Factor, Table};
 use numerics::special::normal_tail;
 use numerics::{NormalScores, simd};
 use rayon::prelude::*;
 use resample::correlated::normalize;
 
 use super::adjusters::Adjusters;
-use super::latent;
 use super::relations::{MISFIT, Relations};
+use super::{Preparation, latent};
 
 /// The chance that any column of a normal table is taken for another kind.
 const FALSE_ALARM: f64 = 0.001;
@@ -31,6 +31,9 @@ const COARSE: f64 = 0.98;
 /// ceiling.
 const SHORT_SCALE: usize = 12;
 
+/// More short scales than this are a battery of items or genotypes, and not codes.
+const MOST_CODED: usize = 100;
+
 /// How a numeric column is read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Margin {
@@ -40,6 +43,8 @@ pub(super) enum Margin {
     Scores,
     /// As the normal variable of which its ties are intervals.
     Latent,
+    /// As codes for categories.
+    Categories,
 }
 
 /// What a numeric column looks like on its own.
@@ -52,8 +57,9 @@ struct Shape {
     information: f64,
 }
 
-/// The margin of each column, judged on `rows` given the `adjusters`.
-pub(super) fn choose(table: &Table, rows: &[u32], adjusters: &Adjusters) -> Vec<Margin> {
+/// The margin of each column, judged on `rows` given what is adjusted for.
+pub(super) fn choose(table: &Table, rows: &[u32], preparation: &Preparation) -> Vec<Margin> {
+    let adjusters = &Adjusters::of(preparation, rows);
     let mut margins = vec![Margin::Values; table.columns().len()];
     let level = FALSE_ALARM / margins.len() as f64;
     let shape = |ranks: &mut NormalScores, (variable, column): (usize, &Column)| {
@@ -66,15 +72,32 @@ pub(super) fn choose(table: &Table, rows: &[u32], adjusters: &Adjusters) -> Vec<
     let those = |holds: fn(&Shape) -> bool| {
         Vec::from_iter((0..shapes.len()).filter(|&k| holds(&shapes[k])))
     };
-    let skewed = those(|shape| !shape.is_normal && shape.values > 2);
+    let mut skewed = those(|shape| !shape.is_normal && shape.values > 2);
     let binary = those(|shape| shape.values == 2);
-    let scales = those(|shape| shape.is_coarse() && (3..=SHORT_SCALE).contains(&shape.values));
+    let mut scales = those(|shape| shape.is_coarse() && (3..=SHORT_SCALE).contains(&shape.values));
     if skewed.is_empty() && binary.is_empty() && scales.is_empty() {
         return margins;
     }
 
     let columns = variables.iter().map(|&variable| &table.columns()[variable]);
     let relations = Relations::of(columns.collect(), rows, adjusters);
+    if preparation.allows_categories && !preparation.nonlinear && scales.len() <= MOST_CODED {
+        let is_coded = |&k: &usize| {
+            let numbers = gather(&table.columns()[variables[k]], rows).expect("it is numeric");
+            relations.is_unordered(
+                k,
+                &Factor::from_numbers(&numbers),
+                level / scales.len() as f64,
+                preparation.design_effect,
+            )
+        };
+        let coded: Vec<usize> = scales.par_iter().copied().filter(is_coded).collect();
+        coded
+            .iter()
+            .for_each(|&k| margins[variables[k]] = Margin::Categories);
+        scales.retain(|k| !coded.contains(k));
+        skewed.retain(|k| !coded.contains(k));
+    }
     let have_floors = 2 * skewed.iter().filter(|&&k| shapes[k].has_floor()).count() > skewed.len();
     let are_linear = skewed.is_empty()
         || relations.are_straighter_as_values(&skewed, have_floors)

@@ -7,6 +7,7 @@ mod abundances;
 mod adjusters;
 mod basis;
 mod categories;
+mod changes;
 mod coefficients;
 mod columns;
 mod completed;
@@ -41,6 +42,7 @@ use resample::{Redrawn, View};
 
 use adjusters::Adjusters;
 pub use categories::Categories;
+pub use changes::{changes, wanders};
 pub use coefficients::edge_coefficients;
 pub use data::{GraphData, leave_out_mostly_missing};
 pub use error::Error;

@@ -29,6 +29,11 @@ pub struct Preparation {
     pub nonlinear: bool,
     /// Whether it gets twice as many, as a learner may [need](crate::graph::GraphLearner::needs_fine_curves).
     pub fine_curves: bool,
+    /// Whether numbers may turn out to be codes, which needs a learner that takes categories.
+    pub allows_categories: bool,
+    /// Whether a large subsample's correlations may be in single precision. That is enough for a learner
+    /// that [shrinks](crate::graph::GraphLearner::shrinks), but would hide exact relations from the others.
+    pub allows_rounding: bool,
     /// Columns that everything is conditioned on, and that are not nodes.
     pub adjust: Vec<Column>,
     /// How many of the last columns are [earlier values](super::with_lags) of the others.
@@ -45,6 +50,8 @@ impl From<Transform> for Preparation {
             transform,
             nonlinear: false,
             fine_curves: false,
+            allows_categories: true,
+            allows_rounding: false,
             adjust: Vec::new(),
             lagged: 0,
             design_effect: 1.0,

@@ -1,13 +1,24 @@
-//! The record of what the automatic transform decided.
+//! The record of what the defaults decided from the data.
 
 use std::collections::BTreeMap;
+use std::ops::Not;
 
 use dataset::wording::{count, some_of};
 use serde::{Deserialize, Serialize};
 
-/// What the automatic transform made of a table. Rows are counted from 1.
+/// What the defaults made of a table. Rows are counted from 1.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Readings {
+    /// The column that was taken to name each row's subject.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subjects: Option<String>,
+    /// Whether the columns were read as their changes from row to row.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub changes: bool,
+    /// The numeric columns that were read as categories.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub categories: Vec<String>,
     /// The columns that were read by their ranks.
     pub ranks: Vec<String>,
     /// The columns that were read as cut from a continuous scale.
@@ -32,6 +43,10 @@ impl Readings {
                 &self.latent,
                 "as cut from a continuous scale, having many ties",
             ),
+            (
+                &self.categories,
+                "as codes for categories, since other columns do not follow the numbers' order",
+            ),
         ];
         let used = scales.into_iter().filter(|(names, _)| !names.is_empty());
         used.map(|(names, how)| {
@@ -44,12 +59,17 @@ impl Readings {
         })
     }
 
-    /// A line for the wild rows, and one for the wild cells.
-    pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
+    /// A line each for the changes, the wild rows and the wild cells.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let changes = self.changes.then(|| {
+            "Most columns wander, as prices do, so that their levels correlate by chance. The graph is \
+             that of their changes from row to row; `--transform none` or `rank` takes the levels."
+                .to_owned()
+        });
         let rows = (!self.wild_rows.is_empty()).then(|| {
             format!(
-                "The graph leaves out {} far from the rest in most columns, as totals or other \
-                 units would be: {}; `--transform none` keeps every row.",
+                "The graph leaves out {} unlike the rest in most columns, as totals, other \
+                 units or failed records would be: {}; `--transform none` keeps every row.",
                 count(self.wild_rows.len(), "row"),
                 some_of(self.wild_rows.iter().map(|row| format!("data row {row}"))),
             )
@@ -66,6 +86,6 @@ impl Readings {
                 some_of(cells),
             )
         });
-        rows.into_iter().chain(cells)
+        [changes, rows, cells].into_iter().flatten()
     }
 }

@@ -1,8 +1,9 @@
 //! What the relations between numeric columns say about their scales.
 
-use dataset::Column;
-use ndarray::{Array2, ArrayView2, ShapeBuilder};
+use dataset::{Column, Factor};
+use ndarray::{Array2, ArrayView2, Axis, ShapeBuilder};
 use numerics::dense::SparseRegression;
+use numerics::special::chi_squared_tail_quantile;
 use numerics::{NormalScores, dense, simd};
 use rayon::prelude::*;
 use resample::correlated::normalize;
@@ -29,6 +30,9 @@ const AT_A_FLOOR: f64 = 4.0;
 
 /// A standardised slope below this is faint, as are those of the edges that a wrong scale invents.
 const FAINT: f64 = 0.1;
+
+/// A short scale holds codes if its order misses this share of what it explains in order.
+const OUT_OF_ORDER: f64 = 0.5;
 
 /// Numeric columns on both scales, each centred and of length 1.
 pub(super) struct Relations {
@@ -71,9 +75,8 @@ impl Relations {
         partners.sort_by(|a, b| size(b).total_cmp(&size(a)));
         partners.truncate(MOST_PARTNERS);
         // Rare values that meet in a few rows correlate far more than the usual error suggests.
-        let scores = |k: usize| &self.scores[k * self.rows..][..self.rows];
         partners.retain(|other| {
-            let products = scores(column).iter().zip(scores(*other));
+            let products = self.scores_of(column).iter().zip(self.scores_of(*other));
             let variance: f64 = products.map(|(x, y)| (x * y).powi(2)).sum();
             size(other) >= PARTNERS_FROM * variance.sqrt()
         });
@@ -126,6 +129,59 @@ impl Relations {
         }
     }
 
+    /// Whether the order of a column's values, which are these `codes`, misses a good part of what they
+    /// say about its closest partners. Each miss must be significant at this `level`, with so many rows
+    /// worth one independent row as the `design_effect` says.
+    pub(super) fn is_unordered(
+        &self,
+        column: usize,
+        codes: &Factor,
+        level: f64,
+        design_effect: f64,
+    ) -> bool {
+        let (n, counts) = (self.rows as f64, codes.counts());
+        let indicator = |(code, row): (usize, usize)| match codes.codes[row] as usize == code {
+            true => (counts[code] as f64).sqrt().recip(),
+            false => 0.0,
+        };
+        let indicators = Array2::from_shape_fn((counts.len(), self.rows), indicator);
+        let means = dense::product(indicators.view(), matrix(&self.scores, self.rows));
+        let explained = (&means * &means).sum_axis(Axis(0));
+        let mut partners = Vec::from_iter((0..explained.len()).filter(|&other| other != column));
+        partners.sort_by(|&a, &b| explained[b].total_cmp(&explained[a]));
+        partners.truncate(MOST_PARTNERS);
+
+        // Rare values that meet in a few rows must not count, so each code's own squares give its variance.
+        let least = design_effect * chi_squared_tail_quantile(level, counts.len() as f64 - 2.0);
+        let is_clear = |&&other: &&usize| {
+            let (slope, mut sums) = (
+                self.correlation[[column, other]],
+                vec![[0.0; 2]; counts.len()],
+            );
+            let cells = self.scores_of(column).iter().zip(self.scores_of(other));
+            for (&code, (x, y)) in codes.codes.iter().zip(cells) {
+                if let Some([sum, squares]) = sums.get_mut(code as usize) {
+                    *sum += y - slope * x;
+                    *squares += (y - slope * x).powi(2);
+                }
+            }
+            let usual = |count: usize| (1.0 - slope * slope) * count as f64 / n;
+            let part =
+                |([sum, squares], &count): (&[f64; 2], _)| sum * sum / squares.max(usual(count));
+            sums.iter().zip(&counts).map(part).sum::<f64>() > least
+        };
+        let in_order = |&other: &usize| self.correlation[[column, other]].powi(2);
+        let missed = partners
+            .iter()
+            .filter(is_clear)
+            .map(|other| explained[*other] - in_order(other));
+        missed.sum::<f64>() > OUT_OF_ORDER * partners.iter().map(in_order).sum::<f64>()
+    }
+
+    fn scores_of(&self, column: usize) -> &[f64] {
+        &self.scores[column * self.rows..][..self.rows]
+    }
+
     /// By how much better `column` separates its partners if it is cut from a normal variable, of
     /// which it keeps this share of the `information`, than as it stands.
     pub(super) fn evidence_of_a_cut(&self, column: usize, information: f64) -> f64 {
@@ -144,10 +200,13 @@ impl Relations {
     }
 }
 
+fn matrix(cells: &[f64], rows: usize) -> ArrayView2<'_, f64> {
+    ArrayView2::from_shape((rows, cells.len() / rows).f(), cells).expect("whole columns")
+}
+
 /// That of the column-major `cells`, whose columns are centred and of length 1.
 fn correlation(cells: &[f64], rows: usize) -> Array2<f64> {
-    let matrix = ArrayView2::from_shape((rows, cells.len() / rows).f(), cells);
-    dense::par_gram(matrix.expect("whole columns"))
+    dense::par_gram(matrix(cells, rows))
 }
 
 /// The χ² of adding `bent` to the regression of `y` on `x`, with a variance that holds for noise of

@@ -1,9 +1,8 @@
 //! What all samples of one data set share, decided once from all its rows.
 
-use dataset::{Column, Table};
+use dataset::{Column, Factor, Table};
 use graph_core::Constraints;
 
-use super::adjusters::Adjusters;
 use super::composition::Composition;
 use super::margins::{self, Margin};
 use super::{DataKind, Error, Preparation, Readings, Transform, basis, taming};
@@ -68,14 +67,12 @@ impl Source {
                 composition = Some(parts);
             }
             (Transform::Auto, _) => {
-                let rows = used_rows(&is_used);
-                let adjusters = Adjusters::of(&preparation, &rows);
-                let mut wild = taming::Wild::find(&table, &rows, &adjusters);
+                let mut wild = taming::Wild::find(&table, &used_rows(&is_used), &preparation);
                 wild.rows
                     .iter()
                     .for_each(|&row| is_used[row as usize] = false);
                 let (rows, tamed) = (used_rows(&is_used), wild.blank(&table));
-                margins = margins::choose(&tamed, &rows, &Adjusters::of(&preparation, &rows));
+                margins = margins::choose(&tamed, &rows, &preparation);
                 if preparation.nonlinear {
                     // Curves are of the cells as they are seen.
                     let latent = margins.iter_mut().filter(|x| **x == Margin::Latent);
@@ -86,6 +83,7 @@ impl Source {
                 if !wild.is_empty() {
                     table = wild.blank(&table).into_owned();
                 }
+                table = with_categories(table, &margins);
             }
             (Transform::Rank, _) => margins.fill(Margin::Scores),
             (Transform::None, _) => {}
@@ -151,6 +149,17 @@ impl Source {
     }
 }
 
+fn with_categories(table: Table, margins: &[Margin]) -> Table {
+    let read = |(column, margin): (Column, &Margin)| match (column.numbers(), margin) {
+        (Some(codes), Margin::Categories) => {
+            Column::categorical(&column.name, Factor::from_numbers(codes))
+        }
+        _ => column,
+    };
+    let columns = table.into_columns().into_iter().zip(margins).map(read);
+    Table::new(columns.collect()).expect("the names are the same")
+}
+
 fn record(table: &Table, wild: &taming::Wild, margins: &[Margin]) -> Readings {
     let names = || table.names().map(str::to_owned);
     let read_as = |margin| {
@@ -162,8 +171,10 @@ fn record(table: &Table, wild: &taming::Wild, margins: &[Margin]) -> Readings {
     Readings {
         ranks: read_as(Margin::Scores),
         latent: read_as(Margin::Latent),
+        categories: read_as(Margin::Categories),
         wild_rows: from_one(&wild.rows),
         wild_cells: cells.filter(|(_, rows)| !rows.is_empty()).collect(),
+        ..Readings::default()
     }
 }
 

@@ -9,6 +9,7 @@ use dataset::{Column, Table, Values};
 use rayon::prelude::*;
 use resample::wild;
 
+use super::Preparation;
 use super::adjusters::Adjusters;
 
 /// Ranks bound a wild cell well enough, unless more than this share of the column is wild.
@@ -22,9 +23,10 @@ pub(super) struct Wild {
 }
 
 impl Wild {
-    /// What is wild among `rows`, both as it is and given the `adjusters`.
-    pub(super) fn find(table: &Table, rows: &[u32], adjusters: &Adjusters) -> Self {
-        let mut wild = Self::in_table(table);
+    /// What is wild among `rows`, both as it is and given what is adjusted for, and the
+    /// [misfits](wild::misfits) among the other rows.
+    pub(super) fn find(table: &Table, rows: &[u32], preparation: &Preparation) -> Self {
+        let (mut wild, adjusters) = (Self::in_table(table), Adjusters::of(preparation, rows));
         if !adjusters.basis.is_empty() && !wild.is_empty() {
             let mut columns = table.take(rows).into_columns();
             for column in &mut columns {
@@ -40,6 +42,20 @@ impl Wild {
                 cells.retain(|row| holds(still, row));
             }
         }
+        let mut tame = rows.to_vec();
+        tame.retain(|row| wild.rows.binary_search(row).is_err());
+        let adjust = |rows: &[u32], cells: &mut [f64]| {
+            let adjusters = Adjusters::of(preparation, rows);
+            cells
+                .chunks_mut(rows.len())
+                .for_each(|column| adjusters.remove_from(column));
+        };
+        wild.rows.extend(wild::misfits(
+            &Vec::from_iter(table.columns()),
+            &tame,
+            adjust,
+        ));
+        wild.rows.sort_unstable();
         for cells in &mut wild.cells {
             cells.retain(|row| wild.rows.binary_search(row).is_err());
         }

@@ -3,10 +3,14 @@
 //! Distances are from the median. A value is wild if it lies beyond a fence *and* beyond a gap, so
 //! the tail of a skewed or heavy-tailed column, which thins out by degrees, stays.
 
+mod misfits;
+
 use std::ops::RangeInclusive;
 
 use dataset::{Column, Table};
 use rayon::prelude::*;
+
+pub use misfits::misfits;
 
 /// The share of the values off the median that lie within one *spread* of it.
 const BULK: f64 = 0.8;
