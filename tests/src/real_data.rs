@@ -184,6 +184,25 @@ fn numbers_in_no_order_are_read_as_categories() {
 }
 
 #[test]
+fn a_table_of_codes_gives_the_graph_of_its_categories() {
+    let noise = dag(2000, 8, 0.0, 2).table;
+    // Each column mostly repeats the one before under other codes, or in the same order.
+    let mut codes = vec![0; noise.rows()];
+    let table = changed(&noise, |x, row, place| {
+        let kept = [[1, 3, 0, 2], [0, 1, 2, 3]][usize::from(place > 4)][codes[row]];
+        codes[row] = if place > 0 && x < 0.3 {
+            kept
+        } else {
+            (x * 1e4).rem_euclid(4.0) as usize
+        };
+        codes[row] as f64
+    });
+    let auto = run(json!({ "command": "learn" }), &table);
+    let told = run(json!({ "command": "learn", "categorical": "all" }), &table);
+    assert_eq!((&auto.graph, edges(&auto)), (&told.graph, 7));
+}
+
+#[test]
 fn skewed_margins_are_ranked_but_skewed_noise_is_not() {
     let table = clean().table;
     let outcome = stars(&changed(&table, |x, _, _| (1.5 * x).exp()));

@@ -34,6 +34,10 @@ const SHORT_SCALE: usize = 12;
 /// More short scales than this are a battery of items or genotypes, and not codes.
 const MOST_CODED: usize = 100;
 
+/// The share of its scales that must be codes for a table to be categorical throughout: if the others
+/// do not seem to be cut from continuous variables, and if they do.
+const CODED_THROUGHOUT: [f64; 2] = [0.15, 0.4];
+
 /// How a numeric column is read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Margin {
@@ -81,43 +85,47 @@ pub(super) fn choose(table: &Table, rows: &[u32], preparation: &Preparation) -> 
 
     let columns = variables.iter().map(|&variable| &table.columns()[variable]);
     let relations = Relations::of(columns.collect(), rows, adjusters);
-    if preparation.allows_categories && !preparation.nonlinear && scales.len() <= MOST_CODED {
-        let is_coded = |&k: &usize| {
-            let numbers = gather(&table.columns()[variables[k]], rows).expect("it is numeric");
-            relations.is_unordered(
-                k,
-                &Factor::from_numbers(&numbers),
-                level / scales.len() as f64,
-                preparation.design_effect,
-            )
-        };
-        let coded: Vec<usize> = scales.par_iter().copied().filter(is_coded).collect();
-        coded
+    let is_coded = |&k: &usize| {
+        let numbers = gather(&table.columns()[variables[k]], rows).expect("it is numeric");
+        let (codes, level) = (Factor::from_numbers(&numbers), level / scales.len() as f64);
+        relations.is_unordered(k, &codes, level, preparation.design_effect)
+    };
+    let may_be_coded =
+        preparation.allows_categories && !preparation.nonlinear && scales.len() <= MOST_CODED;
+    let suspects = if may_be_coded { &scales[..] } else { &[] };
+    let coded: Vec<usize> = suspects.par_iter().copied().filter(is_coded).collect();
+    let share_coded = coded.len() as f64 / scales.len() as f64;
+    scales.retain(|k| !coded.contains(k));
+    skewed.retain(|k| !coded.contains(k));
+
+    let are_cut = |kind: &[usize]| {
+        let evidence = |&k: &usize| relations.evidence_of_a_cut(k, shapes[k].information);
+        kind.iter().map(evidence).sum::<f64>() > MISFIT
+    };
+    // Some codes are in a fitting order by chance, so a table of short scales is judged as a whole.
+    if shapes.iter().all(|shape| shape.values <= SHORT_SCALE)
+        && share_coded >= CODED_THROUGHOUT[usize::from(are_cut(&scales))]
+    {
+        variables
             .iter()
-            .for_each(|&k| margins[variables[k]] = Margin::Categories);
-        scales.retain(|k| !coded.contains(k));
-        skewed.retain(|k| !coded.contains(k));
+            .for_each(|&v| margins[v] = Margin::Categories);
+        return margins;
     }
+
     let have_floors = 2 * skewed.iter().filter(|&&k| shapes[k].has_floor()).count() > skewed.len();
     let are_linear = skewed.is_empty()
         || relations.are_straighter_as_values(&skewed, have_floors)
         || !have_floors && relations.are_sparser_as_values();
-    if !are_linear {
-        for &k in &skewed {
-            margins[variables[k]] = if shapes[k].has_floor() {
-                Margin::Latent
-            } else {
-                Margin::Scores
-            };
+    let mut read = |k: usize, margin| margins[variables[k]] = margin;
+    for &k in skewed.iter().filter(|_| !are_linear) {
+        match shapes[k].has_floor() {
+            true => read(k, Margin::Latent),
+            false => read(k, Margin::Scores),
         }
     }
-    for kind in [binary, scales] {
-        let evidence = |&k: &usize| relations.evidence_of_a_cut(k, shapes[k].information);
-        if kind.iter().map(evidence).sum::<f64>() > MISFIT {
-            kind.iter()
-                .for_each(|&k| margins[variables[k]] = Margin::Latent);
-        }
-    }
+    let cut = [binary, scales].into_iter().filter(|kind| are_cut(kind));
+    cut.flatten().for_each(|k| read(k, Margin::Latent));
+    coded.into_iter().for_each(|k| read(k, Margin::Categories));
     margins
 }
 
