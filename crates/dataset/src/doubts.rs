@@ -16,8 +16,10 @@ pub(crate) fn few_integers(table: &Table) -> Option<String> {
         (values.len() >= 3 && values.iter().all(|x| x.fract() == 0.0)).then_some(&column.name)
     });
     let names = list(&Some(Vec::from_iter(suspects)).filter(|names| !names.is_empty())?);
-    let doubt = "with only three to five whole values; if those are categories, use --categorical";
-    Some(format!("read {names} as numeric, {doubt}"))
+    let doubt = "if those are categories, use --categorical";
+    Some(format!(
+        "only three to five whole numbers occur in {names}; {doubt}"
+    ))
 }
 
 fn about(column: &Column, doubt: &str) -> String {

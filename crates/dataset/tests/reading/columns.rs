@@ -33,7 +33,7 @@ fn what_only_labels_rows_is_left_out_with_a_note() {
         "5 rows, 3 numeric columns; left out `id`, `who`"
     );
     insta::assert_snapshot!(loaded.notes.join("\n"), @"
-    read `Grade` as numeric, with only three to five whole values; if those are categories, use --categorical
+    only three to five whole numbers occur in `Grade`; if those are categories, use --categorical
     left out `id` (numbers that name the rows); to keep a column, name it in --columns
     left out `who` (text that differs in most rows); to keep a column, name it in --columns
     ");
