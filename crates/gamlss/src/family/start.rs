@@ -87,6 +87,11 @@ impl Likelihood {
         let constants = constants.map(|(&link, value)| vec![finite_predictor(link, value)]);
         std::iter::once(eta).chain(constants).collect()
     }
+
+    /// The same with a constant for μ too.
+    pub(crate) fn constant_start(&self) -> Vec<Vec<f64>> {
+        self.start(|target| vec![crate::basis::mean(target)])
+    }
 }
 
 /// g(y), or where y may lie at an end of μ's range, g of a value halfway to the mean.

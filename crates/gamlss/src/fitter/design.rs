@@ -130,7 +130,8 @@ impl Design {
         });
     }
 
-    fn weights_of<'a>(&'a self, block: &'a Block) -> &'a [f64] {
+    /// The prior weights, with 0 for a row that tells nothing of this `block`'s parameter.
+    pub(super) fn weights_of<'a>(&'a self, block: &'a Block) -> &'a [f64] {
         block.informing.as_deref().unwrap_or(&self.weights)
     }
 

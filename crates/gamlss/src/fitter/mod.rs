@@ -164,7 +164,7 @@ pub struct Fitter {
     pub reuses_curvature: bool,
     /// Whether ν and τ keep their starting values to the end, in a fit with penalties.
     pub(crate) keeps_shapes: bool,
-    /// Whether μ's random effects may be integrated out by [`quadrature`].
+    /// Whether μ's random effects are integrated out, by [`quadrature`] or for the sake of the [`spread`].
     pub(crate) integrates: bool,
     search: Search,
     smoother: Smoother,
@@ -281,11 +281,6 @@ impl Fitter {
         diagnosis::collapsed_rows(&self.search, likelihood, true)
     }
 
-    /// Whether the last fit used [`quadrature`].
-    pub(crate) fn has_integrated(&self) -> bool {
-        self.smoother.has_integrated()
-    }
-
     /// Frees the memory that only another fit would use. What is known of the last one remains.
     pub fn shrink(&mut self) {
         self.search.shrink();
@@ -317,9 +312,8 @@ impl Fitter {
     fn begin_cold(&mut self, likelihood: &Likelihood) -> bool {
         let design = &self.search.design;
         let regressed = likelihood.start(|target| design.nearest_location(target));
-        let mean = |target: &[f64]| vec![numerics::simd::sum(target) / target.len() as f64];
         self.search.begin(likelihood, &regressed)
-            || self.search.begin(likelihood, &likelihood.start(mean))
+            || self.search.begin(likelihood, &likelihood.constant_start())
     }
 
     /// Alternates between choosing the penalties and stepping, until neither changes anything.

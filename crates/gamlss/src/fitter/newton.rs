@@ -264,20 +264,24 @@ impl Search {
         Some(gain)
     }
 
-    /// Whether the trial moves some predictor further than [`LONGEST_MOVE`] allows.
+    /// Whether the trial moves some predictor further than [`LONGEST_MOVE`] allows. Rows that tell
+    /// nothing of it do not count, since no damping holds a smooth back where there are only those.
     fn leaps(&self, likelihood: &Likelihood) -> bool {
-        let too_far = |(now, next): (&f64, &f64)| (next - now).abs() > LONGEST_MOVE + now.abs();
-        let mut predictors = likelihood
-            .links()
-            .iter()
-            .zip(self.eta.iter().zip(&self.trial_eta));
-        predictors.any(|(link, (now, next))| {
-            link.is_dimensionless()
-                && now
-                    .iter()
-                    .zip(next)
-                    .fold(false, |any, row| any | too_far(row))
-        })
+        let too_far = |((now, next), weight): ((&f64, &f64), &f64)| {
+            (*weight > 0.0) & ((next - now).abs() > LONGEST_MOVE + now.abs())
+        };
+        let leaps = |(k, block): (usize, _)| {
+            let (now, next) = (&self.eta[k], &self.trial_eta[k]);
+            let weights = if now.len() == 1 {
+                &[1.0]
+            } else {
+                self.design.weights_of(block)
+            };
+            let rows = now.iter().zip(next).zip(weights);
+            likelihood.links()[k].is_dimensionless()
+                && rows.fold(false, |any, row| any | too_far(row))
+        };
+        self.design.blocks.iter().enumerate().any(leaps)
     }
 
     /// Sums the evaluation's rows into the gradient, and `anew` into the curvature, and tells whether

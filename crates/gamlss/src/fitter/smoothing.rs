@@ -94,10 +94,6 @@ impl Smoother {
         Self { parts, updates: 0 }
     }
 
-    pub(super) fn has_integrated(&self) -> bool {
-        self.parts.iter().any(|part| !part.points.is_empty())
-    }
-
     /// Chooses every penalty anew at the search's point, and tells whether they have settled.
     pub(super) fn update(&mut self, search: &mut Search, likelihood: &Likelihood) -> bool {
         self.updates += 1;
@@ -166,7 +162,7 @@ impl Part {
             terms.retreat(&shares, &sizes, &precisions, penalty);
             terms.choose(&model, penalty, 0);
         }
-        if has_effects && self.points.is_empty() {
+        if has_effects && self.may_integrate && self.points.is_empty() {
             terms.tilt(search, &model, likelihood, None);
         }
         is_current && largest_change(&dfs, &terms.dfs()) < SETTLED

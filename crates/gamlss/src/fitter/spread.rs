@@ -12,7 +12,8 @@ use super::working::mean_weight;
 use crate::family::Parameter::{Mu, Sigma};
 use crate::family::{Detail, Likelihood};
 
-const STEP: f64 = 1e-6;
+/// The step of a difference; and that where the curvatures may themselves be differences.
+const STEPS: [f64; 2] = [1e-6, 1e-3];
 
 /// Sets the search's stiffness, and returns what each row's score for σ gains, for μ's random terms
 /// and its `other_df` besides them. The terms that are `integrated` have had their share.
@@ -42,6 +43,7 @@ pub(super) fn correct(
     }
     let scale = mean_weight(likelihood);
     for ((slope, spread), stiff) in slopes(search, likelihood)
+        .into_iter()
         .zip(&mut spreads)
         .zip(&mut stiffness)
     {
@@ -70,12 +72,13 @@ fn shared_out(df: f64, weights: &[f64]) -> Vec<f64> {
 }
 
 /// The slope of each row's information about μ, in σ's predictor.
-fn slopes(search: &mut Search, likelihood: &Likelihood) -> impl Iterator<Item = f64> + use<> {
+fn slopes(search: &mut Search, likelihood: &Likelihood) -> Vec<f64> {
     let sigma = &search.eta[Sigma.index()];
-    let step = match likelihood.links()[Sigma.index()].is_dimensionless() {
-        true => STEP,
-        false => STEP * sum(sigma).abs() / sigma.len() as f64,
+    let unit = match likelihood.links()[Sigma.index()].is_dimensionless() {
+        true => 1.0,
+        false => sum(sigma).abs() / sigma.len() as f64,
     };
+    let step = unit * STEPS[usize::from(!likelihood.response().is_plain())];
     let moved: Vec<f64> = sigma.iter().map(|eta| eta + step).collect();
     let mut eta: Vec<&[f64]> = search.eta.iter().map(Vec::as_slice).collect();
     eta[Sigma.index()] = &moved;
@@ -84,10 +87,6 @@ fn slopes(search: &mut Search, likelihood: &Likelihood) -> impl Iterator<Item = 
         Some(_) => rows.weight(Mu),
         None => rows.curvature(Mu, Mu),
     });
-    Vec::from_iter(
-        here.iter()
-            .zip(there)
-            .map(|(here, there)| (there - here) / step),
-    )
-    .into_iter()
+    let slope = |(here, there): (&f64, &f64)| (there - here) / step;
+    here.iter().zip(there).map(slope).collect()
 }

@@ -173,7 +173,9 @@ impl Terms {
             }
         }
         if likelihood.links().len() > 1 {
-            let df = model.unpenalised + self.curves.iter().map(|curve| curve.fit.df).sum::<f64>();
+            // Quadrature is over the random effects alone, as in maximum likelihood.
+            let others = model.unpenalised + self.curves.iter().map(|of| of.fit.df).sum::<f64>();
+            let df = if integrated.is_empty() { others } else { 0.0 };
             let gains = spread::correct(search, likelihood, &self.variances, df, &integrated);
             rows.push((Parameter::Sigma, gains));
         }

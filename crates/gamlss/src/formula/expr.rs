@@ -174,18 +174,11 @@ impl Expr {
 
     /// The names of the columns that are read, with repeats.
     pub(crate) fn names(&self) -> Vec<&str> {
-        match self {
-            Self::Name(name) => vec![name],
-            Self::Call(_, arguments) => arguments.iter().flat_map(|a| a.value.names()).collect(),
-            Self::Bracketed(inner) | Self::Unary(_, inner) => inner.names(),
-            Self::Chain(first, rest) => {
-                let operands = [&**first]
-                    .into_iter()
-                    .chain(rest.iter().map(|link| &link.1));
-                operands.flat_map(Self::names).collect()
-            }
-            Self::Number(_) | Self::Bool(_) | Self::Text(_) | Self::Dot => Vec::new(),
-        }
+        let names = self.parts().into_iter().filter_map(|part| match part {
+            Self::Name(name) => Some(name.as_str()),
+            _ => None,
+        });
+        names.collect()
     }
 
     /// The expressions directly inside it.

@@ -17,8 +17,8 @@ const FEW_ROWS: f64 = 10.0;
 /// A curve that is stiffened keeps a degree of freedom for so many rows, and at most so many in all.
 const STIFFENED: (usize, usize) = (100, 3);
 
-const NOT_INTEGRATED: &str = "The levels of a random term in mu differ too widely for their effects to \
-    be integrated out, so its variance is approximate, and likely too small.";
+const NOT_INTEGRATED: &str = "The fit has no optimum if the random effects of mu are integrated out, so \
+    they are only estimated. Variances are then approximate, and likely too small.";
 
 /// What a search ended with.
 pub(super) struct Optimum {
@@ -47,24 +47,38 @@ impl Problem<'_> {
     fn search(self, keeps_shapes: bool) -> Result<Optimum, Error> {
         let mut fitter = Fitter::default();
         (fitter.threads, fitter.keeps_shapes) = (Threads::Pool, keeps_shapes);
-        let run = |fitter: &mut Fitter| {
-            fitter.fit_compact(
-                self.likelihood,
-                self.predictors,
-                Start::Cold,
-                self.cancelled,
-            )
+        let run = |fitter: &mut Fitter, start: Start<'_>| {
+            fitter.fit_compact(self.likelihood, self.predictors, start, self.cancelled)
         };
-        let (mut fit, mut note) = (run(&mut fitter), None);
-        if !fit.converged() && fitter.has_integrated() {
+        let (mut fit, mut note) = (run(&mut fitter, Start::Cold), None);
+        if !(fit.converged() || keeps_shapes)
+            && let Some(eta) = self.plain_optimum()
+        {
+            fit = run(&mut fitter, Start::Warm(&eta));
+        }
+        if !fit.converged() && !self.predictors[0].random.is_empty() {
             fitter.integrates = false;
-            fit = run(&mut fitter);
+            fit = run(&mut fitter, Start::Cold);
             note = fit.converged().then(|| NOT_INTEGRATED.to_owned());
         }
         match fit.failure {
             Some(Failure::Cancelled) => Err(Error::Cancelled),
             _ => Ok(Optimum { fit, fitter, note }),
         }
+    }
+
+    /// The linear predictors of the fit without any curves and random terms, if there are such. They
+    /// are a slower start than least squares, but a safer one.
+    fn plain_optimum(self) -> Option<Vec<Vec<f64>>> {
+        self.predictors.iter().find(|of| of.is_penalised())?;
+        let plain = Vec::from_iter(self.predictors.iter().map(Compact::clone).map(|mut of| {
+            (of.smooths.iter_mut()).for_each(|curve| curve.smoothing = Smoothing::Df(0.0));
+            of.random.clear();
+            of
+        }));
+        let start = Start::Warm(&self.likelihood.constant_start());
+        let fit = Fitter::default().fit_compact(self.likelihood, &plain, start, self.cancelled);
+        fit.converged().then_some(fit.linear_predictors)
     }
 
     /// Hurvich and Tsai's corrected AIC.

@@ -111,3 +111,35 @@ fn a_generalised_gamma_near_its_limit_is_a_power_law() {
     assert_near(law.quantile(0.25), 1.5, 1e-4);
     assert_near(law.cdf(1.5), 0.25, 1e-4);
 }
+
+#[test]
+fn smooths_of_a_few_claims_among_zeros_converge() {
+    for seed in 0..6 {
+        let [x, z, noise, chance] = [0, 1, 2, 3].map(|k| normals(10 * seed + k));
+        let y = |row: usize| f64::from(chance[row] > 1.4) * (7.0 + noise[row]).exp();
+        let (x, z) = (|row: usize| x[row].exp(), |row: usize| z[row]);
+        let table = columns(ROWS, &[("x", &x), ("z", &z), ("y", &y)]);
+        let [curves, lines] =
+            ["y ~ pb(x) + pb(z)", "y ~ x + z"].map(|mu| fitted("ZAGA", mu, &table));
+        assert!(
+            curves.converged && curves.deviance < lines.deviance + 0.01,
+            "{seed}"
+        );
+    }
+}
+
+#[test]
+fn truncated_counts_with_a_random_term_reach_their_limit() {
+    // So many ones make the logarithmic series, at which μ is 0 and σ infinite.
+    let effects = normals(4);
+    let y = |row: usize| {
+        (0.4 * effects[row / 6] + 1.2 * normals(3)[row])
+            .exp()
+            .ceil()
+    };
+    let mut spec = spec("NBI", "y ~ (1 | id)");
+    spec.truncate = Some("0:".parse().unwrap());
+    let table = columns(150, &[("id", &|row| (row / 6) as f64), ("y", &y)]);
+    let model = fit(&spec, &table).unwrap();
+    assert!(model.converged && !model.warnings.concat().contains("only estimated"));
+}
