@@ -57,7 +57,7 @@ impl Blocks {
 
 /// Copies, unless runs hide clearly more dependence than copies that lie side by side would show.
 fn automatic(table: &Table, response: Option<usize>) -> Dependence {
-    match (Dependence::of_copies(table), runs(table, response)) {
+    match rayon::join(|| Dependence::of_copies(table), || runs(table, response)) {
         (Some(copies), Some(runs)) if runs.design_effect < 2.0 * copies.design_effect => copies,
         (copies, runs) => runs.or(copies).unwrap_or(Dependence::NONE),
     }

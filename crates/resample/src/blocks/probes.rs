@@ -6,6 +6,7 @@ use dataset::{Column, Factor, Table, Values};
 use ndarray::Array2;
 use numerics::dense::SparseRegression;
 use numerics::{NormalScores, simd};
+use rayon::prelude::*;
 
 use super::design_effect::{Groups, design_effect};
 use super::keys::sort_keys;
@@ -82,19 +83,23 @@ impl Probes {
         let factors: Vec<Factor> = (keys.iter())
             .filter_map(|&key| as_factor(&columns[key]))
             .collect();
-        let mut scores = NormalScores::default();
-        let mut probe = |&column: &usize| {
-            let mut values = numbers(&columns[column], &mut scores);
+        let probe = |scores: &mut NormalScores, &column: &usize| {
+            let mut values = numbers(&columns[column], scores);
             let before = normalize(&mut values).length;
             factors.iter().for_each(|by| centre_within(by, &mut values));
             (before > 0.0 && normalize(&mut values).length > 1e-6).then_some(values)
         };
+        // Each thread works out the scores of its ranks once.
+        let probes = |columns: &[usize]| -> Vec<Vec<f64>> {
+            let share = columns.len() / rayon::current_num_threads();
+            let columns = columns.par_iter().with_min_len(share);
+            columns
+                .map_init(NormalScores::default, probe)
+                .flatten_iter()
+                .collect()
+        };
         let is_free = |column: &usize| !keys.contains(column);
-        let mut free: Vec<_> = response
-            .filter(is_free)
-            .iter()
-            .filter_map(&mut probe)
-            .collect();
+        let mut free = probes(response.filter(is_free).as_slice());
         let mut others: Vec<usize> = (0..columns.len()).filter(is_free).collect();
         others.retain(|&column| Some(column) != response);
         let response = match response {
@@ -102,11 +107,11 @@ impl Probes {
             Some(_) if free.is_empty() => Response::Explained,
             Some(_) => Response::First,
         };
-        free.extend(spaced(&others, PROBES).filter_map(&mut probe));
+        free.extend(probes(&Vec::from_iter(spaced(&others, PROBES).copied())));
         Self {
             rows: table.rows(),
             free,
-            keys: keys.iter().filter_map(probe).collect(),
+            keys: probes(&keys),
             sorted_by: keys.len(),
             response,
         }
