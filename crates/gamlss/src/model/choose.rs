@@ -16,8 +16,9 @@ const MEASURED: [f64; 2] = [10.0, 100.0];
 /// With fewer rows than this to a degree of freedom, a shape can narrow a density onto the rows that
 /// μ passes through. The AIC does not charge for that, and such fits predict badly.
 const ROWS_FOR_SHAPES: f64 = 15.0;
-/// Likewise it narrows onto one value, or ends at it, if that has more than this share of the rows.
-const MOST_TIED: f64 = 0.15;
+/// Likewise it ends at the least or the greatest value, if that has more than the first of these
+/// shares of the rows, and narrows onto any value that has more than the second.
+const MOST_TIED: [f64; 2] = [0.1, 0.25];
 
 /// How well one family did.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -57,7 +58,7 @@ pub(super) fn fit_best_family(
     };
     let design = design("NO").or_else(|error| design("BI").map_err(|_| error))?;
     let response = design.response();
-    let is_tied = commonest_share(response) > MOST_TIED;
+    let is_tied = is_tied(response);
     let fit = |family: Family| {
         let reserved = scope.reserved.clone();
         let model = fit_until(&spec.in_family(family), table, reserved, cancelled)?;
@@ -111,13 +112,16 @@ fn best_of(
     })
 }
 
-/// The share of the rows that have the commonest value, and are not censored.
-fn commonest_share(response: Response<'_>) -> f64 {
+/// Whether [too many](MOST_TIED) rows have one value, and are not censored.
+fn is_tied(response: Response<'_>) -> bool {
     let seen = (0..response.y.len()).filter(|&row| response.interval_at(row).is_none());
     let mut values = Vec::from_iter(seen.map(|row| response.y[row]));
     values.sort_unstable_by(f64::total_cmp);
-    let ties = values.chunk_by(|a, b| a == b).map(<[f64]>::len);
-    ties.max().unwrap_or(0) as f64 / response.y.len() as f64
+    let is_tied = |ties: &[f64]| {
+        let is_end = [values.first(), values.last()].contains(&ties.first());
+        ties.len() as f64 > MOST_TIED[usize::from(!is_end)] * response.y.len() as f64
+    };
+    values.chunk_by(|a, b| a == b).any(is_tied)
 }
 
 /// Whether whole numbers are points on a scale, such as ratings: none is 0, and they vary less than

@@ -220,8 +220,15 @@ pub(super) fn smooths(model: &Model) -> String {
 
 /// The tests that say more than a coefficient's own.
 fn tests(model: &Model) -> String {
-    let is_whole =
-        |test: &&TermTest| test.df != 1.0 || model.smooths.iter().any(|of| of.term == test.term);
+    let is_whole = |test: &&TermTest| {
+        let is_separated = |of: &Coefficient| {
+            (of.parameter == test.parameter && of.name.starts_with(&test.term))
+                && of.std_error.is_some_and(|error| error.0.is_infinite())
+        };
+        test.df != 1.0
+            || model.smooths.iter().any(|of| of.term == test.term)
+            || model.coefficients.iter().any(is_separated)
+    };
     let row = |test: &TermTest| {
         let df = ((test.df * 100.0).round() / 100.0).to_string();
         vec![

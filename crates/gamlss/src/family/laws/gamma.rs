@@ -1,10 +1,27 @@
 //! The gamma distribution with mean μ and coefficient of variation σ, so with shape 1/σ².
 
-use numerics::special::{LN_SQRT_2PI, gamma_quantile, gamma_tails};
+use numerics::special::{LN_SQRT_2PI, gamma_quantile, gamma_tails, ln_gamma};
 
 use super::{Expr, Information, Law, Residuals, Support, Tails, Theta};
 
+/// Below this ln x, the lower tail is x^shape/Γ(1 + shape).
+pub(super) const LN_TINY: f64 = -100.0;
+
 pub(super) struct Gamma;
+
+/// The tails at a tiny x, with `ln_factor` added to the log of the lower one. Under a small `shape`,
+/// nearly all of the mass lies where x itself would underflow.
+pub(super) fn tiny_gamma_tails(
+    ln_x: f64,
+    shape: f64,
+    ln_factor: impl FnOnce() -> f64,
+) -> Option<Tails> {
+    let ln_lower = (ln_x < LN_TINY).then(|| shape * ln_x - ln_gamma(1.0 + shape) + ln_factor())?;
+    Some(Tails {
+        lower: ln_lower.exp(),
+        upper: -ln_lower.exp_m1(),
+    })
+}
 
 /// The information about ln σ, for a gamma shape that is proportional to 1/σ².
 pub(super) fn scale_information(shape: Expr<'_>) -> Expr<'_> {

@@ -3,6 +3,7 @@
 
 use numerics::special::{LN_SQRT_2PI, beta_tails, ln_rising_ratio};
 
+use super::gamma::{LN_TINY, tiny_gamma_tails};
 use super::kernels::{Kernel, Logistic};
 use super::{Expr, Information, Law, Residuals, Support, Tails, Theta};
 
@@ -10,7 +11,16 @@ pub(super) struct GeneralisedBeta;
 
 /// The tails at `ln_z`.
 fn tails_at(ln_z: f64, theta: Theta<f64>) -> Tails {
-    beta_tails(Logistic::tails(ln_z, f64::NAN), theta.nu, theta.tau)
+    // Far enough in either tail, the other shape times the odds is gamma.
+    let far = |ln_odds: f64, own: f64, other: f64| {
+        tiny_gamma_tails(ln_odds + other.ln(), own, || ln_rising_ratio(other, own))
+    };
+    let tails = match ln_z {
+        ..LN_TINY => far(ln_z, theta.nu, theta.tau),
+        _ if -ln_z < LN_TINY => far(-ln_z, theta.tau, theta.nu).map(Tails::swapped),
+        _ => None,
+    };
+    tails.unwrap_or_else(|| beta_tails(Logistic::tails(ln_z, f64::NAN), theta.nu, theta.tau))
 }
 
 impl Law for GeneralisedBeta {
@@ -46,7 +56,7 @@ impl Law for GeneralisedBeta {
 
     fn quantile(&self, p: Tails, theta: Theta<f64>) -> f64 {
         let Theta { nu, tau, .. } = theta;
-        let spread = (1.0 / nu + 1.0 / tau).sqrt();
+        let spread = ((1.0 + 1.0 / nu) / nu + (1.0 + 1.0 / tau) / tau).sqrt();
         let ln_z = p.invert((nu / tau).ln(), spread, |ln_z| tails_at(ln_z, theta));
         theta.mu * (ln_z / theta.sigma).exp()
     }

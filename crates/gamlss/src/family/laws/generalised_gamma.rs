@@ -4,15 +4,11 @@
 use numerics::special::{LN_SQRT_2PI, gamma_quantile, gamma_tails, ln_gamma, ln_rising_ratio};
 
 use super::LogNormal;
-use super::gamma::scale_information;
+use super::gamma::{LN_TINY, scale_information, tiny_gamma_tails};
 use super::{Expr, Information, Law, Residuals, Support, Tails, Theta};
 
 /// For a smaller |σν|, the log-normal limit is nearer the truth than rounding lets the gamma be.
 const LOG_NORMAL: f64 = 1e-8;
-/// Below this ln x, the gamma's lower tail is x^shape/Γ(1 + shape). Under a large |ν|, nearly all of
-/// the mass lies where x itself would underflow.
-const LN_TINY: f64 = -100.0;
-
 pub(super) struct GeneralisedGamma;
 
 /// The gamma shape, kept finite at ν = 0.
@@ -56,16 +52,8 @@ impl Law for GeneralisedGamma {
             return LogNormal.tails(y, limit);
         }
         let shape = (theta.sigma * theta.nu).powi(-2);
-        let tails = match shape.ln() + theta.nu * (y / theta.mu).ln() {
-            ln_x @ ..LN_TINY => {
-                let ln_lower = shape * ln_x - ln_gamma(1.0 + shape);
-                Tails {
-                    lower: ln_lower.exp(),
-                    upper: -ln_lower.exp_m1(),
-                }
-            }
-            _ => gamma_tails(shape * (y / theta.mu).powf(theta.nu), shape),
-        };
+        let tails = tiny_gamma_tails(shape.ln() + theta.nu * (y / theta.mu).ln(), shape, || 0.0)
+            .unwrap_or_else(|| gamma_tails(shape * (y / theta.mu).powf(theta.nu), shape));
         if theta.nu > 0.0 {
             tails
         } else {

@@ -143,3 +143,14 @@ fn truncated_counts_with_a_random_term_reach_their_limit() {
     let model = fit(&spec, &table).unwrap();
     assert!(model.converged && !model.warnings.concat().contains("only estimated"));
 }
+
+#[test]
+fn a_generalised_beta_near_its_limit_is_log_laplace() {
+    // As σ grows with σν = στ = 2, each tail of ln(Y/μ) tends to ½·exp(−2·|ln(y/μ)|).
+    let law = "GB2"
+        .parse::<crate::Family>()
+        .unwrap()
+        .at(&[3.0, 1e8, 2e-8, 2e-8]);
+    assert_near(law.quantile(0.125), 1.5, 1e-4);
+    assert_near(law.quantile(0.875), 6.0, 1e-4);
+}
