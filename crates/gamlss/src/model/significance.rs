@@ -35,6 +35,9 @@ pub struct TermTest {
 /// A test's degrees of freedom, statistic and p-value.
 pub(super) type Verdict = [f64; 3];
 
+/// Each separated term costs a fit, and a model with more of them than this has far too many terms.
+const MOST_REFITS: usize = 15;
+
 const UNTESTABLE: Verdict = [0.0, 0.0, 1.0];
 
 pub(super) fn tests(
@@ -44,6 +47,7 @@ pub(super) fn tests(
     groups: Option<&Grouped>,
 ) -> Vec<TermTest> {
     let are_independent = groups.is_none() && uncertainty.random.is_empty();
+    let mut refits = 0..if are_independent { MOST_REFITS } else { 0 };
     let all = fit.parameters.iter().flat_map(|of| &of.coefficients);
     let evidence = Evidence {
         estimates: all.copied().collect(),
@@ -74,7 +78,7 @@ pub(super) fn tests(
                 .and_then(|(curves, _)| smooths.split_off(..curves));
             let is_separated = columns.clone().any(|j| uncertainty.is_unbounded(j));
             let verdict = match curves {
-                _ if is_separated && are_independent => {
+                _ if is_separated && refits.next().is_some() => {
                     let own = columns.start - origin..columns.end - origin;
                     problem.test_by_refitting(fit, predictor.parameter, own, weights_scale(design))
                 }
