@@ -22,10 +22,10 @@ const OVERSHOOT: f64 = 1.25;
 /// followed beyond this much, since hidden common causes let it creep up for ever.
 const MOST_CROWDING: f64 = 10_000.0;
 
-/// The same for categorical data, where each parent multiplies the cost.
-const MOST_IF_CATEGORICAL: f64 = 2000.0;
+/// The same if there are categories, which make each parent dearer.
+const MOST_WITH_CATEGORIES: f64 = 2000.0;
 
-/// Nor is it followed there beyond this many edges for each variable, where tables have thousands of cells.
+/// If all are categorical, nor is it followed beyond this many edges for each variable, where tables have thousands of cells.
 const MOST_PARENTS: f64 = 4.0;
 
 /// Consecutive rungs of a ladder, measured.
@@ -201,10 +201,11 @@ fn is_crowded(survey: &Survey<'_>, path: &[Measured]) -> bool {
     let whole = survey.problem.data.whole();
     let nodes = whole.variables() as f64;
     let most = match whole.kind() {
-        DataKind::Categorical => (MOST_IF_CATEGORICAL * nodes)
+        DataKind::Categorical => (MOST_WITH_CATEGORIES * nodes)
             .sqrt()
             .min(MOST_PARENTS * nodes),
-        DataKind::Continuous | DataKind::Mixed => (MOST_CROWDING * nodes).sqrt(),
+        DataKind::Mixed => (MOST_WITH_CATEGORIES * nodes).sqrt(),
+        DataKind::Continuous => (MOST_CROWDING * nodes).sqrt(),
     };
     survey.rule == Rule::Agreement && path.last().is_some_and(|x| survey.free_edges(x) >= most)
 }
